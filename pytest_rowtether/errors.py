@@ -1,0 +1,21 @@
+"""The errors that are not bugs. Faults in the data are not among them: those are findings."""
+
+
+class RowTetherError(Exception):
+    """Has a message that is fit to show as it is."""
+
+
+class UsageError(RowTetherError):
+    """The request cannot be carried out as it was made."""
+
+
+class ProfileError(UsageError):
+    """The profile is wrong. The message names the file and line."""
+
+
+class Unavailable(RowTetherError):
+    """A file or table cannot be read. The message gives the cause and the remedy."""
+
+
+class Cancelled(RowTetherError):
+    """Raised by a progress callback to stop a review."""

@@ -1,0 +1,83 @@
+"""The types and values of table fields, whichever file they came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import TypeAlias
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """A value that could not be read."""
+
+    cause: str
+    trace: str = ""
+    """What was stored, or a hash of it, so that a change still shows in a diff."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pairs:
+    """The entries of a map. Its keys can be structs, so it is no dict."""
+
+    entries: list[tuple["Value", "Value"]]
+
+
+Value: TypeAlias = "bool | int | float | str | list[Value] | dict[str, Value] | Pairs | Unknown"
+
+
+class Kind(StrEnum):
+    BOOL = "bool"
+    INT = "int"
+    FLOAT = "float"
+    DOUBLE = "double"
+    NAME = "name"
+    STRING = "string"
+    TEXT = "text"
+    ENUM = "enum"
+    TAG = "tag"
+    OBJECT = "object"
+    SOFT_OBJECT = "softObject"
+    STRUCT = "struct"
+    ARRAY = "array"
+    MAP = "map"
+    UNTYPED = "untyped"
+
+
+NUMBERS = frozenset({Kind.INT, Kind.FLOAT, Kind.DOUBLE})
+PATHS = frozenset({Kind.OBJECT, Kind.SOFT_OBJECT})
+COLLECTIONS = frozenset({Kind.ARRAY, Kind.MAP})
+
+
+@dataclass(frozen=True, slots=True)
+class FieldType:
+    kind: Kind
+    name: str = ""
+    """The struct's or enum's short name; `Set` or `GameplayTagContainer` for an array whose order means nothing."""
+    members: Mapping[str, "FieldType"] = field(default_factory=dict)
+    """A struct's members in order, by the names that designers see. Empty if no file shows them."""
+    element: "FieldType | None" = None
+    """An array's element, or a map's value."""
+    key: "FieldType | None" = None
+    choices: Mapping[str, str] = field(default_factory=dict)
+    """A Blueprint enum's display names, by stored name (`NewEnumerator0`)."""
+    default: "Value | None" = None
+    """Known only for the members of a Blueprint struct."""
+    stored_name: str = ""
+    """A Blueprint member's name with its suffix, which a text file may use as well."""
+
+    @property
+    def is_handle(self) -> bool:
+        return self.kind is Kind.STRUCT and self.name == "DataTableRowHandle"
+
+    def __str__(self) -> str:
+        if self.kind is Kind.ARRAY:
+            return f"array of {self.element}"
+        if self.kind is Kind.MAP:
+            return f"map of {self.key} to {self.element}"
+        return "row handle" if self.is_handle else f"{self.kind} {self.name}".rstrip()
+
+
+UNTYPED = FieldType(Kind.UNTYPED)
+HANDLE = FieldType(
+    Kind.STRUCT, "DataTableRowHandle", {"DataTable": FieldType(Kind.OBJECT), "RowName": FieldType(Kind.NAME)}
+)
