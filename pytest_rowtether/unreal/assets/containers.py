@@ -1,0 +1,154 @@
+"""Arrays, sets, maps and optionals."""
+
+from pytest_rowtether import limits
+from pytest_rowtether.unreal import syntax
+from pytest_rowtether.unreal.assets.codec import Budget, Codec, Slot, mismatch, trace
+from pytest_rowtether.unreal.assets.cursor import Undecodable
+from pytest_rowtether.unreal.assets.inference import OPAQUE, infer_entry_types, is_unnamed
+from pytest_rowtether.unreal.assets.package import PackageCursor
+from pytest_rowtether.unreal.assets.tags import TOO_DEEP, PropertyType, read_tag
+from pytest_rowtether.unreal.assets.versions import Ue4, Ue5
+from pytest_rowtether.unreal.values import FieldType, Kind, Pairs, Unknown, Value
+
+_REPLACES_DEFAULT = -1
+
+
+class Container(Codec):
+    def __init__(self, kind: str, slots: list[Slot], declared: tuple[PropertyType, ...] = ()) -> None:
+        self.kind = kind
+        self.slots = slots
+        """The element; or the key and the value."""
+        self.declared = declared
+
+    def is_settled(self) -> bool:
+        return all(slot.is_settled() for slot in self.slots)
+
+    def _inner_types(self, cursor: PackageCursor, stored: PropertyType) -> list[PropertyType]:
+        """The stored types, with the names that an older tag leaves out taken from the declaration."""
+        if stored.kind != self.kind:
+            raise mismatch(stored)
+        if cursor.depth >= limits.NESTING:
+            raise Undecodable(TOO_DEEP)
+        inner = stored.inner or self.declared
+        if len(inner) != len(self.slots):
+            raise Undecodable("the asset does not say what it holds")
+        if not self.declared:
+            return list(inner)
+        return [
+            declared if is_unnamed(item) and item.kind == declared.kind else item
+            for item, declared in zip(inner, self.declared, strict=True)
+        ]
+
+
+def _read_item(slot: Slot, cursor: PackageCursor, stored: PropertyType) -> Value:
+    if stored.kind == OPAQUE:
+        cause = "before Unreal 5.4 a set or map does not name its struct; save the table in a newer editor"
+        return Unknown(cause, trace(cursor.take(int(stored.name))))
+    cursor.depth += 1
+    value = slot.bind(stored, cursor.package).read(cursor, stored, None)
+    cursor.depth -= 1
+    return value
+
+
+class Array(Container):
+    def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
+        (element,), (slot,) = self._inner_types(cursor, stored), self.slots
+        package = cursor.package
+        count = cursor.count()
+        if element.kind == "StructProperty" and package.ue4 >= Ue4.ARRAY_INNER_TAG and package.ue5 < Ue5.TYPE_TREES:
+            inner_tag = read_tag(cursor)
+            if inner_tag is None:
+                raise Undecodable("its array does not name its struct")
+            element = inner_tag.type
+        elif is_unnamed(element):
+            if not count:
+                return []
+            (element,) = infer_entry_types([element], cursor, [(count, 1)])
+        if element.kind != OPAQUE:
+            slot.bind(element, package)
+        return [_read_item(slot, cursor, element) for _ in range(count)]
+
+    def parse(self, text: str, depth: int) -> Value:
+        return [self.slots[0].parse(item, depth) for _, item in syntax.split(text or "()")]
+
+    def describe(self, budget: Budget, depth: int) -> FieldType:
+        return FieldType(Kind.ARRAY, element=self.slots[0].describe(budget, depth))
+
+
+class Optional(Container):
+    def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
+        (element,) = self._inner_types(cursor, stored)
+        if not cursor.bool32():
+            return ""
+        if is_unnamed(element):
+            (element,) = infer_entry_types([element], cursor, [(1, 1)])
+        return _read_item(self.slots[0], cursor, element)
+
+    def parse(self, text: str, depth: int) -> Value:
+        return self.slots[0].parse(text, depth) if text else ""
+
+    def describe(self, budget: Budget, depth: int) -> FieldType:
+        return self.slots[0].describe(budget, depth)
+
+
+class Keyed(Container):
+    """A set or map. It is stored as the keys removed from its default, then the entries added or changed."""
+
+    def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
+        types = self._inner_types(cursor, stored)
+        removed_count = cursor.int32()
+        if removed_count == _REPLACES_DEFAULT:
+            removed_count, base = 0, None
+        if not 0 <= removed_count <= cursor.left:
+            raise Undecodable(f"a count of {removed_count} does not fit the bytes left")
+        if any(map(is_unnamed, types)) and cursor.left > 4:
+            types = infer_entry_types(types, cursor, [(removed_count, 1), (None, len(types))])
+        removed = [_read_item(self.slots[0], cursor, types[0]) for _ in range(removed_count)]
+        places = list(zip(self.slots, types, strict=True))
+        entries = [[_read_item(slot, cursor, item) for slot, item in places] for _ in range(cursor.count())]
+        if isinstance(base, Unknown):
+            return Unknown(base.cause, trace(repr((removed, entries)).encode()))
+        return self._build(_apply(self._entries(base), removed, entries))
+
+    def _entries(self, value: "Value | None") -> list[list[Value]]:
+        if isinstance(value, Pairs):
+            return [list(entry) for entry in value.entries]
+        return [[item] for item in value] if isinstance(value, list) else []
+
+    def _build(self, entries: list[list[Value]]) -> Value:
+        if len(self.slots) == 1:
+            return [entry[0] for entry in entries]
+        return Pairs([(key, item) for key, item in entries])
+
+    def parse(self, text: str, depth: int) -> Value:
+        entries = []
+        for _, entry in syntax.split(text or "()"):
+            parts = [entry] if len(self.slots) == 1 else [part for _, part in syntax.split(entry)]
+            entries.append([slot.parse(part, depth) for slot, part in zip(self.slots, parts, strict=True)])
+        return self._build(entries)
+
+    def describe(self, budget: Budget, depth: int) -> FieldType:
+        key, *value = (slot.describe(budget, depth) for slot in self.slots)
+        return FieldType(Kind.MAP, key=key, element=value[0]) if value else FieldType(Kind.ARRAY, "Set", element=key)
+
+
+def _apply(default: list[list[Value]], removed: list[Value], changed: list[list[Value]]) -> list[list[Value]]:
+    if not default:
+        return changed
+
+    def identity(key: Value) -> str:
+        return repr(key).lower()  # a key can be a struct, and the engine ignores case
+
+    entries = {identity(entry[0]): entry for entry in default}
+    for key in removed:
+        entries.pop(identity(key), None)
+    return list((entries | {identity(entry[0]): entry for entry in changed}).values())
+
+
+CONTAINERS: dict[str, tuple[type[Container], int]] = {
+    "ArrayProperty": (Array, 1),
+    "OptionalProperty": (Optional, 1),
+    "SetProperty": (Keyed, 1),
+    "MapProperty": (Keyed, 2),
+}
+"""Each kind's codec and its number of inner types."""

@@ -1,0 +1,105 @@
+"""The engine's tagged structs that need more than their tags tell."""
+
+from math import cos, radians, sin
+
+from pytest_rowtether.unreal.assets.codec import Budget, Codec, CodecFactory, Slot, mismatch
+from pytest_rowtether.unreal.assets.package import NONE, Package, PackageCursor
+from pytest_rowtether.unreal.assets.structs import DeclaredStruct, Member
+from pytest_rowtether.unreal.assets.tags import PropertyType, named_type
+from pytest_rowtether.unreal.assets.versions import Custom
+from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, Unknown, Value
+
+STRUCT_TYPE = "_StructType"
+"""The member that names what an InstancedStruct holds."""
+
+_OLD_INSTANCED_MARK = b"\xab" * 4
+_OBJECT, _NAME = PropertyType("ObjectProperty"), PropertyType("NameProperty")
+_QUAT, _VECTOR = PropertyType("StructProperty", "Quat"), PropertyType("StructProperty", "Vector")
+
+
+def engine_struct(name: str, make: CodecFactory, package: Package) -> Codec | None:
+    def members(**types: PropertyType) -> list[Member]:
+        return [Member(member, Slot(make, make(declared, package))) for member, declared in types.items()]
+
+    if name == "DataTableRowHandle":
+        handle = DeclaredStruct(name, make, members(DataTable=_OBJECT, RowName=_NAME))
+        handle.default = {"DataTable": NONE, "RowName": NONE}
+        return handle
+    if name == "GameplayTag":
+        return GameplayTag(name, make, members(TagName=_NAME))
+    if name == "Transform":
+        return Transform(name, make, members(Rotation=_QUAT, Translation=_VECTOR, Scale3D=_VECTOR))
+    return InstancedStruct(make) if name == "InstancedStruct" else None
+
+
+class GameplayTag(DeclaredStruct):
+    def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
+        return _tag_name(super().read(cursor, stored, {"TagName": NONE if base is None else base}))
+
+    def parse(self, text: str, depth: int) -> Value:
+        return _tag_name(super().parse(text, depth)) if text.strip("()") else NONE
+
+    def describe(self, budget: Budget, depth: int) -> FieldType:
+        return FieldType(Kind.TAG)
+
+
+def _tag_name(struct: Value) -> Value:
+    return struct["TagName"] if isinstance(struct, dict) else struct
+
+
+class Transform(DeclaredStruct):
+    def __init__(self, name: str, make: CodecFactory, members: list[Member]) -> None:
+        super().__init__(name, make, members)
+        self.default = _transform([0.0, 0.0, 0.0], [0.0, 0.0, 0.0], [1.0, 1.0, 1.0])
+
+    def parse(self, text: str, depth: int) -> Value:
+        if "|" not in text:
+            return super().parse(text, depth)
+        # A Blueprint's own form: `x,y,z|pitch,yaw,roll|x,y,z`.
+        translation, rotator, scale = ([float(number) for number in part.split(",")] for part in text.split("|"))
+        return _transform(translation, rotator, scale)
+
+
+def _transform(translation: list[float], rotator: list[float], scale: list[float]) -> dict[str, Value]:
+    (sp, cp), (sy, cy), (sr, cr) = ((sin(radians(angle) / 2), cos(radians(angle) / 2)) for angle in rotator)
+    return {
+        "Rotation": {
+            "X": cr * sp * sy - sr * cp * cy,
+            "Y": 0.0 - cr * sp * cy - sr * cp * sy,
+            "Z": cr * cp * sy - sr * sp * cy,
+            "W": cr * cp * cy + sr * sp * sy,
+        },
+        "Translation": dict(zip("XYZ", translation, strict=True)),
+        "Scale3D": dict(zip("XYZ", scale, strict=True)),
+    }
+
+
+class InstancedStruct(Codec):
+    """Each value names its own struct, so the field has no one type."""
+
+    def __init__(self, make: CodecFactory) -> None:
+        self._make = make
+        self._slots: dict[str, Slot] = {}
+
+    def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
+        if stored.kind != "StructProperty":
+            raise mismatch(stored)
+        if not cursor.package.has(Custom.BARE_INSTANCED_STRUCT):
+            cursor.skip(5 if cursor.data.startswith(_OLD_INSTANCED_MARK, cursor.position) else 1)
+        path = cursor.object_path()
+        payload = cursor.take(cursor.count())
+        if path == NONE:
+            return Unknown("its struct no longer exists") if payload else NONE
+        slot = self._slots.setdefault(path, Slot(self._make))
+        value = slot.decode(payload, named_type("StructProperty", path), None, cursor.package, cursor.depth + 1)
+        return {STRUCT_TYPE: path, **(value if isinstance(value, dict) else {"Value": value})}
+
+    def parse(self, text: str, depth: int) -> Value:
+        return text or NONE
+
+    def describe(self, budget: Budget, depth: int) -> FieldType:
+        return UNTYPED
+
+    def is_settled(self) -> bool:
+        """Any further value could name a Blueprint struct that has yet to be loaded."""
+        return False

@@ -1,0 +1,71 @@
+"""What any package's header tells: its class, where it redirects, and the table rows that it refers to."""
+
+from dataclasses import dataclass
+
+from pytest_rowtether.unreal.assets.cursor import INT32_PAIR, Undecodable
+from pytest_rowtether.unreal.assets.package import NONE, Package, PackageCursor, ReadAt, package_of
+from pytest_rowtether.unreal.assets.registry import classify, is_never_table_class, is_table_class
+from pytest_rowtether.unreal.assets.tags import read_object_tags
+
+_ENGINE_MODULES = ("/Script/Engine", "/Script/CoreUObject")
+_REDIRECTOR_BYTES = 4096
+
+
+@dataclass(frozen=True, slots=True)
+class AssetHeader:
+    class_name: str
+    is_table: bool
+    redirect: str | None
+    """The destination's package, if the asset is a redirector."""
+    row_references: dict[str, tuple[str, ...]]
+    """The rows that the package's row handles name, by the table's package."""
+
+
+def scan_header(read_at: ReadAt, size: int, package: str) -> AssetHeader:
+    """Read only as much of a `.uasset` or `.umap` as it takes. `read_at` is given an offset and a length."""
+    try:
+        opened = Package(read_at, size, package)
+        class_name, is_table = classify(opened)
+        redirect = _destination(opened, read_at) if class_name == "ObjectRedirector" else None
+        return AssetHeader(class_name, is_table, redirect, _row_references(opened, is_table))
+    except Undecodable as error:
+        raise error.as_damage() from None
+
+
+def _destination(package: Package, read_at: ReadAt) -> str:
+    export = package.main_export()
+    if not 0 < export.size <= _REDIRECTOR_BYTES or not 0 < export.offset <= package.size - export.size:
+        raise Undecodable("its redirector lies outside the file")
+    cursor = PackageCursor(read_at(export.offset, export.size), package)
+    read_object_tags(cursor)
+    destination = cursor.object_path()
+    if destination == NONE:
+        raise Undecodable("it is a redirector that leads nowhere")
+    return package_of(destination)
+
+
+def _row_references(package: Package, is_table: bool) -> dict[str, tuple[str, ...]]:
+    offset = package.summary.searchable_names_at
+    # Thumbnails follow this list, so its count is read alone: in most assets it is zero.
+    if not offset or not package.header_part(offset, 4).int32():
+        return {}
+    cursor = package.section(offset)
+    references: dict[str, dict[str, None]] = {}
+    for _ in range(cursor.count(8)):
+        index = cursor.int32()
+        names = cursor.take(8 * cursor.count(8))
+        if names and (_is_imported_table(package, index) if index < 0 else is_table and index > 0):
+            rows = references.setdefault(package_of(package.object_path(index)), {})
+            rows.update((package.name(*name), None) for name in INT32_PAIR.iter_unpack(names))
+            rows.pop(NONE, None)
+    return {table: tuple(rows) for table, rows in references.items() if rows}
+
+
+def _is_imported_table(package: Package, index: int) -> bool:
+    """Of the classes outside the engine, hardly any but subclasses of DataTable have their names searched."""
+    entry = package.imported(index)
+    if is_table_class(entry.class_name):
+        return True
+    if entry.class_package in _ENGINE_MODULES or is_never_table_class(entry.class_name):
+        return False
+    return not package.object_path(index).startswith("/Script/")

@@ -1,0 +1,124 @@
+"""Finds the codec for a type, and loads each Blueprint struct and enum once."""
+
+from collections.abc import Callable
+
+from pytest_rowtether import limits
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.unreal.assets.blueprint_assets import read_enum_asset, read_struct_asset
+from pytest_rowtether.unreal.assets.codec import Codec, Slot
+from pytest_rowtether.unreal.assets.containers import CONTAINERS
+from pytest_rowtether.unreal.assets.cursor import Undecodable
+from pytest_rowtether.unreal.assets.engine_structs import engine_struct
+from pytest_rowtether.unreal.assets.inference import is_unnamed
+from pytest_rowtether.unreal.assets.natives import native_struct
+from pytest_rowtether.unreal.assets.package import NONE, Package
+from pytest_rowtether.unreal.assets.scalars import SCALARS, Enumeration, Unsupported
+from pytest_rowtether.unreal.assets.structs import DeclaredStruct, Member, TaggedStruct
+from pytest_rowtether.unreal.assets.tags import TOO_DEEP, PropertyType, read_tags
+from pytest_rowtether.unreal.values import Value
+
+Load = Callable[[str], tuple[str, bytes]]
+"""Gives a package's path after redirectors and its bytes, or raises `Unavailable`."""
+
+
+def is_blueprint_package(path: str) -> bool:
+    """Live Coding leaves C++ structs in the transient package."""
+    return path.startswith("/") and not path.startswith(("/Script/", "/Engine/Transient"))
+
+
+class TypeLibrary:
+    def __init__(self, load: Load | None = None) -> None:
+        self.missing: list[str] = []
+        """A clause for each Blueprint struct or enum that could not be loaded."""
+        self._load = load
+        self._structs: dict[str, TaggedStruct] = {}
+        self._enums: dict[str, Enumeration] = {}
+        self._loading: list[str] = []
+
+    def close(self) -> None:
+        """Load nothing from now on."""
+        self._load = None
+
+    def codec(self, stored: PropertyType, package: Package, *, is_declared: bool = False) -> Codec:
+        kind = stored.kind
+        if kind in CONTAINERS:
+            container, width = CONTAINERS[kind]
+            slots = [Slot(self.codec) for _ in range(width)]
+            for slot, inner in zip(slots, stored.inner, strict=False):
+                if not is_unnamed(inner):
+                    slot.bind(inner, package)
+            return container(kind, slots, stored.inner if is_declared else ())
+        if kind == "StructProperty":
+            return self._struct(stored, package)
+        if kind == "EnumProperty" or (kind == "ByteProperty" and stored.name != NONE):
+            path = _blueprint_package(stored, package)
+            return self._blueprint_enum(stored.name, path) if path else Enumeration(stored.name)
+        return SCALARS.get(kind) or Unsupported(f"{kind} is a kind of property that cannot be read")
+
+    def _struct(self, stored: PropertyType, package: Package) -> Codec:
+        if path := _blueprint_package(stored, package):
+            return self.blueprint_struct(stored.name, path)
+        native = None if stored.is_tagged else native_struct(stored.name, package.ue5)
+        return native or engine_struct(stored.name, self.codec, package) or TaggedStruct(stored.name, self.codec)
+
+    def blueprint_struct(self, name: str, path: str) -> TaggedStruct:
+        key = path.lower()
+        if key in self._loading:
+            return TaggedStruct(name, self.codec, self._report("struct", path, "it contains itself"))
+        if key not in self._structs:
+            self._loading.append(key)
+            try:
+                self._structs[key] = self._define_struct(path)
+            except (Unavailable, Undecodable) as error:
+                self._structs[key] = TaggedStruct(name, self.codec, self._report("struct", path, error))
+            finally:
+                self._loading.pop()
+        return self._structs[key]
+
+    def _define_struct(self, path: str) -> DeclaredStruct:
+        if len(self._loading) > limits.NESTING:
+            raise Unavailable(TOO_DEEP)
+        package, data = self._open(path)
+        asset = read_struct_asset(package, data, TypeLibrary().codec)
+        members: dict[str, Member] = {}
+        for variable in asset.variables:
+            name = variable.stored_name if variable.name in members else variable.name
+            codec = self.codec(variable.type, package, is_declared=True)
+            members[name] = Member(name, Slot(self.codec, codec), variable.stored_name)
+        struct = DeclaredStruct(asset.name, self.codec, list(members.values()))
+        stored: dict[str, Value] = {}
+        if asset.defaults:
+            stored = struct.from_tags(asset.defaults, read_tags(asset.defaults), None)
+        texts = {variable.stored_name: variable.default_text for variable in asset.variables}
+        struct.default = {
+            name: stored[name] if name in stored else member.slot.parse(texts[member.stored_name], 0)
+            for name, member in members.items()
+        }
+        return struct
+
+    def _blueprint_enum(self, name: str, path: str) -> Enumeration:
+        key = path.lower()
+        if key not in self._enums:
+            try:
+                self._enums[key] = Enumeration(*read_enum_asset(*self._open(path), TypeLibrary().codec))
+            except (Unavailable, Undecodable) as error:
+                self._enums[key] = Enumeration(name, missing=self._report("enum", path, error))
+        return self._enums[key]
+
+    def _open(self, path: str) -> tuple[Package, bytes]:
+        if self._load is None:
+            raise Unavailable("the table does not declare that it uses it")
+        final_path, data = self._load(path)
+        return Package.from_bytes(data, final_path), data
+
+    def _report(self, noun: str, path: str, cause: Exception | str) -> str:
+        clause = f"the Blueprint {noun} {path} could not be loaded: "
+        clause += str(cause.as_damage() if isinstance(cause, Undecodable) else cause)
+        if self._load and clause not in self.missing:
+            self.missing.append(clause)
+        return clause
+
+
+def _blueprint_package(stored: PropertyType, package: Package) -> str:
+    path = stored.package or package.blueprint_types.get(stored.name, "")
+    return path if is_blueprint_package(path) else ""

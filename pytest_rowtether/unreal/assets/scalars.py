@@ -1,0 +1,148 @@
+"""Values with no members: numbers, strings, paths and enums."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from struct import Struct
+
+from pytest_rowtether.unreal import syntax
+from pytest_rowtether.unreal.assets.codec import Budget, Codec, mismatch
+from pytest_rowtether.unreal.assets.cursor import Cursor, Undecodable
+from pytest_rowtether.unreal.assets.package import NONE, PackageCursor
+from pytest_rowtether.unreal.assets.tags import PropertyType
+from pytest_rowtether.unreal.assets.text import read_text
+from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, Unknown, Value
+
+Reader = Callable[[PackageCursor], Value]
+
+NO_CPP_DEFAULT = Unknown("it is left at a default that only the C++ code knows")
+_BLUEPRINT_ENUMERATOR = re.compile(r"NewEnumerator\d+")
+
+
+@dataclass(frozen=True)
+class Scalar(Codec):
+    type: FieldType
+    readers: Mapping[str, Reader]
+    """By stored kind. There are several where the engine converts on loading, as from float to double."""
+    zero: Value
+    from_text: Callable[[str], Value] = syntax.unquote
+
+    def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
+        reader = self.readers.get(stored.kind)
+        if reader is None:
+            raise mismatch(stored)
+        return reader(cursor)
+
+    def parse(self, text: str, depth: int) -> Value:
+        return self.from_text(text) if text else self.zero
+
+    def describe(self, budget: Budget, depth: int) -> FieldType:
+        return self.type
+
+
+@dataclass(frozen=True)
+class Enumeration(Codec):
+    name: str
+    choices: Mapping[str, str] | None = None
+    """None for a C++ enum."""
+    missing: str = ""
+    """Why a Blueprint enum could not be loaded."""
+
+    def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
+        if stored.kind not in ("EnumProperty", "ByteProperty") or stored.name == NONE:
+            raise mismatch(stored)
+        return self._display(cursor.name())
+
+    def _display(self, stored_name: str) -> Value:
+        short = stored_name.rpartition("::")[2]
+        if self.missing:
+            return Unknown(self.missing, short)
+        if self.choices is None:
+            is_blueprint = _BLUEPRINT_ENUMERATOR.fullmatch(short)
+            return Unknown("its Blueprint enum is not known", short) if is_blueprint else short
+        return self.choices.get(short, short)
+
+    def parse(self, text: str, depth: int) -> Value:
+        if text:
+            return self._display(syntax.unquote(text))
+        if self.missing:
+            return Unknown(self.missing)
+        return next(iter(self.choices.values())) if self.choices else NO_CPP_DEFAULT
+
+    def describe(self, budget: Budget, depth: int) -> FieldType:
+        return FieldType(Kind.ENUM, self.name, choices=self.choices or {})
+
+
+@dataclass(frozen=True)
+class Unsupported(Codec):
+    cause: str
+
+    def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
+        raise Undecodable(self.cause)
+
+    def parse(self, text: str, depth: int) -> Value:
+        return Unknown(self.cause, text)
+
+    def describe(self, budget: Budget, depth: int) -> FieldType:
+        return UNTYPED
+
+
+def _number(code: str) -> Reader:
+    layout = Struct("<" + code)
+    unpack, size = layout.unpack_from, layout.size
+    return lambda cursor: unpack(cursor.data, cursor.skip(size))[0]
+
+
+def _delegate(cursor: PackageCursor) -> str:
+    owner, function = cursor.object_path(), cursor.name()
+    return NONE if function == NONE else f"{owner}.{function}"
+
+
+def _delegates(cursor: PackageCursor) -> Value:
+    return [_delegate(cursor) for _ in range(cursor.count(12))]
+
+
+def _field_path(cursor: PackageCursor) -> str:
+    names = [cursor.name() for _ in range(cursor.count(8))]
+    owner = cursor.object_path()
+    return ":".join([owner, *reversed(names)]) if names else NONE
+
+
+def _family(kind: Kind, zero: Value, readers: dict[str, Reader]) -> dict[str, Scalar]:
+    return dict.fromkeys(readers, Scalar(FieldType(kind), readers, zero))
+
+
+def _kinds(names: str, reader: Reader) -> dict[str, Reader]:
+    return {f"{name}Property": reader for name in names.split()}
+
+
+_INTEGER_CODES = {"Byte": "B", "Int8": "b", "Int16": "h", "UInt16": "H", "Int": "i", "UInt32": "I", "Int64": "q"}
+_INTEGERS = {f"{name}Property": _number(code) for name, code in (_INTEGER_CODES | {"UInt64": "Q"}).items()}
+_REALS = {"FloatProperty": _number("f"), "DoubleProperty": _number("d")}
+_STRINGS = _kinds("Str", Cursor.string) | _kinds("Utf8Str AnsiStr", Cursor.utf8_string)
+_HARD_PATHS = _kinds("Object ObjectPtr Class ClassPtr WeakObject Interface", PackageCursor.object_path)
+_SOFT_PATHS = _kinds("SoftObject SoftClass", PackageCursor.soft_path) | _kinds(
+    "AssetObject AssetClass", lambda cursor: cursor.string() or NONE
+)
+_MULTICAST = _kinds("MulticastDelegate MulticastInlineDelegate MulticastSparseDelegate", _delegates)
+
+SCALARS: dict[str, Scalar] = {
+    "BoolProperty": Scalar(
+        FieldType(Kind.BOOL),
+        {"BoolProperty": lambda cursor: cursor.byte() != 0},
+        False,
+        lambda text: text.lower() in ("true", "1"),
+    ),
+    **dict.fromkeys(_INTEGERS, Scalar(FieldType(Kind.INT), _INTEGERS, 0, int)),
+    "FloatProperty": Scalar(FieldType(Kind.FLOAT), _REALS, 0.0, float),
+    "DoubleProperty": Scalar(FieldType(Kind.DOUBLE), _REALS, 0.0, float),
+    **_family(Kind.NAME, NONE, {"NameProperty": PackageCursor.name}),
+    **_family(Kind.STRING, "", _STRINGS),
+    **_family(Kind.TEXT, "", {"TextProperty": read_text}),
+    **dict.fromkeys(_HARD_PATHS, Scalar(FieldType(Kind.OBJECT), _HARD_PATHS | _SOFT_PATHS, NONE)),
+    **dict.fromkeys(_SOFT_PATHS, Scalar(FieldType(Kind.SOFT_OBJECT), _HARD_PATHS | _SOFT_PATHS, NONE)),
+    **_family(Kind.STRING, "0" * 32, {"LazyObjectProperty": Cursor.guid}),
+    **_family(Kind.STRING, NONE, {"DelegateProperty": _delegate}),
+    **_family(Kind.STRING, NONE, {"FieldPathProperty": _field_path}),
+    **dict.fromkeys(_MULTICAST, Scalar(FieldType(Kind.ARRAY, element=FieldType(Kind.STRING)), _MULTICAST, [])),
+}
