@@ -1,0 +1,54 @@
+import os
+import random
+from collections import Counter
+
+import pytest
+
+from pytest_rowtether.errors import Unavailable
+from tests.support import asset_writer as w
+
+ROUNDS = int(os.environ.get("ROWTETHER_FUZZ_ROUNDS", "200"))
+NUMBERS = [-(2**31), -2, -1, 0, 1, 2, 3, 8, 255, 4095, 2**31 - 1]
+
+
+def project(engine, struct_name):
+    kind = w.Enum("/Game/E", ["A", "B"])
+    cost = w.Struct("Cost", {"Item": w.HANDLE, "Tags": w.TAGS, "At": w.VECTOR})
+    fields = {"N": w.INT, "B": w.BOOL, "T": w.TEXT, "P": w.SOFT_OBJECT, "K": kind, "G": w.TAG, "C": cost}
+    struct = w.Struct(struct_name, fields | {"L": w.Array(cost), "M": w.Map(w.NAME, cost), "S": w.Set(kind)})
+    row = {"N": 1, "T": "é", "K": "B", "C": {"Item": ("/Game/X", "R")}, "L": [{}], "M": {"A": {}}, "S": ["A"]}
+    assets = {"DT": w.table("/Game/DT", struct, {"A": row, "B": {}}, engine=engine, source="a.csv")}
+    assets |= {"E": w.blueprint_enum(kind, engine=engine), "Old": w.redirector("/Game/Old", "/Game/DT", engine=engine)}
+    if struct.is_blueprint:
+        texts = {"C": "(At=(X=1),Tags=())", "M": "((A,(At=(X=1))))", "G": "(TagName=A)", "N": "1"}
+        assets["S"] = w.blueprint_struct(struct, engine=engine, default_texts=texts)
+    return assets
+
+
+def mutate(data, chance):
+    mutant = bytearray(data)
+    for _ in range(chance.choice([1, 1, 2, 5])):
+        at, source = chance.randrange(len(data)), chance.randrange(len(data))
+        patch = chance.choice([chance.randbytes(1), w.int32(chance.choice(NUMBERS)), data[source : source + 8]])
+        mutant[at : at + len(patch)] = patch
+    return bytes(mutant)
+
+
+@pytest.mark.parametrize("struct_name", ["Row", "/Game/S"])
+@pytest.mark.parametrize("engine", ["4.15", "4.27", "5.3", "5.8"])
+def test_any_bytes_give_a_result_or_unavailable(read, scan, engine, struct_name):
+    chance = random.Random(engine + struct_name)
+    assets = project(engine, struct_name)
+    outcomes = Counter()
+    for _ in range(ROUNDS):
+        victim = chance.choice(["DT", "DT", *assets])
+        mutated = assets | {victim: mutate(assets[victim], chance)}
+        try:
+            scan(mutated[victim], f"/Game/{victim}")
+            table = read(mutated["DT"], **mutated)
+        except Unavailable:
+            outcomes["refused"] += 1
+        else:
+            outcomes["read"] += 1
+            assert all(len(table.column(field)) == len(table.row_names) == 2 for field in table.row_type.members)
+    assert set(outcomes) == {"read", "refused"}
