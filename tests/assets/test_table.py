@@ -87,3 +87,28 @@ def test_too_many_columns(read):
     wide = w.Struct("Wide", {f"F{n}": w.INT for n in range(limits.COLUMNS + 1)})
     with pytest.raises(Unavailable, match="more than 4,096 fields"):
         read(w.table("/Game/DT", wide, {"A": {}}))
+
+
+@pytest.mark.parametrize("engine", ["4.27", "5.4"])
+def test_a_long_column_holds_what_its_rows_would_alone(read, engine):
+    fields = {"On": w.BOOL, "Id": w.NAME, "Tag": w.TAG, "Pair": w.Static(w.FLOAT, 2), "Say": w.TEXT, "To": w.HANDLE}
+    struct = w.Struct("Row", {"Inner": w.Struct("Inner", fields)})
+    values = [
+        {"On": n % 3 == 0, "Id": f"N_{n}", "Tag": f"T.{n}", "Pair": [n, 0.5], "Say": str(n), "To": ("/Game/X", f"R{n}")}
+        for n in range(150)
+    ]
+    values[50]["Id"] = w.Raw(pack("<ii", -1, 0))
+    values[60]["Say"] = w.Raw(bytes(len(w.fstring("Key") + w.fstring("60")) + 9))
+    values[140] = w.Raw(
+        lambda package: (
+            struct.fields["Inner"].encode(package, values[139]).replace(package.name("Id"), package.name("Ix"))
+        )
+    )
+
+    def column(values):
+        rows = {f"R{n}": {"Inner": value} for n, value in enumerate(values)}
+        return read(w.table("/Game/DT", struct, rows, engine=engine)).column("Inner")
+
+    together = column(values)
+    assert together == [column([value])[0] for value in values]
+    assert [type(together[50]["Id"]), type(together[60]["Say"]), "Ix" in together[140]] == [Unknown, Unknown, True]

@@ -1,7 +1,9 @@
 """How one place in a row is decoded, and how its type is learned from what is stored there."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple
 
 from xxhash import xxh3_64_hexdigest
 
@@ -14,6 +16,7 @@ from pytest_rowtether.unreal.assets.tags import TOO_DEEP, PropertyType
 from pytest_rowtether.unreal.values import UNTYPED, FieldType, Unknown, Value
 
 _MOST_TYPES = 64 * limits.COLUMNS
+WORTH_BATCHING = 16
 
 
 class Budget:
@@ -26,6 +29,15 @@ class Budget:
         self.left -= 1
         if self.left < 0:
             raise Unavailable(f"its row struct has more than {_MOST_TYPES:,} nested fields; split the struct")
+
+
+class Source(NamedTuple):
+    """All that it takes to decode a tag's payload."""
+
+    stored: PropertyType
+    base: "Value | None"
+    package: Package
+    depth: int
 
 
 class Codec(ABC):
@@ -41,6 +53,10 @@ class Codec(ABC):
 
     @abstractmethod
     def describe(self, budget: Budget, depth: int) -> FieldType: ...
+
+    def read_many(self, payloads: list[bytes], source: Source) -> Iterable[tuple[bytes, Value]]:
+        """Those of the payloads that are quicker to decode together, with their values. `read` gets the rest."""
+        return ()
 
     def is_settled(self) -> bool:
         """Whether further values could tell nothing more about the type."""
@@ -62,8 +78,23 @@ class Slot:
             self.codec = self._make(stored, package)
         return self.codec
 
-    def decode(self, payload: bytes, stored: PropertyType, base: "Value | None", package: Package, depth: int) -> Value:
+    def decode_all(self, payloads: list[bytes], source: Source) -> list[Value]:
+        """Equal payloads are decoded once, and share their value."""
+        if len(payloads) == 1:
+            return [self.decode(payloads[0], source)]
+        distinct = list(dict.fromkeys(payloads))
+        values: dict[bytes, Value] = {}
+        is_in_limits = source.depth <= limits.NESTING and max(map(len, distinct), default=0) <= limits.CELL_BYTES
+        if len(distinct) >= WORTH_BATCHING and is_in_limits:
+            with suppress(Undecodable):  # decoding them singly will tell which
+                values.update(self.bind(source.stored, source.package).read_many(distinct, source))
+        if len(values) < len(distinct):
+            values |= {payload: self.decode(payload, source) for payload in distinct if payload not in values}
+        return list(map(values.__getitem__, payloads))
+
+    def decode(self, payload: bytes, source: Source) -> Value:
         """A tag's value. Its size is known, so a failure here costs nothing around it."""
+        stored, base, package, depth = source
         try:
             if depth > limits.NESTING:
                 raise Undecodable(TOO_DEEP)

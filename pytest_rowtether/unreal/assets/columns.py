@@ -1,5 +1,6 @@
 """A table's fields: their types, learned from as few values as it takes, and their values, decoded on demand."""
 
+from pytest_rowtether.unreal.assets.codec import Source
 from pytest_rowtether.unreal.assets.rows import RowIndex
 from pytest_rowtether.unreal.assets.structs import NOT_STORED, Member, TaggedStruct, member_base
 from pytest_rowtether.unreal.assets.tags import Tag
@@ -18,17 +19,18 @@ class Columns:
             for tag in tags:
                 self._learn_type(member, tag)
 
-    def _base(self, member: Member, tag: Tag) -> "Value | None":
-        return member.item_base(member_base(self._struct.default, member), tag.index)
+    def _source(self, member: Member, tag: Tag) -> Source:
+        base = member.item_base(member_base(self._struct.default, member), tag.index)
+        return Source(tag.type, base, self._index.package, 1)
 
     def _learn_type(self, member: Member, tag: Tag) -> None:
         """Decode values until the type has no gaps: an empty array, for one, does not show its struct's members."""
-        index, slot, base = self._index, member.slot, self._base(member, tag)
+        index, slot, source = self._index, member.slot, self._source(member, tag)
         if slot.bind(tag.type, index.package).is_settled():
             return
         for _, offsets in index.cells(tag):
             for payload in dict.fromkeys(tag.payloads(index.data, offsets)):
-                slot.decode(payload, tag.type, base, index.package, 1)
+                slot.decode(payload, source)
                 if slot.is_settled():
                     return
 
@@ -40,7 +42,7 @@ class Columns:
         items: dict[int, dict[int, Value]] = {}
         for tag in self._tags.get(member, []):
             for rows, offsets in self._index.cells(tag):
-                values = self._decode(member, tag, offsets)
+                values = member.slot.decode_all(tag.payloads(self._index.data, offsets), self._source(member, tag))
                 if member.length == 1:
                     for row, value in zip(rows, values, strict=True):
                         column[row] = value
@@ -50,10 +52,3 @@ class Columns:
         for row, item in items.items():
             column[row] = member.assemble(item, default)
         return column
-
-    def _decode(self, member: Member, tag: Tag, offsets: list[int]) -> list[Value]:
-        """Equal bytes are decoded once, and their rows share the value."""
-        decode, base, package = member.slot.decode, self._base(member, tag), self._index.package
-        payloads = tag.payloads(self._index.data, offsets)
-        decoded = {payload: decode(payload, tag.type, base, package, 1) for payload in dict.fromkeys(payloads)}
-        return list(map(decoded.__getitem__, payloads))

@@ -1,8 +1,9 @@
 """The engine's tagged structs that need more than their tags tell."""
 
+from collections.abc import Iterable
 from math import cos, radians, sin
 
-from pytest_rowtether.unreal.assets.codec import Budget, Codec, CodecFactory, Slot, mismatch
+from pytest_rowtether.unreal.assets.codec import Budget, Codec, CodecFactory, Slot, Source, mismatch
 from pytest_rowtether.unreal.assets.package import NONE, Package, PackageCursor
 from pytest_rowtether.unreal.assets.structs import DeclaredStruct, Member
 from pytest_rowtether.unreal.assets.tags import PropertyType, named_type
@@ -34,13 +35,21 @@ def engine_struct(name: str, make: CodecFactory, package: Package) -> Codec | No
 
 class GameplayTag(DeclaredStruct):
     def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
-        return _tag_name(super().read(cursor, stored, {"TagName": NONE if base is None else base}))
+        return _tag_name(super().read(cursor, stored, _as_struct(base)))
+
+    def read_many(self, payloads: list[bytes], source: Source) -> Iterable[tuple[bytes, Value]]:
+        structs = super().read_many(payloads, source._replace(base=_as_struct(source.base)))
+        return ((payload, _tag_name(struct)) for payload, struct in structs)
 
     def parse(self, text: str, depth: int) -> Value:
         return _tag_name(super().parse(text, depth)) if text.strip("()") else NONE
 
     def describe(self, budget: Budget, depth: int) -> FieldType:
         return FieldType(Kind.TAG)
+
+
+def _as_struct(tag_name: "Value | None") -> Value:
+    return {"TagName": NONE if tag_name is None else tag_name}
 
 
 def _tag_name(struct: Value) -> Value:
@@ -91,7 +100,7 @@ class InstancedStruct(Codec):
         if path == NONE:
             return Unknown("its struct no longer exists") if payload else NONE
         slot = self._slots.setdefault(path, Slot(self._make))
-        value = slot.decode(payload, named_type("StructProperty", path), None, cursor.package, cursor.depth + 1)
+        value = slot.decode(payload, Source(named_type("StructProperty", path), None, cursor.package, cursor.depth + 1))
         return {STRUCT_TYPE: path, **(value if isinstance(value, dict) else {"Value": value})}
 
     def parse(self, text: str, depth: int) -> Value:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pytest_rowtether.unreal.assets.cursor import INT32_PAIR, Undecodable
+from pytest_rowtether.unreal.assets.cursor import Undecodable
 from pytest_rowtether.unreal.assets.package import NONE, Package, PackageCursor, ReadAt, package_of
 from pytest_rowtether.unreal.assets.registry import classify, is_never_table_class, is_table_class
 from pytest_rowtether.unreal.assets.tags import read_object_tags
@@ -56,7 +56,7 @@ def _row_references(package: Package, is_table: bool) -> dict[str, tuple[str, ..
         names = cursor.take(8 * cursor.count(8))
         if names and (_is_imported_table(package, index) if index < 0 else is_table and index > 0):
             rows = references.setdefault(package_of(package.object_path(index)), {})
-            rows.update((package.name(*name), None) for name in INT32_PAIR.iter_unpack(names))
+            rows |= dict.fromkeys(package.unpack_names(names))
             rows.pop(NONE, None)
     return {table: tuple(rows) for table, rows in references.items() if rows}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import starmap
 from struct import Struct
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -95,6 +96,9 @@ class Package:
         if not 0 <= entry < len(names) or number < 0:
             raise Undecodable("a name is not in the asset's list of names")
         return f"{names[entry]}_{number - 1}" if number else names[entry]
+
+    def unpack_names(self, stored: bytes) -> list[str]:
+        return list(starmap(self.name, INT32_PAIR.iter_unpack(stored)))
 
     @cached_property
     def soft_paths(self) -> list[str]:

@@ -1,70 +1,88 @@
 """Finds where each row's tags lie, without decoding any value.
 
-The rows of a C++ struct all have the same tags. Once enough rows have shown that, the tags are compiled into a few
-regular expressions that verify a whole row at a time. A row that departs from them goes to the general tag reader.
+The rows of a C++ struct all have the same tags. Once enough rows have shown that, the tags are compiled into a
+template that verifies many rows at a time. A row that departs from it goes to the general tag reader.
 """
 
-import re
+import struct
 from array import array
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
-from pytest_rowtether.unreal.assets.cursor import INT32_PAIR, UINT32
+from pytest_rowtether.unreal.assets.cursor import UINT32
 from pytest_rowtether.unreal.assets.package import PackageCursor
 from pytest_rowtether.unreal.assets.tags import Tag, read_tags
+from pytest_rowtether.unreal.assets.template import Template
 
 _NAME_BYTES = 8
 _SAMPLE_ROWS = 64
-"""Compiling costs about as much as reading this many rows tag by tag."""
+_FIRST_BATCH, _LARGEST_BATCH = 8, 256
+"""Small at first, since a row that departs wastes the rest of its batch; never too large for the processor's cache."""
+_LONGEST_BLANK = 128
+"""A longer value is quicker to cut out than to blank."""
 
 
 class Layout:
-    """A sequence of tags, cut into segments after each value whose size varies."""
+    """A sequence of tags, cut into segments around each value whose size varies."""
 
     def __init__(self, sizes: dict[Tag, int | None], terminator: bytes) -> None:
         self.rows: list[int] = []
-        self.starts = array("q")
+        self.starts: array[int] = array("q")
         """The offset of each segment of each row."""
         self.places: dict[Tag, tuple[int, int]] = {}
         """Each tag's segment, and its offset in that."""
-        self._segments: list[tuple[Callable[[bytes, int, int], object], int, int]] = []
-        pattern, length = b"." * _NAME_BYTES, _NAME_BYTES
+        self._segments: list[tuple[int, int]] = []
+        """For all but the last: its length, and where it gives the size of the value that follows it."""
+        self._template = template = Template()
+        template.add_blank(_NAME_BYTES)
+        segment_start = 0
         for tag, size in sizes.items():
-            self.places[tag] = len(self._segments), length
-            head, tail = re.escape(tag.head), b"(?:%b)" % b"|".join(map(re.escape, tag.tails))
-            if size is None:
-                match = re.compile(pattern + head + b"...." + tail, re.DOTALL).match
-                self._segments.append((match, length + len(tag.head), length + tag.length))
-                pattern, length = b"", 0
-            else:
-                value = b"." * size if size <= _NAME_BYTES else b".{%d}" % size
-                pattern += head + re.escape(UINT32.pack(size)) + tail + value
-                length += tag.length + size
-        self._last = re.compile(pattern + re.escape(terminator), re.DOTALL).match, length + len(terminator)
+            offset = len(template) - segment_start
+            self.places[tag] = len(self._segments), offset
+            is_cut = size is None or size > _LONGEST_BLANK
+            template.add_tag(tag, None if is_cut else size)
+            if is_cut:
+                self._segments.append((offset + tag.length, offset + len(tag.head)))
+                segment_start = len(template)
+        template.add_bytes(terminator)
+        self._last_length = len(template) - segment_start
 
     def read(self, cursor: PackageCursor, row: int, count: int) -> int:
         """Take rows for as long as they fit, and return the number of the first that does not."""
-        data, end, segments, (match_last, last_length) = cursor.data, cursor.end, self._segments, self._last
-        record, unpack = self.starts.append, UINT32.unpack_from
-        first, row_start = row, cursor.position
+        batch, width = _FIRST_BATCH, len(self._segments) + 1
         while row < count:
-            at = row_start
-            for match, size_at, length in segments:
-                if not match(data, at, end):
-                    break
-                record(at)
-                at += length + unpack(data, at + size_at)[0]
-            else:
-                if match_last(data, at, end):
-                    record(at)
-                    row_start = at + last_length
-                    row += 1
-                    continue
-            break
-        self.rows += range(first, row)
-        del self.starts[len(self.rows) * (len(segments) + 1) :]
-        cursor.position = row_start
+            starts, pieces = self._walk(cursor, min(batch, count - row))
+            fitting = self._template.count_fitting(pieces)
+            self.rows += range(row, row + fitting)
+            self.starts.fromlist(starts[: fitting * width])
+            cursor.position = starts[fitting * width]
+            row += fitting
+            if fitting < batch:
+                break
+            batch = min(2 * batch, _LARGEST_BATCH)
         return row
+
+    def _walk(self, cursor: PackageCursor, count: int) -> tuple[list[int], list[bytes]]:
+        """The start and the bytes of each segment of the next rows, supposing that they fit; then one start more."""
+        data, at, unpack = cursor.data, cursor.position, UINT32.unpack_from
+        segments, last_length = self._segments, self._last_length
+        starts, pieces, whole = [at], [], 0
+        with suppress(struct.error):  # a size that led past the end of the file
+            for _ in range(count):
+                for length, size_at in segments:
+                    end = at + length
+                    pieces.append(data[at:end])
+                    at = end + unpack(data, at + size_at)[0]
+                    starts.append(at)
+                end = at + last_length
+                if end > cursor.end:
+                    break
+                pieces.append(data[at:end])
+                at = end
+                starts.append(at)
+                whole += 1
+        return starts, pieces[: whole * (len(segments) + 1)]
 
     def segment_starts(self, segment: int) -> Sequence[int]:
         return self.starts[segment :: len(self._segments) + 1]
@@ -80,10 +98,10 @@ class RowIndex:
         self.names = [""] * cursor.count(2 * _NAME_BYTES)
         self._read_rows(cursor)
         cursor.expect_end()
-        name, unpack, data = self.package.name, INT32_PAIR.unpack_from, self.data
         for layout in self._layouts:
-            for row, start in zip(layout.rows, layout.segment_starts(0), strict=True):
-                self.names[row] = name(*unpack(data, start))
+            stored = b"".join([self.data[start : start + _NAME_BYTES] for start in layout.segment_starts(0)])
+            for row, name in zip(layout.rows, self.package.unpack_names(stored), strict=True):
+                self.names[row] = name
 
     def _read_rows(self, cursor: PackageCursor) -> None:
         sample: deque[list[tuple[Tag, int]]] = deque(maxlen=_SAMPLE_ROWS)
@@ -104,7 +122,7 @@ class RowIndex:
                 self._layouts.append(Layout(self._commonest_sizes(sample), terminator))
                 # Waiting twice as long each time bounds the work spent on rows that never repeat.
                 until_compiling = _SAMPLE_ROWS << len(self._layouts)
-            if self._layouts:
+            if self._layouts and self._layouts[-1].places.keys() == dict(tags).keys():
                 row = self._layouts[-1].read(cursor, row, count)
 
     def _commonest_sizes(self, sample: Iterable[list[tuple[Tag, int]]]) -> dict[Tag, int | None]:

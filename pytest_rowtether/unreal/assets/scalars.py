@@ -1,12 +1,13 @@
 """Values with no members: numbers, strings, paths and enums."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from struct import Struct
+from itertools import accumulate
+from struct import Struct, calcsize, unpack
 
 from pytest_rowtether.unreal import syntax
-from pytest_rowtether.unreal.assets.codec import Budget, Codec, mismatch
+from pytest_rowtether.unreal.assets.codec import Budget, Codec, Source, mismatch
 from pytest_rowtether.unreal.assets.cursor import Cursor, Undecodable
 from pytest_rowtether.unreal.assets.package import NONE, PackageCursor
 from pytest_rowtether.unreal.assets.tags import PropertyType
@@ -32,6 +33,23 @@ class Scalar(Codec):
         if reader is None:
             raise mismatch(stored)
         return reader(cursor)
+
+    def read_many(self, payloads: list[bytes], source: Source) -> Iterable[tuple[bytes, Value]]:
+        kind = source.stored.kind
+        if kind not in self.readers:
+            return ()
+        cursor = PackageCursor(b"".join(payloads), source.package)
+        sizes = set(map(len, payloads))
+        if (code := _NUMBER_CODES.get(kind)) and sizes == {calcsize(f"<{code}")}:
+            return zip(payloads, unpack(f"<{len(payloads)}{code}", cursor.data), strict=True)
+        if kind == "NameProperty" and sizes == {8}:
+            return zip(payloads, source.package.unpack_names(cursor.data), strict=True)
+        reader, values = self.readers[kind], []
+        for end in accumulate(map(len, payloads)):
+            cursor.end = end
+            values.append(reader(cursor))
+            cursor.expect_end()
+        return zip(payloads, values, strict=True)
 
     def parse(self, text: str, depth: int) -> Value:
         return self.from_text(text) if text else self.zero
@@ -89,8 +107,7 @@ class Unsupported(Codec):
 
 def _number(code: str) -> Reader:
     layout = Struct("<" + code)
-    unpack, size = layout.unpack_from, layout.size
-    return lambda cursor: unpack(cursor.data, cursor.skip(size))[0]
+    return lambda cursor: layout.unpack_from(cursor.data, cursor.skip(layout.size))[0]
 
 
 def _delegate(cursor: PackageCursor) -> str:
@@ -116,9 +133,13 @@ def _kinds(names: str, reader: Reader) -> dict[str, Reader]:
     return {f"{name}Property": reader for name in names.split()}
 
 
-_INTEGER_CODES = {"Byte": "B", "Int8": "b", "Int16": "h", "UInt16": "H", "Int": "i", "UInt32": "I", "Int64": "q"}
-_INTEGERS = {f"{name}Property": _number(code) for name, code in (_INTEGER_CODES | {"UInt64": "Q"}).items()}
-_REALS = {"FloatProperty": _number("f"), "DoubleProperty": _number("d")}
+_NUMBER_CODES = {
+    "ByteProperty": "B", "Int8Property": "b", "Int16Property": "h", "UInt16Property": "H",
+    "IntProperty": "i", "UInt32Property": "I", "Int64Property": "q", "UInt64Property": "Q",
+    "FloatProperty": "f", "DoubleProperty": "d",
+}  # fmt: skip
+_INTEGERS = {kind: _number(code) for kind, code in _NUMBER_CODES.items() if code not in "fd"}
+_REALS = {kind: _number(code) for kind, code in _NUMBER_CODES.items() if code in "fd"}
 _STRINGS = _kinds("Str", Cursor.string) | _kinds("Utf8Str AnsiStr", Cursor.utf8_string)
 _HARD_PATHS = _kinds("Object ObjectPtr Class ClassPtr WeakObject Interface", PackageCursor.object_path)
 _SOFT_PATHS = _kinds("SoftObject SoftClass", PackageCursor.soft_path) | _kinds(

@@ -1,20 +1,24 @@
 """Structs that are stored as tags, with what a row leaves out filled in from the defaults."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from pytest_rowtether import limits
 from pytest_rowtether.unreal import syntax
-from pytest_rowtether.unreal.assets.codec import Budget, Codec, CodecFactory, Slot, mismatch
+from pytest_rowtether.unreal.assets.codec import WORTH_BATCHING, Budget, Codec, CodecFactory, Slot, Source, mismatch
 from pytest_rowtether.unreal.assets.cursor import Undecodable
 from pytest_rowtether.unreal.assets.package import PackageCursor
 from pytest_rowtether.unreal.assets.scalars import NO_CPP_DEFAULT
 from pytest_rowtether.unreal.assets.tags import PropertyType, Tag, read_object_tags, read_tags
+from pytest_rowtether.unreal.assets.template import Template
 from pytest_rowtether.unreal.values import FieldType, Kind, Unknown, Value
 
 TOO_WIDE = f"it has more than {limits.COLUMNS:,} fields"
 NOT_STORED = Unknown("the asset does not store it")
 
+_LONGEST_BATCHED = 4096
 _BLUEPRINT_NAME = re.compile(r"(.+)_\d+_([0-9A-Fa-f]{32})")
 
 
@@ -33,9 +37,7 @@ class Member:
         return base[index] if index < len(base) else NOT_STORED
 
     def assemble(self, items: dict[int, Value], base: "Value | None") -> Value:
-        """The member's value from those of its tags, by array index."""
-        if self.length == 1:
-            return items[0]
+        """A C-style array from the values of its tags, by index."""
         values = (items[index] if index in items else self.item_base(base, index) for index in range(self.length))
         return [NOT_STORED if value is None else value for value in values]
 
@@ -85,19 +87,53 @@ class TaggedStruct(Codec):
             raise Undecodable(f"{name} has a storage format of its own, or is damaged ({error})") from None
         return self.from_tags(cursor, tags, base)
 
+    def read_many(self, payloads: list[bytes], source: Source) -> Iterable[tuple[bytes, Value]]:
+        """Payloads of one length nearly always have the same tags, and are then decoded member by member."""
+        if source.stored.kind != "StructProperty":
+            return
+        for length, group in groupby(sorted(payloads, key=len), key=len):
+            alike = list(group)
+            if len(alike) < WORTH_BATCHING or length > _LONGEST_BATCHED:
+                continue
+            cursor = PackageCursor(alike[0], source.package, source.depth)
+            tags = read_tags(cursor)
+            cursor.expect_end()
+            template = Template()
+            for tag, offset in tags:
+                template.add_tag(tag, tag.size(cursor.data, offset))
+            template.add_bytes(cursor.data[len(template) :])
+            del alike[template.count_fitting(alike) :]
+            joined = PackageCursor(b"".join(alike), source.package, source.depth)
+            structs = self._from_repeated_tags(joined, tags, source.base, range(0, joined.end, length))
+            yield from zip(alike, structs, strict=True)
+
     def from_tags(self, cursor: PackageCursor, tags: list[tuple[Tag, int]], base: "Value | None") -> dict[str, Value]:
+        return self._from_repeated_tags(cursor, tags, base, range(1))[0]
+
+    def _from_repeated_tags(
+        self, cursor: PackageCursor, tags: list[tuple[Tag, int]], base: "Value | None", shifts: range
+    ) -> list[dict[str, Value]]:
+        """One struct for each shift of the tags' offsets."""
         found = [(member, tag, offset) for tag, offset in tags if (member := self.member_for(tag))]
         if base is None:
             base = self.default
             self._seen_whole |= base is None
-        items: dict[Member, dict[int, Value]] = {}
+        structs = [{} if base is None else self._defaults(base)]
+        structs += [structs[0].copy() for _ in shifts[1:]]
+        array_items: dict[Member, dict[int, list[Value]]] = {}
         for member, tag, offset in found:
-            payload = tag.payloads(cursor.data, [offset])[0]
             item_base = member.item_base(member_base(base, member), tag.index)
-            value = member.slot.decode(payload, tag.type, item_base, cursor.package, cursor.depth + 1)
-            items.setdefault(member, {})[tag.index] = value
-        values = {member.name: member.assemble(item, member_base(base, member)) for member, item in items.items()}
-        return values if base is None else self._defaults(base) | values
+            payloads = tag.payloads(cursor.data, range(offset, offset + shifts.stop, shifts.step))
+            values = member.slot.decode_all(payloads, Source(tag.type, item_base, cursor.package, cursor.depth + 1))
+            for struct, value in zip(structs, values, strict=True):
+                struct[member.name] = value
+            if member.length > 1:
+                array_items.setdefault(member, {})[tag.index] = values
+        for member, items in array_items.items():
+            for place, struct in enumerate(structs):
+                own = {index: values[place] for index, values in items.items()}
+                struct[member.name] = member.assemble(own, member_base(base, member))
+        return structs
 
     def _defaults(self, base: Value) -> dict[str, Value]:
         if isinstance(base, dict):

@@ -64,6 +64,9 @@ def _read(package: Package, data: bytes, library: TypeLibrary) -> StoredTable:
     struct = _row_struct(properties, library)
     columns = Columns(index, struct)
     library.close()
+    missing_types = library.missing
+    if isinstance(struct.default, Unknown) and not missing_types:
+        missing_types = ["the table no longer names its Blueprint row struct; set it again in the editor"]
     is_composite = class_name.endswith("CompositeDataTable") or "ParentTables" in properties
     source_file, source_md5 = _import_source(package, data)
     return StoredTable(
@@ -77,7 +80,7 @@ def _read(package: Package, data: bytes, library: TypeLibrary) -> StoredTable:
         ignore_extra_fields=_setting(properties, "bIgnoreExtraFields", False) is True,
         ignore_missing_fields=_setting(properties, "bIgnoreMissingFields", False) is True,
         preserve_existing_values=_setting(properties, "bPreserveExistingValues", False) is True,
-        missing_types=library.missing,
+        missing_types=missing_types,
         row_struct_missing=isinstance(struct.default, Unknown),
     )
 

@@ -1,5 +1,6 @@
 """Property tags: the name, type and size that stand before each stored value."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -47,7 +48,7 @@ class Tag:
         size: int = UINT32.unpack_from(data, offset + len(self.head))[0]
         return size
 
-    def payloads(self, data: bytes, offsets: list[int]) -> list[bytes]:
+    def payloads(self, data: bytes, offsets: Iterable[int]) -> list[bytes]:
         """The value's bytes for each occurrence. A bool's is the one byte that it would be in a container."""
         size_at, length, unpack = len(self.head), self.length, UINT32.unpack_from
         if len(self.tails) > 1:
