@@ -1,5 +1,7 @@
 """Input past these limits is refused. docs/formats.md lists them."""
 
+from pytest_rowtether.errors import Unavailable
+
 MIB = 1 << 20
 
 FILE_BYTES = 1024 * MIB
@@ -7,3 +9,13 @@ CELL_BYTES = 16 * MIB
 PROFILE_BYTES = MIB
 NESTING = 64
 COLUMNS = 4096
+
+
+def check_file_size(size: int) -> None:
+    if size > FILE_BYTES:
+        raise Unavailable("it is larger than the limit of 1 GiB; split the table")
+
+
+def check_column_count(count: int) -> None:
+    if count > COLUMNS:
+        raise Unavailable(f"it has more than the limit of {COLUMNS:,} columns; split the table")

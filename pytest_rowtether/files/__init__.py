@@ -1,0 +1,1 @@
+"""Where files come from: a folder or a Git revision, confined to the repository."""
