@@ -47,6 +47,8 @@ def parse_shape(shape: bytes) -> list[Item]:
     quoted = False
     for place, mark in enumerate(shape):
         if mark == _QUOTE:
+            if not quoted and shape[place - 1] == _QUOTE:
+                raise Malformed("two quoted strings have no comma between them")
             quoted = not quoted
         elif quoted:
             continue
@@ -114,7 +116,8 @@ def write_cell(value: Value) -> str:
     if isinstance(value, Unknown):
         return f"{UNKNOWN}{value.cause}{UNKNOWN}{value.trace}"
     if isinstance(value, dict):
-        return "(" + ",".join([f"{_member_name(name)}={_write_item(item)}" for name, item in value.items()]) + ")"
+        members = [f"{_member_name(name)}={_write_item(item)}" for name, item in value.items() if item is not None]
+        return "(" + ",".join(members) + ")"
     if isinstance(value, list):
         return "(" + ",".join([_write_item(item) for item in value]) + ")"
     if isinstance(value, Pairs):
@@ -122,7 +125,9 @@ def write_cell(value: Value) -> str:
     return repr(value)
 
 
-def _write_item(value: Value) -> str:
+def _write_item(value: "Value | None") -> str:
+    if value is None:  # JSON's null
+        return '""'
     return quote(write_cell(value)) if isinstance(value, str | Unknown) else write_cell(value)
 
 

@@ -1,0 +1,121 @@
+"""Small operations on Arrow arrays that pyarrow has no single call for."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache, wraps
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar, cast
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Array: TypeAlias = Any
+"""A `pyarrow.Array`. In an array of truths, null is unknown."""
+
+# Typed scalars: pyarrow takes longer to infer the type of a bare Python value than to run most kernels.
+TRUE, FALSE, MAYBE = (pa.scalar(truth, pa.bool_()) for truth in (True, False, None))
+NO_TEXT = pa.scalar(None, pa.string())
+
+
+@lru_cache(maxsize=1024)
+def text(value: str) -> Any:
+    return pa.scalar(value, pa.string())
+
+
+@lru_cache(maxsize=1024)
+def integer(value: int) -> Any:
+    return pa.scalar(value, pa.int64())
+
+
+def strings(values: Iterable[str | None]) -> Array:
+    return pa.array(values, pa.string())
+
+
+def integers(values: Iterable[int | None]) -> Array:
+    return pa.array(values, pa.int64())
+
+
+def where(mask: Array) -> Array:
+    """The positions that are true."""
+    return pc.indices_nonzero(mask).view(pa.int64())
+
+
+def content(array: Array) -> bytes:
+    """The bytes of all the strings. For a slice, it holds those of the whole."""
+    buffer = array.buffers()[2]
+    return b"" if buffer is None else cast(bytes, buffer.to_pybytes())
+
+
+def fold(array: Array) -> Array:
+    """Strings in the one letter case in which they are compared."""
+    return pc.ascii_lower(array) if content(array).isascii() else pc.utf8_lower(array)
+
+
+def fold_word(word: str) -> str:
+    return word.lower() if word.isascii() else cast(str, pc.utf8_lower(text(word)).as_py())
+
+
+def invert_positions(positions: Array, size: int) -> Array:
+    """For each of `size` places, the last index at which `positions` names it, or null."""
+    if size == 0 or len(positions) == 0:
+        return pa.nulls(size, pa.int64())
+    return pc.inverse_permutation(positions, max_index=size - 1, output_type=pa.int64())
+
+
+def marked(positions: Array, size: int) -> Array:
+    return invert_positions(positions, size).is_valid()
+
+
+def patch(array: Array, mask: Array, replacements: Callable[[Array], Array]) -> Array:
+    """Replace the values under a mask. `replacements` gets their positions, and is not called if there are none."""
+    if not mask.true_count:
+        return array
+    mask = mask.fill_null(FALSE) if mask.null_count else mask
+    return pc.replace_with_mask(array, mask, replacements(where(mask)))
+
+
+def map_distinct(array: Array, convert: Callable[[str], Any], result_type: Any = None) -> Array:
+    """Apply a Python function once for each distinct string."""
+    encoded = array.dictionary_encode()
+    converted = [convert(value) for value in encoded.dictionary.to_pylist()]
+    return pa.array(converted, result_type or pa.string()).take(encoded.indices)
+
+
+def look_up(values: Array, keys: Array) -> Array:
+    """The first position of each value among the keys, or null."""
+    if len(values) * 8 < len(keys):  # Hashing the few is cheaper than hashing the many.
+        wanted = where(pc.is_in(keys, value_set=values, skip_nulls=True))
+        return wanted.take(pc.index_in(values, value_set=keys.take(wanted), skip_nulls=True))
+    return pc.index_in(values, value_set=keys, skip_nulls=True).cast(pa.int64())
+
+
+def repeated(keys: Array) -> Array:
+    """Whether another position holds the same key; null where the key is."""
+    encoded = keys.dictionary_encode()
+    if len(encoded.dictionary) == len(keys) - keys.null_count:
+        return pc.not_equal(encoded.indices, encoded.indices)
+    last = invert_positions(encoded.indices, len(encoded.dictionary)).take(encoded.indices)
+    shared = encoded.indices.filter(pc.not_equal(last, pa.arange(0, len(keys))))
+    return marked(shared, len(encoded.dictionary)).take(encoded.indices)
+
+
+class _Remembering(Protocol):
+    memo: dict[Any, Any]
+
+
+Owner = TypeVar("Owner", bound=_Remembering)
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+def remembered(
+    compute: Callable[Concatenate[Owner, Parameters], Result],
+) -> Callable[Concatenate[Owner, Parameters], Result]:
+    """Keep a result for as long as the first argument lives. Unlike `cached_property` in 3.11, it takes no lock."""
+
+    @wraps(compute)
+    def recall(owner: Owner, /, *arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
+        key = (compute, *arguments, *keywords.items())
+        if key not in owner.memo:
+            owner.memo[key] = compute(owner, *arguments, **keywords)
+        return cast(Result, owner.memo[key])
+
+    return recall

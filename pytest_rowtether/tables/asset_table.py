@@ -1,0 +1,81 @@
+"""Tables from assets, composites included."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables.table import Place, Table
+from pytest_rowtether.tables.text.sheet import to_cells
+from pytest_rowtether.unreal.assets import StoredTable
+from pytest_rowtether.unreal.syntax import write_cell
+from pytest_rowtether.unreal.values import UNTYPED, FieldType, Unknown
+
+
+class Asset(NamedTuple):
+    table: Table
+    stored: StoredTable
+    digest: str
+
+
+def asset_table(stored: StoredTable, package: str, file: str) -> Table:
+    gap = stored.missing_types[0] if stored.row_struct_missing else ""
+    names = to_cells(stored.row_names)
+    return Table(
+        package, file, names, stored.row_type.members, lambda field: to_cells(stored.column(field)), exact=True, gap=gap
+    )
+
+
+def composite_table(parents: Sequence[Table], package: str, file: str) -> Table:
+    """The rows that a composite stores are a cache that goes stale, so it is rebuilt. Later parents override."""
+    names = pa.concat_arrays([arrays.strings([]), *(parent.names for parent in parents)])
+    encoded = arrays.fold(names).dictionary_encode()
+    winners = arrays.invert_positions(encoded.indices, len(encoded.dictionary))
+    fields: dict[str, FieldType] = {}
+    for parent in parents:
+        for name, type in parent.fields.items():
+            fields[name] = _fuller(fields[name], type) if name in fields else type
+
+    def cells_of(parent: Table, field: str) -> Array:
+        if name := parent.find_field(field):
+            return parent.cells(name).raw
+        absent = Unknown(f"{parent.name} was last saved before it had this field")
+        return pa.repeat(arrays.text(write_cell(absent)), len(parent))
+
+    def load(field: str) -> Array:
+        return pa.concat_arrays([cells_of(parent, field) for parent in parents]).take(winners)
+
+    def locate(rows: Array) -> list[Place]:
+        positions, start = winners.take(rows), 0
+        found: dict[int, Place] = {}
+        for parent in parents:
+            own = pc.subtract(positions, arrays.integer(start))
+            inside = pc.and_(pc.greater_equal(own, arrays.integer(0)), pc.less(own, arrays.integer(len(parent))))
+            found.update(zip(arrays.where(inside).to_pylist(), parent.places(own.filter(inside)), strict=True))
+            start += len(parent)
+        return [found[index] for index in range(len(rows))]
+
+    exact = all(parent.exact for parent in parents)
+    gap = next((parent.gap for parent in parents if parent.gap), "")
+    return Table(
+        package, file, names.take(winners), fields, load, exact, locate, parents=parents, inherited=winners, gap=gap
+    )
+
+
+def _fuller(one: FieldType, other: FieldType) -> FieldType:
+    """A parent whose arrays are all empty does not show what they would hold."""
+    if one == other or other == UNTYPED:
+        return one
+    if one.kind is not other.kind:
+        return other if one == UNTYPED else one
+    members = {
+        **other.members,
+        **{name: _fuller(type, other.members.get(name, type)) for name, type in one.members.items()},
+    }
+    element, key = (
+        _fuller(a, b) if a and b else a or b for a, b in ((one.element, other.element), (one.key, other.key))
+    )
+    return FieldType(one.kind, one.name or other.name, members, element, key, one.choices, one.default, one.stored_name)

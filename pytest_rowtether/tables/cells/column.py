@@ -1,0 +1,133 @@
+"""The values at one place in a table, such as `Rewards.Item`, with the row that each belongs to."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, TRUE, Array, remembered
+from pytest_rowtether.tables.cells.items import Items
+from pytest_rowtether.unreal.syntax import UNKNOWN
+from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind
+
+Step = str | Callable[[Array], list[str]]
+"""What a value adds to its parent's label: the same for all, or one for each position asked for."""
+
+_TELLING_BYTES = b" \t\r\n(:/#" + UNKNOWN.encode()[:1]
+
+
+class Cells:
+    def __init__(
+        self,
+        raw: Array,
+        type: FieldType = UNTYPED,
+        *,
+        exact: bool = False,
+        step: Step = "",
+        parent: "Cells | None" = None,
+        picks: Array | None = None,
+        many: bool = False,
+    ) -> None:
+        self.memo: dict[Any, Any] = {}
+        self.raw = raw
+        """Cell text, never null. An unknown value starts with `syntax.UNKNOWN`."""
+        self.type = type
+        self.exact = exact
+        """From an asset, where a space around a name is part of it and not padding."""
+        self.step = step
+        self.parent = parent
+        self.picks = picks
+        """The position of each value's cell in the parent; None if it is the same."""
+        self.many = many
+        """Whether a row can have several values, or none."""
+
+    def __len__(self) -> int:
+        return len(self.raw)
+
+    def __bool__(self) -> bool:
+        return True  # Being empty is not being absent.
+
+    @property
+    def kind(self) -> Kind:
+        return self.type.kind
+
+    def child(self, raw: Array, type: FieldType, step: Step, picks: Array | None = None, many: bool = False) -> "Cells":
+        return Cells(raw, type, exact=self.exact, step=step, parent=self, picks=picks, many=many or self.many)
+
+    def subset(self, positions: Array) -> "Cells":
+        return self.child(self.raw.take(positions), self.type, "", positions)
+
+    @remembered
+    def _bytes_present(self) -> frozenset[int]:
+        data = arrays.content(self.raw)
+        return frozenset(byte for byte in _TELLING_BYTES if byte in data)
+
+    def may_hold(self, characters: str) -> bool:
+        """False if no cell holds any of the characters, which saves a pass over the column."""
+        return not self._bytes_present().isdisjoint(characters.encode())
+
+    @remembered
+    def trimmed(self) -> Array:
+        return pc.ascii_trim_whitespace(self.raw) if not self.exact and self.may_hold(" \t\r\n") else self.raw
+
+    @remembered
+    def text(self) -> Array:
+        """The text with no padding; null where the value is unknown."""
+        if not self.may_hold(UNKNOWN):
+            return self.trimmed()
+        return pc.if_else(pc.starts_with(self.raw, UNKNOWN), NO_TEXT, self.trimmed())
+
+    @remembered
+    def items(self) -> Items:
+        return Items(self.trimmed())
+
+    @remembered
+    def rows(self) -> Array | None:
+        """The row of each value; None if there is one value for each row."""
+        above = None if self.parent is None else self.parent.rows()
+        if above is None or self.picks is None:
+            return self.picks if above is None else above
+        return above.take(self.picks)
+
+    def rows_at(self, positions: Array) -> Array:
+        rows = self.rows()
+        return positions if rows is None else rows.take(positions)
+
+    @property
+    def row_count(self) -> int:
+        return len(self) if self.parent is None else self.parent.row_count
+
+    def spread(self, by_row: Array) -> Array:
+        """Give each value its row's entry."""
+        rows = self.rows()
+        return by_row if rows is None else by_row.take(rows)
+
+    def all_in_row(self, truths: Array) -> Array:
+        rows = self.rows()
+        return truths if rows is None else all_by_owner(truths, rows, self.row_count)
+
+    def any_in_row(self, truths: Array) -> Array:
+        return truths if self.rows() is None else pc.invert(self.all_in_row(pc.invert(truths)))
+
+    def labels(self, positions: Array) -> list[str]:
+        """Where some values stand in their rows, such as `Rewards[2].Item`."""
+        steps = [self.step] * len(positions) if isinstance(self.step, str) else self.step(positions)
+        if self.parent is None:
+            return steps
+        above = positions if self.picks is None else self.picks.take(positions)
+        if self.step and self.may_hold(UNKNOWN):  # A cell that cannot be split has no parts to name.
+            whole = pc.and_(self.parent.items().causes.is_valid().take(above), self.text().is_null().take(positions))
+            steps = ["" if unsplit else step for step, unsplit in zip(steps, whole.to_pylist(), strict=True)]
+        return [label + step for label, step in zip(self.parent.labels(above), steps, strict=True)]
+
+
+def all_by_owner(truths: Array, owners: Array, size: int) -> Array:
+    """Three-valued "all" over each owner's truths: one false decides, else one unknown does. None at all is true."""
+    result = pa.repeat(TRUE, size)
+    if truths.null_count:
+        result = pc.if_else(arrays.marked(owners.filter(truths.is_null()), size), MAYBE, result)
+    if truths.false_count:
+        result = pc.if_else(arrays.marked(owners.filter(pc.invert(truths)), size), FALSE, result)
+    return result

@@ -1,0 +1,163 @@
+"""Steps into structs, lists and maps."""
+
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import FALSE, Array, integer, remembered, text
+from pytest_rowtether.tables.cells.column import Cells, Step
+from pytest_rowtether.unreal import syntax
+from pytest_rowtether.unreal.paths import field_key
+from pytest_rowtether.unreal.values import COLLECTIONS, NUMBERS, UNTYPED, FieldType, Kind, Unknown
+
+_NO_DEFAULT = Unknown("it is left empty, and its default is set in C++, which no file shows")
+_NOT_A_STRUCT = syntax.write_cell(Unknown("its members have no names, as those of a struct must"))
+_NOT_A_PAIR = syntax.write_cell(Unknown("a map's entries must be written as (key,value)"))
+
+
+def default_text(type: FieldType) -> str:
+    """What a field holds when a text file gives it no value."""
+    if type.default is not None:
+        return syntax.write_cell(type.default)
+    return syntax.write_cell(_NO_DEFAULT) if type.kind in NUMBERS or type.kind in (Kind.BOOL, Kind.ENUM) else ""
+
+
+@remembered
+def _items_named(cells: Cells, key: str) -> Array:
+    codes, names = cells.items().names()
+    wanted = pa.array([field_key(name) == key for name in names], pa.bool_())
+    return arrays.where(wanted.take(codes)) if wanted.true_count else arrays.integers([])
+
+
+def member_names(cells: Cells) -> list[str]:
+    if cells.type.members or not cells.may_hold("("):
+        return list(cells.type.members)
+    return [name for name in cells.items().names()[1] if name]
+
+
+@remembered
+def has_member(cells: Cells, name: str) -> Array:
+    return arrays.marked(cells.items().owners.take(_items_named(cells, field_key(name))), len(cells))
+
+
+@remembered
+def holds_list(cells: Cells) -> Array:
+    """Whether each cell is well formed and has an item with no name."""
+    items = cells.items()
+    unnamed = arrays.marked(items.owners.filter(pc.invert(items.named)), len(cells))
+    return pc.and_(unnamed, items.causes.is_null())
+
+
+def _pick(cells: Cells, picks: Array, absent: str) -> Array:
+    """One value for each cell: that of its item among `picks`."""
+    items = cells.items()
+    values = items.values(picks).take(arrays.invert_positions(items.owners.take(picks), len(cells)))
+    if not values.null_count:
+        return values
+    return arrays.patch(values.fill_null(text(absent)), items.causes.is_valid(), items.unknowns)
+
+
+@remembered
+def member(cells: Cells, name: str) -> Cells:
+    key = field_key(name)
+    name, type = next((pair for pair in cells.type.members.items() if field_key(pair[0]) == key), (name, UNTYPED))
+    if isinstance(cells.type.default, dict) and name in cells.type.default:
+        type = replace(type, default=cells.type.default[name])
+    raw = _pick(cells, _items_named(cells, key), default_text(type))
+    if cells.items().named.false_count:
+        raw = pc.if_else(pc.and_not(holds_list(cells), has_member(cells, name)), text(_NOT_A_STRUCT), raw)
+    return cells.child(raw, type, f".{name}")
+
+
+@remembered
+def unwrapped(cells: Cells) -> Cells:
+    """A gameplay tag container is written as a struct around its list."""
+    if cells.kind not in (Kind.ARRAY, Kind.UNTYPED) or not cells.items().named.true_count:
+        return cells
+    wrapped = has_member(cells, "GameplayTags")
+    if not wrapped.true_count or not {field_key(name) for name in member_names(cells)} <= {
+        "gameplaytags",
+        "parenttags",
+    }:
+        return cells
+    return cells.child(pc.if_else(wrapped, member(cells, "GameplayTags").raw, cells.raw), cells.type, "")
+
+
+def _index_step(cells: Cells) -> Step:
+    return lambda at: [f"[{index}]" for index in cells.items().positions().take(at).to_pylist()]
+
+
+@remembered
+def elements(cells: Cells) -> Cells:
+    """Every element of a list, or every value of a map."""
+    if cells.kind is Kind.MAP:
+        return entries(cells)[1]
+    cells = unwrapped(cells)
+    items = cells.items()
+    return cells.child(items.values(), cells.type.element or UNTYPED, _index_step(cells), items.owners, many=True)
+
+
+def element_at(cells: Cells, index: int) -> Cells:
+    cells = unwrapped(cells)
+    picks = arrays.where(pc.equal(cells.items().positions(), integer(index)))
+    return cells.child(_pick(cells, picks, ""), cells.type.element or UNTYPED, f"[{index}]")
+
+
+@remembered
+def entries(cells: Cells) -> tuple[Cells, Cells]:
+    """The keys and values of a map, written as `((Key,Value))` or, from a JSON object, as `(Key=Value)`."""
+    items = cells.items()
+    pairs = Cells(items.values(), exact=cells.exact)
+    keys, values = pairs.raw, pairs.raw
+    if items.named.false_count:
+        odd = pc.and_(pc.not_equal(pairs.items().sizes, integer(2)), pairs.items().causes.is_null())
+        keys, values = (pc.if_else(odd, text(_NOT_A_PAIR), element_at(pairs, index).raw) for index in (0, 1))
+    if items.named.true_count:
+        codes, names = items.names()
+        keys = pc.if_else(items.named, arrays.strings(names).take(codes), keys)
+        values = pc.if_else(items.named, pairs.raw, values)
+
+    def key_step(at: Array) -> list[str]:
+        return [f"[{'?' if key.startswith(syntax.UNKNOWN) else key}]" for key in keys.take(at).to_pylist()]
+
+    return (
+        cells.child(keys, cells.type.key or UNTYPED, ".Key", items.owners, many=True),
+        cells.child(values, cells.type.element or UNTYPED, key_step, items.owners, many=True),
+    )
+
+
+@remembered
+def sizes(cells: Cells) -> Array:
+    """How many elements each cell has; null if it cannot be split."""
+    items = unwrapped(cells).items()
+    return pc.if_else(items.causes.is_null(), items.sizes, pa.scalar(None, pa.int64()))
+
+
+@remembered
+def is_collection(cells: Cells) -> bool:
+    """Text has no types, so there a column is a collection if its cells are mostly lists."""
+    if cells.kind is not Kind.UNTYPED:
+        return cells.kind in COLLECTIONS
+    if not cells.may_hold("("):
+        return False
+    if unwrapped(cells) is not cells:
+        return True
+    items = cells.items()
+    lists = holds_list(cells).true_count
+    structs = arrays.marked(items.owners.filter(items.named), len(cells)).true_count
+    plain = pc.equal(items.causes, text(syntax.NOT_COMPOUND)).true_count
+    if lists or structs:
+        return bool(lists >= structs + plain)
+    return bool(pc.starts_with(cells.text(), "(").fill_null(FALSE).true_count > plain)
+
+
+def each(cells: Cells) -> Cells:
+    """The single values of a field: itself, or what its collections hold."""
+    while is_collection(cells):
+        below = elements(cells)
+        if cells.kind is Kind.UNTYPED and not cells.items().causes.null_count:
+            return below
+        cells = below
+    return cells

@@ -1,0 +1,84 @@
+"""When two values are the same."""
+
+import re
+from collections.abc import Hashable
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array, remembered, text
+from pytest_rowtether.tables.cells import compound, scalars
+from pytest_rowtether.tables.cells.column import Cells
+from pytest_rowtether.tables.cells.decoding import EXACT_INTEGERS, decode
+from pytest_rowtether.unreal.paths import field_key
+from pytest_rowtether.unreal.values import COLLECTIONS, NUMBERS, UNTYPED, FieldType, Kind, Pairs, Unknown, Value
+
+UNORDERED = ("Set", "GameplayTagContainer")
+_ZERO = pa.scalar(0.0, pa.float64())
+
+
+def canonical(value: Value, type: FieldType = UNTYPED, *, ignore_case: bool = False) -> Hashable:
+    """Equal for values that the engine holds alike. Letter case counts in strings, texts and untyped words."""
+
+    def inner(item: Value, item_type: FieldType | None) -> Hashable:
+        return canonical(item, item_type or UNTYPED, ignore_case=ignore_case)
+
+    if isinstance(value, str):
+        if type.kind not in (Kind.STRING, Kind.TEXT) and value.lower() == "none":
+            return ""
+        return value if type.kind in (Kind.STRING, Kind.TEXT, Kind.UNTYPED) and not ignore_case else value.lower()
+    if isinstance(value, dict):
+        members = ((field_key(name), inner(item, type.members.get(name))) for name, item in value.items())
+        return frozenset(member for member in members if member[1] != "") or ""
+    if isinstance(value, Pairs):
+        return frozenset((inner(key, type.key), inner(item, type.element)) for key, item in value.entries) or ""
+    if isinstance(value, list):
+        elements = tuple(inner(item, type.element) for item in value)
+        return (frozenset(elements) if type.name in UNORDERED else elements) or ""
+    return (Unknown, value.trace) if isinstance(value, Unknown) else value
+
+
+def first_unknown(value: Value) -> Unknown | None:
+    if isinstance(value, Pairs):
+        value = [item for entry in value.entries for item in entry]
+    if isinstance(value, dict | list):
+        found = map(first_unknown, value.values() if isinstance(value, dict) else value)
+        return next(filter(None, found), None)
+    return value if isinstance(value, Unknown) else None
+
+
+@remembered
+def identities(cells: Cells) -> Array:
+    """One string for each value, the same for values that a rule counts as equal; null where it is unknown."""
+    if cells.kind is Kind.BOOL:
+        return scalars.truths(cells).cast(pa.string())
+    if cells.kind in NUMBERS or (cells.kind is Kind.UNTYPED and _all_numbers(cells)):
+        numbers = scalars.numbers(cells)
+        large = pc.greater_equal(pc.abs(numbers), pa.scalar(EXACT_INTEGERS, pa.int64()).cast(pa.float64()))
+        found = pc.if_else(large, cells.text(), pc.add(numbers, _ZERO).cast(pa.string()))
+        return pc.if_else(pc.equal(cells.text(), text("")), text(""), found)
+    if scalars.are_handles(cells) or not _is_compound(cells):
+        return scalars.folded(cells)
+    seen: dict[Hashable, str] = {"": ""}
+    return arrays.strings(
+        None
+        if first_unknown(value)
+        else seen.setdefault(canonical(value, cells.type, ignore_case=True), f"#{len(seen)}")
+        for value in decode(cells)
+    )
+
+
+def _is_compound(cells: Cells) -> bool:
+    if cells.kind is not Kind.UNTYPED:
+        return cells.kind in COLLECTIONS or cells.kind is Kind.STRUCT
+    return compound.is_collection(cells) or bool(compound.member_names(cells))
+
+
+def _all_numbers(cells: Cells) -> bool:
+    """`007` is an id, not seven."""
+    number = rf"^(?:{scalars.NUMBER})?$"
+    if not len(cells) or not re.match(number, cells.raw[0].as_py().strip()):
+        return False
+    others = pc.match_substring_regex(cells.text(), number).false_count
+    return not others and not pc.match_substring_regex(cells.text(), r"^0[0-9]|[eE]").true_count

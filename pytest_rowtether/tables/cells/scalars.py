@@ -1,0 +1,187 @@
+"""Reads cells as numbers, truths and words. What cannot be read is null."""
+
+import re
+from collections.abc import Callable
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, Array, integer, remembered, strings, text
+from pytest_rowtether.tables.cells import compound
+from pytest_rowtether.tables.cells.column import Cells, all_by_owner
+from pytest_rowtether.unreal import syntax
+from pytest_rowtether.unreal.paths import field_key, object_path
+from pytest_rowtether.unreal.values import COLLECTIONS, NUMBERS, PATHS, UNTYPED, Kind
+
+NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
+TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+EMPTY_NAMES = strings(["", "none"])
+
+_NO_NUMBER = pa.scalar(None, pa.float64())
+_TRUTH_WORDS, _TRUTH_VALUES = strings(list(TRUTHS)), pa.array(TRUTHS.values(), pa.bool_())
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+_TEXT_MACRO = rf"(?s)^(?:NSLOCTEXT|LOCTEXT|INVTEXT)\s*\(\s*(?:{_QUOTED}\s*,\s*)*(?P<source>{_QUOTED})\s*\)$"
+_ENUM_PREFIX = r"^[A-Za-z_]\w*::"
+_OBJECT_REFERENCE = r"""^(?:[\w/.]+'"?/[^']*'|/Game/[^\s.]+)$"""
+_TABLE_TEXT = re.compile(rf"LOCTABLE\s*\(\s*({_QUOTED})\s*,\s*({_QUOTED})\s*\)")
+
+
+@remembered
+def numbers(cells: Cells) -> Array:
+    """As doubles. A 32-bit field is rounded to its own precision first."""
+    try:
+        values = cells.text().cast(pa.float64())
+    except pa.ArrowInvalid:
+        plain = pc.match_substring_regex(cells.text(), f"^{NUMBER}$")
+        values = pc.if_else(plain, cells.text(), NO_TEXT).cast(pa.float64())
+    if cells.kind is Kind.FLOAT:
+        values = to_single(values)
+    usable = pc.invert(pc.is_nan(values)) if cells.exact else pc.is_finite(values)
+    if cells.kind is Kind.INT:
+        usable = pc.and_(usable, pc.equal(pc.floor(values), values))
+    return pc.if_else(usable, values, _NO_NUMBER) if usable.false_count else values
+
+
+def to_single(values: Array) -> Array:
+    return values.cast(pa.float32()).cast(pa.float64())
+
+
+@remembered
+def truths(cells: Cells) -> Array:
+    return _TRUTH_VALUES.take(pc.index_in(pc.ascii_lower(cells.text()), value_set=_TRUTH_WORDS))
+
+
+@remembered
+def words(cells: Cells) -> Array:
+    """Each value as one string: a text's wording, an enum's short name, a handle's row, an object's path."""
+    kind = cells.kind
+    if cells.type.is_handle:
+        return words(compound.member(cells, "RowName"))
+    found = cells.text()
+    if kind in (Kind.TEXT, Kind.UNTYPED) and cells.may_hold("("):
+        found = _rewrite(found, pc.ends_with(found, ")"), _text_source)
+    if kind in (Kind.ENUM, Kind.UNTYPED) and cells.may_hold(":"):
+        found = pc.replace_substring_regex(found, _ENUM_PREFIX, "")
+    if cells.type.choices and not cells.exact:
+        shown = {name.lower(): label for name, label in cells.type.choices.items()}
+        shown |= {label.lower(): label for label in cells.type.choices.values()}
+        found = arrays.map_distinct(found, lambda word: shown.get(word.lower()))
+    if kind in PATHS:
+        found = arrays.map_distinct(found, object_path)
+    elif kind is Kind.UNTYPED and cells.may_hold("/"):
+        references = pc.match_substring_regex(found, _OBJECT_REFERENCE)
+        found = _rewrite(found, references, lambda some: arrays.map_distinct(some, object_path))
+    if kind in (Kind.UNTYPED, Kind.TAG, Kind.SOFT_OBJECT) and _opens(cells):
+        found = _wrapped_words(cells, found)
+    return found
+
+
+def _opens(cells: Cells) -> bool:
+    return cells.may_hold("(") and bool(pc.starts_with(cells.text(), "(").true_count)
+
+
+def _rewrite(found: Array, mask: Array, rewrite: Callable[[Array], Array]) -> Array:
+    return arrays.patch(found, mask, lambda at: rewrite(found.take(at)))
+
+
+def _text_source(cells: Array) -> Array:
+    sources = pc.struct_field(pc.extract_regex(cells, _TEXT_MACRO), [0])
+    inner = pc.binary_slice(sources.view(pa.binary()), 1, -1).view(pa.string())
+    inner = _rewrite(inner, pc.match_substring(inner, "\\"), lambda some: arrays.map_distinct(some, syntax.unescape))
+    found = pc.coalesce(inner, cells)
+    return _rewrite(
+        found,
+        pc.starts_with(found, "LOCTABLE"),
+        lambda some: arrays.map_distinct(some, lambda cell: _TABLE_TEXT.sub(r"LOCTABLE(\1, \2)", cell)),
+    )
+
+
+def _wrapped_words(cells: Cells, found: Array) -> Array:
+    """Handles, tags and soft paths are structs that stand for one word."""
+    present = {field_key(name) for name in compound.member_names(cells)}
+    for name in ("TagName", "AssetPathName"):
+        if name.lower() in present:
+            found = pc.if_else(compound.has_member(cells, name), words(compound.member(cells, name)), found)
+    if "assetpath" in present:
+        package = words(compound.member(compound.member(cells, "AssetPath"), "PackageName"))
+        found = pc.if_else(compound.has_member(cells, "AssetPath"), package, found)
+    if present & {"rowname", "datatable"}:
+        found = pc.if_else(holds_handle(cells), words(compound.member(cells, "RowName")), found)
+    found = pc.if_else(pc.equal(cells.items().sizes, integer(0)), text(""), found)
+    return pc.if_else(is_broken(cells), NO_TEXT, found)
+
+
+@remembered
+def is_broken(cells: Cells) -> Array:
+    """Whether a cell starts as a compound value and is none. Prose such as `(sighs) Fine.` is not meant as one."""
+    causes = cells.items().causes
+    prose = pc.is_in(causes, value_set=strings([syntax.NOT_COMPOUND, syntax.TRAILING_TEXT]))
+    return pc.and_not(causes.is_valid(), prose)
+
+
+@remembered
+def holds_handle(cells: Cells) -> Array:
+    """In text with no types, a handle is a struct with a `RowName` or `DataTable`, and nothing foreign to one."""
+    row, table = compound.has_member(cells, "RowName"), compound.has_member(cells, "DataTable")
+    alone = pc.equal(cells.items().sizes, integer(1))
+    return pc.or_(pc.and_(row, table), pc.and_(pc.or_(row, table), alone))
+
+
+def are_handles(cells: Cells) -> bool:
+    if cells.kind is not Kind.UNTYPED:
+        return cells.type.is_handle
+    return _opens(cells) and bool(holds_handle(cells).true_count)
+
+
+@remembered
+def folded(cells: Cells) -> Array:
+    """Words as they are compared: in one case, with `None` the same as nothing."""
+    found = arrays.fold(words(cells))
+    if cells.kind in (Kind.STRING, Kind.TEXT):
+        return found
+    null = pc.equal(found, text("none"))
+    return pc.if_else(null, text(""), found) if null.true_count else found
+
+
+@remembered
+def is_empty(cells: Cells) -> Array:
+    kind = cells.kind
+    if kind in COLLECTIONS:
+        return pc.equal(compound.sizes(cells), integer(0))
+    if kind in NUMBERS or kind is Kind.BOOL:
+        readable = (truths if kind is Kind.BOOL else numbers)(cells).is_valid()
+        return pc.if_else(readable, FALSE, MAYBE)
+    if kind is Kind.STRUCT and not cells.type.is_handle:
+        return _members_are_empty(cells)
+    if kind is Kind.UNTYPED and _opens(cells):
+        return _untyped_is_empty(compound.unwrapped(cells))
+    if kind in (Kind.TEXT, Kind.UNTYPED) and cells.may_hold("("):
+        # Text that ends in a quoted character has wording, so most of a column need not be decoded.
+        worded = pc.and_not(pc.ends_with(cells.text(), '")'), pc.ends_with(cells.text(), '"")')).fill_null(FALSE)
+        nowhere = pa.repeat(FALSE, len(cells))
+        return arrays.patch(nowhere, pc.invert(worded), lambda at: _has_no_word(cells.subset(at)))
+    return _has_no_word(cells)
+
+
+def _has_no_word(cells: Cells) -> Array:
+    empty = pc.equal(folded(cells), text(""))
+    if cells.kind is Kind.UNTYPED and cells.may_hold("("):  # A text macro may well say "None".
+        empty = pc.and_not(empty, pc.and_(pc.ends_with(cells.text(), ")"), pc.not_equal(words(cells), text(""))))
+    return empty
+
+
+def _members_are_empty(cells: Cells) -> Array:
+    items = cells.items()
+    if not cells.type.members:
+        return all_by_owner(is_empty(Cells(items.values(), UNTYPED, exact=cells.exact)), items.owners, len(cells))
+    empty = pa.repeat(arrays.TRUE, len(cells))
+    for name in cells.type.members:
+        empty = pc.and_kleene(empty, is_empty(compound.member(cells, name)))
+    return empty
+
+
+def _untyped_is_empty(cells: Cells) -> Array:
+    items = cells.items()
+    structs = pc.and_not(arrays.marked(items.owners.filter(items.named), len(cells)), holds_handle(cells))
+    return arrays.patch(_has_no_word(cells), structs, lambda at: _members_are_empty(cells.subset(at)))

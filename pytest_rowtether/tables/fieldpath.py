@@ -1,0 +1,99 @@
+"""Follows a field path such as `Rewards[1].Item` or `Costs.Key` into a table."""
+
+import re
+
+import pyarrow.compute as pc
+
+from pytest_rowtether.errors import UsageError
+from pytest_rowtether.spelling import did_you_mean
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import remembered, text
+from pytest_rowtether.tables.cells import compound, scalars
+from pytest_rowtether.tables.cells.column import Cells, all_by_owner
+from pytest_rowtether.tables.table import ROW_NAME, Table
+from pytest_rowtether.unreal.paths import field_key
+from pytest_rowtether.unreal.syntax import write_cell
+from pytest_rowtether.unreal.values import Kind, Unknown
+
+_STEP = re.compile(r"\[([^\[\]]+)\]|\.([^.\[\]]+)")
+_SHORTHANDS = {Kind.TAG: "tagname", Kind.ARRAY: "gameplaytags"}
+_KEY_UNKNOWN = write_cell(Unknown("a key of the map cannot be read"))
+
+
+class Misfit(UsageError):
+    """A rule does not fit its table: a field is missing, or is of the wrong type."""
+
+
+@remembered
+def select(table: Table, path: str) -> Cells:
+    if name := table.find_field(path):  # A header may itself hold dots or brackets.
+        return table.cells(name)
+    first = re.split(r"[.\[]", path, maxsplit=1)[0]
+    name = table.find_field(first)
+    if name is None:
+        raise Misfit(_no_field(table, first))
+    cells, rest = table.cells(name), path[len(first) :]
+    if _STEP.sub("", rest):
+        raise Misfit(f'"{path}" is no field path; write it like Stats.Health, Rewards[1] or Costs[Gold].')
+    for step in _STEP.finditer(rest):
+        above = first + rest[: step.start()]
+        cells = _member(cells, step[2].strip(), above) if step[2] else _indexed(cells, step[1].strip(), above)
+    return cells
+
+
+def _no_field(table: Table, name: str) -> str:
+    hint = did_you_mean(name, table.fields)
+    if not hint and field_key(name) in ("name", "id", "key", "rowname", "---"):
+        hint = f" The row's name is {ROW_NAME}."
+    if table.gap:
+        hint += f" It may be a field that no row changes, but {table.gap}."
+    return f'{table.name} has no field "{name}".{hint}'
+
+
+def _member(cells: Cells, name: str, above: str) -> Cells:
+    key = field_key(name)
+    if key == _SHORTHANDS.get(cells.kind) and (cells.kind is Kind.TAG or cells.type.name == "GameplayTagContainer"):
+        return cells
+    if key in ("key", "value") and _is_map(cells, key):
+        return compound.entries(cells)[key == "value"]
+    if not _has(cells, key) and compound.is_collection(cells):
+        return _member(compound.elements(cells), name, above)
+    if cells.kind not in (Kind.STRUCT, Kind.UNTYPED):
+        raise Misfit(f'{above} is a single {cells.type}, so it has no member "{name}".')
+    known = compound.member_names(cells)
+    if not _has(cells, key) and (known or _all_plain(cells)):
+        raise Misfit(f'{above} has no member "{name}".{did_you_mean(name, known)}')
+    return compound.member(cells, name)
+
+
+def _has(cells: Cells, key: str) -> bool:
+    return cells.kind in (Kind.STRUCT, Kind.UNTYPED) and key in map(field_key, compound.member_names(cells))
+
+
+def _all_plain(cells: Cells) -> bool:
+    return not cells.may_hold("(") and bool(pc.not_equal(scalars.folded(cells), text("")).true_count)
+
+
+def _is_map(cells: Cells, key: str) -> bool:
+    if cells.kind is not Kind.UNTYPED:
+        return cells.kind is Kind.MAP
+    return not _has(cells, key) and not (
+        compound.is_collection(cells) and compound.member_names(compound.elements(cells))
+    )
+
+
+def _indexed(cells: Cells, index: str, above: str) -> Cells:
+    positional = cells.kind is Kind.ARRAY or (cells.kind is Kind.UNTYPED and not compound.member_names(cells))
+    if positional and re.fullmatch(r"[0-9]{1,9}", index):
+        return compound.element_at(cells, int(index))
+    if cells.kind not in (Kind.MAP, Kind.UNTYPED):
+        raise Misfit(f"{above} is of type {cells.type}, so it has no [{index}].")
+    keys, values = compound.entries(cells)
+    owners = cells.items().owners
+    matches = pc.equal(scalars.folded(keys), text(arrays.fold_word(index.rpartition("::")[2].strip('"'))))
+    found = values.raw.filter(matches).take(arrays.invert_positions(owners.filter(matches), len(cells)))
+    unsure = all_by_owner(pc.invert(matches), owners, len(cells)).is_null()
+    raw = pc.if_else(unsure, text(_KEY_UNKNOWN), found.fill_null(text("")))
+    return cells.child(
+        arrays.patch(raw, cells.items().causes.is_valid(), cells.items().unknowns), values.type, f"[{index}]"
+    )

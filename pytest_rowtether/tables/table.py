@@ -1,0 +1,119 @@
+"""One table, whichever kind of file it came from."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pyarrow.compute as pc
+
+from pytest_rowtether import limits
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array, remembered
+from pytest_rowtether.tables.cells.column import Cells
+from pytest_rowtether.tables.cells.decoding import decode, plain
+from pytest_rowtether.unreal.paths import field_key, object_path, short_name
+from pytest_rowtether.unreal.syntax import write_cell
+from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, Unknown
+
+ROW_NAME = "$row"
+_TOO_LARGE = write_cell(Unknown("it is larger than the limit of 16 MiB"))
+
+Place = tuple[str, int | None]
+"""A file, and a line in it if it is text."""
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something in a text file that the engine would not import as its author meant."""
+
+    kind: str
+    message: str
+    loses_data: bool = False
+    """Seen to happen in real imports, as opposed to suspected or harmless."""
+    row: str | None = None
+    field: str | None = None
+    value: str | None = None
+    line: int | None = None
+
+
+@dataclass(eq=False)
+class Table:
+    package: str
+    file: str
+    names: Array
+    fields: Mapping[str, FieldType]
+    load: Callable[[str], Array]
+    """Gives a field's cell text. Columns that no rule looks at are never built."""
+    exact: bool = False
+    """Whether the values are an asset's."""
+    locate: Callable[[Array], list[Place]] | None = None
+    remarks: Sequence[Remark] = ()
+    parents: "Sequence[Table] | None" = None
+    """The tables that a composite is made of."""
+    inherited: Array | None = None
+    """For each row of a composite, its position among all its parents' rows."""
+    hidden_fields: Sequence[str] = ()
+    """Fields that a rule may name but that may not be there, such as the `Name` of a JSON row with no types."""
+    written: Callable[[str], Array] | None = None
+    """For text: a field's cells before defaults are filled in, null where the file gives no value."""
+    gap: str = ""
+    """Why the table may have more fields than are known."""
+    memo: dict[Any, Any] = field(default_factory=dict, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __bool__(self) -> bool:
+        return True  # Being empty is not being absent.
+
+    @property
+    def path(self) -> str:
+        return object_path(self.package)
+
+    @property
+    def name(self) -> str:
+        return short_name(self.package)
+
+    @remembered
+    def keys(self) -> Array:
+        """The row names as they are compared."""
+        return arrays.fold(self.names)
+
+    def find_row(self, name: str) -> int | None:
+        position: int = pc.index(self.keys(), arrays.text(arrays.fold_word(name))).as_py()
+        return None if position < 0 else position
+
+    @remembered
+    def _spellings(self) -> dict[str, str]:
+        return {field_key(name): name for name in reversed([*self.fields, *self.hidden_fields, ROW_NAME])}
+
+    def find_field(self, name: str) -> str | None:
+        return name if name in self.fields else self._spellings().get(field_key(name))
+
+    @remembered
+    def cells(self, name: str) -> Cells:
+        """`name` is spelled as `find_field` gives it."""
+        if name == ROW_NAME:
+            return Cells(self.names, FieldType(Kind.NAME), exact=True, step=name)
+        raw = self.load(name)
+        if raw.get_total_buffer_size() > limits.CELL_BYTES:
+            oversized = pc.greater(pc.binary_length(raw), arrays.integer(limits.CELL_BYTES))
+            raw = pc.if_else(oversized, arrays.text(_TOO_LARGE), raw) if oversized.true_count else raw
+        return Cells(raw, self.fields.get(name, UNTYPED), exact=self.exact, step=name)
+
+    def leaves(self) -> "list[Table]":
+        """The tables that hold the rows: itself, or what a composite is made of."""
+        if self.parents is None:
+            return [self]
+        return list(dict.fromkeys(leaf for parent in self.parents for leaf in parent.leaves()))
+
+    def places(self, rows: Array) -> list[Place]:
+        return self.locate(rows) if self.locate else [(self.file, None)] * len(rows)
+
+    def rows(self) -> dict[str, dict[str, Any]]:
+        """Every row by name, with its values as JSON would hold them."""
+        columns = {name: decode(self.cells(name)) for name in self.fields}
+        return {
+            row: {name: plain(values[index]) for name, values in columns.items()}
+            for index, row in enumerate(self.names.to_pylist())
+        }

@@ -1,0 +1,39 @@
+"""Text files as UTF-8."""
+
+import codecs
+
+import pyarrow as pa
+import webencodings
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.tables.table import Remark
+
+GARBLED = "\ufffd"
+
+
+def to_utf8(data: bytes) -> tuple[bytes, list[Remark]]:
+    """A file that is UTF-8 already, as large ones are, is not copied."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise Unavailable('it is a workbook, not text; save it as "CSV UTF-8"')
+    remarks = []
+    if not _is_utf8(data):
+        text, encoding = webencodings.decode(data, webencodings.UTF8)
+        data = text.encode()
+        if encoding.name == "utf-8":
+            message = (
+                "The file is in a legacy code page, so the engine garbles every character that is not ASCII. "
+                'Save it as "CSV UTF-8" and reimport it.'
+            )
+            remarks.append(Remark("code-page", message, True, line=text.count("\n", 0, text.find(GARBLED)) + 1))
+    if b"\0" in data[:4096]:
+        raise Unavailable("it is binary, or UTF-16 with no byte order mark; save it as UTF-8")
+    return data.removeprefix(codecs.BOM_UTF8), remarks
+
+
+def _is_utf8(data: bytes) -> bool:
+    offsets = pa.array([0, len(data)], pa.int64()).buffers()[1]
+    try:
+        pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, pa.py_buffer(data)]).validate(full=True)
+    except pa.ArrowInvalid:
+        return False
+    return True

@@ -1,0 +1,63 @@
+"""Reads the engine's JSON form of a table: one array with an object for each row."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from pytest_rowtether import limits
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables.text.encoding import to_utf8
+from pytest_rowtether.tables.text.sheet import Hints, Sheet
+from pytest_rowtether.unreal.paths import field_key
+
+_BETWEEN_ROWS = re.compile(r"\s*[\[,]\s*")
+# Numbers stay as they are written, since every value is read from its text by its type.
+_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+
+
+def read_json(data: bytes, hints: Hints) -> Sheet:
+    data, remarks = to_utf8(data)
+    text = data.decode()
+    rows = _rows(text)
+    key = hints.key_field or "Name"
+    sheet = Sheet.from_rows([_key(row, key) for row in rows], rows)
+    sheet.key_header = next((name for name in sheet.headers if field_key(name) == field_key(key)), "")
+    if rows and not sheet.key_header:
+        raise Unavailable(f'its rows have no "{key}" member, so the engine would import none of them')
+    lines = cache(lambda: list(_row_lines(text, len(rows))))
+
+    def find_lines(positions: Array) -> list[int]:
+        return [lines()[position] for position in positions.to_pylist()]
+
+    sheet.lines, sheet.remarks = find_lines, remarks
+    return sheet
+
+
+def _rows(text: str) -> list[dict[str, Any]]:
+    try:
+        rows = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        raise Unavailable(f"it is not valid JSON: {error.msg.lower()} on line {error.lineno}") from None
+    except RecursionError:
+        raise Unavailable(f"it is nested more than {limits.NESTING} deep") from None
+    if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
+        raise Unavailable("it is not an array of objects, one for each row, as the engine requires")
+    return rows
+
+
+def _key(row: dict[str, Any], key: str) -> str:
+    name = row.get(key) or next((row[name] for name in row if field_key(name) == field_key(key)), None)
+    return name if isinstance(name, str) else ""
+
+
+def _row_lines(text: str, count: int) -> Iterator[int]:
+    line, counted, end = 1, 0, 0
+    for _ in range(count):
+        gap = _BETWEEN_ROWS.match(text, end)
+        assert gap is not None
+        line += text.count("\n", counted, gap.end())
+        counted, end = gap.end(), _DECODER.raw_decode(text, gap.end())[1]
+        yield line

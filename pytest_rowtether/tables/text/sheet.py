@@ -1,0 +1,76 @@
+"""What a reader of a text format gives: keys and columns as the file has them, before any import."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pytest_rowtether import limits
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables.table import Remark
+from pytest_rowtether.unreal.paths import field_key
+from pytest_rowtether.unreal.syntax import write_cell
+from pytest_rowtether.unreal.values import Unknown, Value
+
+_TOO_DEEP = write_cell(Unknown(f"it is nested more than {limits.NESTING} deep"))
+
+
+class Hints(NamedTuple):
+    """What the table's asset, if there is one, knows about the file."""
+
+    fields: Sequence[str] = ()
+    key_field: str = ""
+
+
+@dataclass
+class Sheet:
+    keys: Array
+    headers: Sequence[str]
+    column: Callable[[int], Array]
+    """The cell text under a header; null where a row gives no value."""
+    lines: Callable[[Array], list[int]] | None = None
+    remarks: list[Remark] = field(default_factory=list)
+    key_header: str = ""
+    """The header of a column that is the key and, if the struct has such a field, fills it too."""
+    blank_is_absent: bool = False
+    decimal_commas: bool = False
+
+    @classmethod
+    def from_rows(cls, keys: Sequence[str], rows: Sequence[Mapping[str, Value]]) -> "Sheet":
+        """Rows may spell a member differently, or leave it out."""
+        spellings: dict[str, list[str]] = {}
+        for name in {name: None for row in rows for name in row}:
+            spellings.setdefault(field_key(name), []).append(name)
+        groups = list(spellings.values())
+        limits.check_column_count(len(groups))
+
+        def column(index: int) -> Array:
+            first, *others = groups[index]
+            values = [row.get(first) for row in rows]
+            for name in others:
+                values = [row.get(name) if value is None else value for value, row in zip(values, rows, strict=True)]
+            return to_cells(values)
+
+        try:
+            return cls(arrays.strings(keys), [group[0] for group in groups], column)
+        except UnicodeError:
+            raise Unavailable("a row's name holds half of a surrogate pair, which is no character") from None
+
+
+TableReader = Callable[[bytes, Hints], Sheet]
+
+
+def to_cells(values: "Sequence[Value | None]") -> Array:
+    cells = [value if value is None or type(value) is str else _write(value) for value in values]
+    try:
+        return arrays.strings(cells)
+    except UnicodeError:  # JSON and UTF-16 can both hold half of a surrogate pair.
+        return arrays.strings([cell and cell.encode(errors="replace").decode() for cell in cells])
+
+
+def _write(value: Value) -> str:
+    try:
+        return write_cell(value)
+    except RecursionError:
+        return _TOO_DEEP
