@@ -1,0 +1,1 @@
+"""Profiles: which tables to review, and by which rules."""

@@ -1,0 +1,166 @@
+"""The profile format. Descriptions here become the JSON Schema that editors show."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+from pytest_rowtether.unreal.paths import package_of
+
+BUILT_IN_IDS = ("handles", "asset-handles", "import", "source-drift")
+COVERAGE_ID = "coverage"
+RESERVED_IDS = (*BUILT_IN_IDS, COVERAGE_ID)
+
+
+def _as_typed(value: Any) -> Any:
+    return str(value).lower() if isinstance(value, bool) else str(value) if isinstance(value, int | float) else value
+
+
+def _capitalised(value: Any) -> Any:
+    return "Off" if value is False else value.strip().capitalize() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, dict | str) else value
+
+
+Text = Annotated[str, BeforeValidator(_as_typed, json_schema_input_type=str | float | bool)]
+Severity = Annotated[Literal["Error", "Warning"], BeforeValidator(_capitalised)]
+Setting = Annotated[Literal["Error", "Warning", "Off"], BeforeValidator(_capitalised)]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        alias_generator=to_camel, populate_by_name=False, extra="forbid", defer_build=True, serialize_by_alias=True
+    )
+
+
+class Expression(Model):
+    """A test of one field, or a group of tests."""
+
+    field: Text = Field("", description="A field path, such as Stats.Health, Rewards.Item, Costs[Gold] or $row.")
+    operator: str = Field("", description="The test to apply, such as eq, present, min or exists.")
+    value: Text | list[Text] = Field("", description="What the operator compares with, if it takes anything.")
+    other_field: str = Field("", description="In place of value: another field of the same row.")
+    all: "list[Expression] | None" = Field(None, max_length=32, description="True if every one of these is.")
+    any: "list[Expression] | None" = Field(None, max_length=32, description="True if one of these is.")
+    not_: "Expression | None" = Field(None, alias="not", description="True if this is false.")
+
+    @property
+    def is_group(self) -> bool:
+        return self.all is not None or self.any is not None or self.not_ is not None
+
+    @property
+    def values(self) -> list[str]:
+        """The value as a list. One string is split at its commas."""
+        return self.value if isinstance(self.value, list) else [part.strip() for part in self.value.split(",")]
+
+    def __str__(self) -> str:
+        if self.not_:
+            return f"not {self.not_}"
+        if self.is_group:
+            return "(" + (" and " if self.any is None else " or ").join(map(str, self.all or self.any or [])) + ")"
+        operand = self.other_field or (self.value if isinstance(self.value, str) else ", ".join(self.value))
+        return f"{self.field} {self.operator} {operand}".rstrip()
+
+
+Location = tuple[str | int, ...]
+
+
+def walk(expressions: Sequence[Expression], at: Location = ()) -> Iterator[tuple[Expression, Location]]:
+    """Every expression, groups included, with its place in the profile."""
+    for index, expression in enumerate(expressions):
+        yield from _walk(expression, (*at, index))
+
+
+def _walk(expression: Expression, at: Location) -> Iterator[tuple[Expression, Location]]:
+    yield expression, at
+    if expression.is_group:
+        yield from walk(expression.all or [], (*at, "all"))
+        yield from walk(expression.any or [], (*at, "any"))
+        if expression.not_:
+            yield from _walk(expression.not_, (*at, "not"))
+
+
+class ColumnRule(Model):
+    """Declares that a field names rows of a table."""
+
+    table_path: str = Field(description="The table that holds the field.")
+    property_path: Text = Field(min_length=1, description="The field's path.")
+    target_table_path: str = Field("", description="The table that it points into. Empty for a row handle.")
+    nullable: bool = Field(False, description="Whether the reference may be empty.")
+    target_table_paths: list[str] = Field([], description="Several tables, any of which may hold the row.")
+    target_field: str = Field("", description="The destination's column to look in, if not its row names.")
+    conditions: list[Expression] = Field(
+        [], max_length=32, description="Applies the rule only to rows that meet all of these."
+    )
+    empty_values: list[Text] = Field([], description="The project's own words for no reference, such as - or 0.")
+    split: str = Field("", description="Reads a packed cell as a collection, split at this text.")
+    extract: str = Field("", description="A regular expression whose first group is the name within each value.")
+
+    @property
+    def id(self) -> str:
+        return f"ref:{package_of(self.table_path)}:{self.property_path}"
+
+    @property
+    def targets(self) -> list[str]:
+        return [path for path in (self.target_table_path, *self.target_table_paths) if path]
+
+
+class GameRule(Model):
+    """Rows that meet the conditions must pass every check."""
+
+    id: Text = Field(min_length=1, description="A stable name for the rule. It names the pytest item.")
+    name: Text = Field("", description="A title for people.")
+    table_path: str = Field(description="The table to check.")
+    message: Text = Field("", description="What to do about a row that fails.")
+    severity: Severity = Field("Error", description="A Warning is reported and fails nothing.")
+    enabled: bool = Field(True, description="A disabled rule is Not applicable.")
+    any_condition: bool = Field(False, description="Whether one condition is enough, rather than all.")
+    conditions: list[Expression] = Field([], max_length=32, description="Which rows the rule applies to. Empty: all.")
+    checks: list[Expression] = Field(min_length=1, max_length=32, description="What must hold.")
+
+
+class Waiver(Model):
+    """Accepts known failures. Each pattern is a glob, and one that is left out matches anything."""
+
+    rule: Text = Field("*", description="The rule's id.")
+    table: Text = Field("*", description="The table's path or short name.")
+    row: Text = Field("*", description="The row's name.")
+    field: Text = Field("*", description="The field's path.")
+    reason: Text = Field(pattern=r"\S", description="Why this is acceptable.")
+    expires: date | None = Field(None, description="The last day on which it holds, as YYYY-MM-DD.")
+
+
+class Profile(Model):
+    """A RowTether profile: the tables to review, and the rules to review them by."""
+
+    json_schema: str = Field("", alias="$schema", description="Where editors find this schema.")
+    schema_version: int = Field(2, ge=1, le=2, description="1, or 2 for game rules.")
+    table_paths: Annotated[list[str], BeforeValidator(_listed)] | None = Field(
+        None, max_length=1000, description="Tables to review: paths, globs, or !exclusions. Left out: all table assets."
+    )
+    max_records: int | None = Field(None, ge=1, le=100_000, description="Rows past this many are Not evaluable.")
+    rules: list[ColumnRule] = Field(
+        [], max_length=1000, description="Column rules: which fields name rows of which tables."
+    )
+    game_rules: list[GameRule] = Field([], max_length=1000, description="Conditions and checks on the rows of a table.")
+    sources: dict[str, str] = Field(
+        {}, description="Text files (or folders) to review in place of assets, by table path."
+    )
+    builtins: dict[Literal["handles", "asset-handles", "import", "source-drift"], Setting] = Field(
+        {}, description="A severity, or Off, for each built-in check."
+    )
+    waivers: list[Waiver] = Field([], description="Failures that are meant.")
+    external_paths: list[str] = Field(
+        [], description="Content that is not in the repository, which assetExists passes over."
+    )
+
+    def column_rules(self) -> dict[str, list[ColumnRule]]:
+        """By id. Rules with conditions can share a field, and are then one rule."""
+        grouped: dict[str, list[ColumnRule]] = {}
+        for rule in self.rules:
+            grouped.setdefault(rule.id.lower().replace(" ", ""), []).append(rule)
+        return {rules[0].id: rules for rules in grouped.values()}

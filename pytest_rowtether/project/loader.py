@@ -1,0 +1,107 @@
+"""Turns the bytes of files into tables, and never the same bytes twice."""
+
+import threading
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, TypeVar, cast
+
+from xxhash import xxh3_128_hexdigest
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.files.tree import suffix
+from pytest_rowtether.tables.asset_table import Asset, asset_table, composite_table
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.tables.text.importing import ImportedSheet, import_sheet
+from pytest_rowtether.tables.text.sheet import Hints, Sheet, TableReader
+from pytest_rowtether.unreal.assets import read_table
+
+Result = TypeVar("Result")
+TypeSource = Callable[[str], tuple[str, bytes]]
+
+
+def digest(data: bytes) -> str:
+    """A fast hash: fingerprints tell inputs apart, and are no signature."""
+    return xxh3_128_hexdigest(data)
+
+
+class Once:
+    """Computes each key's result once, whichever thread asks first. Unavailable is a result too."""
+
+    def __init__(self) -> None:
+        self._locks: dict[Hashable, threading.RLock] = {}
+        self.results: dict[Hashable, Any] = {}
+
+    def __call__(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        if key not in self.results:
+            with self._locks.setdefault(key, threading.RLock()):
+                if key not in self.results:
+                    try:
+                        self.results[key] = compute()
+                    except Unavailable as error:
+                        self.results[key] = error
+        result = self.results[key]
+        if isinstance(result, Unavailable):
+            raise result.with_traceback(None)
+        return cast(Result, result)
+
+
+class Loader:
+    """Both sides of a comparison share one, so that a table that did not change is the same object in each."""
+
+    def __init__(self, formats: Mapping[str, TableReader]) -> None:
+        self.formats = formats
+        self._once = Once()
+        self._assets: dict[Hashable, list[tuple[dict[str, str], Asset]]] = {}
+
+    def asset(self, package: str, file: str, data: bytes, types: TypeSource) -> Asset:
+        """An asset is unchanged only if its Blueprint structs and enums are too."""
+        fingerprint = digest(data)
+        known = self._assets.setdefault((package, file, fingerprint), [])
+        for used, asset in known:
+            if all(_type_digest(types, name) == before for name, before in used.items()):
+                return asset
+        used = {}
+
+        def load(name: str) -> tuple[str, bytes]:
+            used[name] = _type_digest(types, name)
+            return types(name)
+
+        stored = read_table(data, package, load)
+        known.append((used, Asset(asset_table(stored, package, file), stored, fingerprint)))
+        return known[-1][1]
+
+    def composite(self, package: str, file: str, parents: Sequence[Table]) -> Table:
+        return self._once((package, file, *parents), lambda: composite_table(parents, package, file))
+
+    def sheet(self, file: str, data: bytes, asset: Asset | None) -> Sheet:
+        if suffix(file) not in self.formats:
+            raise Unavailable(f"it is not a table file ({', '.join(self.formats)})")
+        hints = Hints(list(asset.table.fields), asset.stored.key_field) if asset else Hints()
+        return self.formats[suffix(file)](data, hints)
+
+    def text(
+        self,
+        package: str,
+        file: str,
+        data: bytes,
+        fingerprint: str,
+        asset: Asset | None,
+        original: tuple[str, bytes] | None,
+    ) -> Table:
+        """`original` is the very file that the asset imported, which shows the defaults of a C++ struct."""
+
+        def build() -> Table:
+            imported = ImportedSheet(self.sheet(file, data, asset), asset)
+            if original is None:
+                return import_sheet(imported, package, file, {})
+            shown = imported if original[1] is data else ImportedSheet(self.sheet(*original, asset), asset)
+            return import_sheet(imported, package, file, shown.defaults_shown())
+
+        return self._once((package, file, fingerprint, asset and asset.table, original is None), build)
+
+
+def _type_digest(types: TypeSource, name: str) -> str:
+    try:
+        package, data = types(name)
+    except Unavailable as error:
+        return str(error)
+    return package + digest(data)

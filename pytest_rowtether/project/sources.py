@@ -1,0 +1,84 @@
+"""Finds the text file that an asset was imported from."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from enum import Enum
+from typing import NamedTuple
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.files.tree import Files, join, suffix
+from pytest_rowtether.project.loader import Loader
+from pytest_rowtether.tables.asset_table import Asset
+from pytest_rowtether.unreal.paths import field_key
+
+
+class Hash(Enum):
+    """How a source compares with the hash that the asset recorded when it imported it."""
+
+    SAME = "same"
+    CHANGED = "changed"
+    NOT_RECORDED = "not recorded"
+
+
+class Source(NamedTuple):
+    file: str
+    data: bytes
+
+
+def hash_state(data: bytes, asset: Asset) -> Hash:
+    from hashlib import md5
+
+    recorded = asset.stored.source_md5.lower()
+    if not recorded.strip("0"):
+        return Hash.NOT_RECORDED
+    same = any(md5(form, usedforsecurity=False).hexdigest() == recorded for form in _line_end_forms(data))
+    return Hash.SAME if same else Hash.CHANGED
+
+
+def _line_end_forms(data: bytes) -> Iterator[bytes]:
+    """Git may have changed the line ends since."""
+    yield data
+    yield (with_lf := data.replace(b"\r\n", b"\n"))
+    yield with_lf.replace(b"\n", b"\r\n")
+
+
+def find_source(asset: Asset, files: Files, loader: Loader, named: Callable[[str], list[str]]) -> Source | None:
+    """`named` lists the project's text files that have a stem. Raises Unavailable if the recorded file is unreadable."""
+    recorded = asset.stored.source_file.replace("\\", "/")
+    if suffix(recorded) in loader.formats and (
+        file := _inside(files, join(posixpath.dirname(asset.table.file), recorded))
+    ):
+        try:
+            return Source(file, files.read(file))
+        except Unavailable as error:
+            raise Unavailable(f"its source {file} cannot be read: {error}") from None
+    stem = posixpath.splitext(asset.table.file)[0]
+    if asset.stored.source_md5:
+        for file in dict.fromkeys(named(posixpath.splitext(posixpath.basename(recorded))[0]) + named(asset.table.name)):
+            with suppress(Unavailable):
+                if hash_state(data := files.read(file, download=False), asset) is Hash.SAME:
+                    return Source(file, data)
+    for file in filter(None, (_inside(files, stem + end) for end in loader.formats)):
+        with suppress(Unavailable):
+            source = Source(file, files.read(file))
+            if _has_columns(loader, source, asset):
+                return source
+    return None
+
+
+def _inside(files: Files, path: str) -> str | None:
+    try:
+        return files.find(path)
+    except Unavailable:
+        return None
+
+
+def _has_columns(loader: Loader, source: Source, asset: Asset) -> bool:
+    """Translations are often named after their table. A broken file is judged by its first line."""
+    try:
+        sheet = loader.sheet(*source, asset)
+    except Unavailable:
+        sheet = loader.sheet(source.file, source.data.partition(b"\n")[0], asset)
+    headers = {field_key(header) for header in sheet.headers if header and header != sheet.key_header}
+    return len(headers & set(map(field_key, asset.table.fields))) * 2 > len(headers)
