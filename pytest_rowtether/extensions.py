@@ -1,0 +1,69 @@
+"""The hooks through which operators and table formats are added, the built-in ones too."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+import pluggy
+
+from pytest_rowtether.errors import UsageError
+from pytest_rowtether.review.judgement import Operator
+from pytest_rowtether.review.operators import OPERATORS
+from pytest_rowtether.tables.text.csv_reader import read_csv
+from pytest_rowtether.tables.text.json_reader import read_json
+from pytest_rowtether.tables.text.sheet import TableReader
+
+GROUP = "rowtether"
+hookspec, hookimpl = pluggy.HookspecMarker(GROUP), pluggy.HookimplMarker(GROUP)
+
+
+class Hooks:
+    @hookspec
+    def rowtether_operators(self) -> Iterable[Operator]:  # type: ignore[empty-body]
+        """Operators that profiles may use."""
+
+    @hookspec
+    def rowtether_table_formats(self) -> Mapping[str, TableReader]:  # type: ignore[empty-body]
+        """Readers of text tables, by file suffix."""
+
+
+class BuiltIn:
+    @hookimpl
+    def rowtether_operators(self) -> Iterable[Operator]:
+        return OPERATORS
+
+    @hookimpl
+    def rowtether_table_formats(self) -> Mapping[str, TableReader]:
+        return {".csv": read_csv, ".json": read_json}
+
+
+@dataclass(frozen=True)
+class Extensions:
+    operators: Mapping[str, Operator]
+    formats: Mapping[str, TableReader]
+
+
+@cache
+def load_extensions(*plugins: object) -> Extensions:
+    """The built-in ones, those of installed packages, and those of `plugins`, such as conftest modules."""
+    manager = pluggy.PluginManager(GROUP)
+    manager.add_hookspecs(Hooks)
+    manager.register(BuiltIn())
+    operators: dict[str, Operator] = {}
+    formats: dict[str, TableReader] = {}
+    try:
+        manager.load_setuptools_entrypoints(GROUP)
+        for index, plugin in enumerate(plugin for plugin in plugins if not manager.is_registered(plugin)):
+            manager.register(plugin, f"plugin {index}")
+        manager.check_pending()
+        for operator in (operator for some in reversed(manager.hook.rowtether_operators()) for operator in some):
+            if operators.setdefault(operator.name, operator) is not operator:
+                raise ValueError(f'the operator "{operator.name}" is defined twice')
+        for suffix, reader in (
+            pair for some in reversed(manager.hook.rowtether_table_formats()) for pair in some.items()
+        ):
+            if formats.setdefault(suffix.lower(), reader) is not reader:
+                raise ValueError(f'the format "{suffix}" is defined twice')
+    except Exception as error:
+        raise UsageError(f"An extension could not be loaded: {error}") from error
+    return Extensions(operators, formats)

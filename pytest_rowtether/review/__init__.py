@@ -1,0 +1,1 @@
+"""A profile and tables in; outcomes, findings, relations and coverage out."""

@@ -1,0 +1,94 @@
+"""What an operator is, and what it answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from pytest_rowtether.profile.consistency import Takes
+from pytest_rowtether.profile.model import Expression
+from pytest_rowtether.spelling import shorten
+from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables.cells.causes import unknown_value
+from pytest_rowtether.tables.cells.column import Cells
+from pytest_rowtether.tables.cells.decoding import decode, show
+from pytest_rowtether.unreal.syntax import UNKNOWN, read_unknown
+from pytest_rowtether.unreal.values import Kind
+
+if TYPE_CHECKING:
+    from pytest_rowtether.review.subject import Subject
+
+_VALUE_LENGTH = 500
+
+
+class Reason(NamedTuple):
+    """Why a value fails, or why that cannot be told."""
+
+    phrase: str
+    """Follows the field's name: "is 0, below the minimum of 1."."""
+    kind: str = ""
+    about: str = ""
+    """Tells this fault from another in the same field of the row, such as a second missing name."""
+    target: str | None = None
+    spoils_rule: bool = False
+    """The cause is the same for every row, so it is reported once."""
+
+
+Explain = Callable[[int, str], "str | Reason"]
+"""Gets a value's position among the cells, and the value as people see it."""
+
+
+@dataclass
+class Judgement:
+    cells: Cells
+    holds: Array
+    """For each of the cells: true, false, or null for unknown."""
+    why: Explain
+    doubt: Callable[[int], Reason | None] | None = None
+    """Why a value is unknown, where that is not because it cannot be read."""
+    reads_as: str = ""
+    """"number" or "bool", if untyped text had to be one."""
+    one_suffices: bool = False
+    """Whether a row holds if any of its values does, rather than all."""
+    applies: Array | None = None
+
+    def by_row(self) -> Array:
+        return self.cells.any_in_row(self.holds) if self.one_suffices else self.cells.all_in_row(self.holds)
+
+    def reason(self, position: int, shown: str, holds: bool | None) -> Reason:
+        if holds is None:
+            return (self.doubt and self.doubt(position)) or unreadable(self.cells, position, self.reads_as)
+        found = self.why(position, shown)
+        return Reason(found) if isinstance(found, str) else found
+
+
+def unreadable(cells: Cells, position: int, reads_as: str = "") -> Reason:
+    unknown = unknown_value(cells.raw[position].as_py(), cells.type, reads_as)
+    written = f" {quoted(unknown.trace)}" if unknown.trace.strip() and not cells.exact else ""
+    return Reason(
+        f"cannot be read from{written}: {unknown.cause}." if written else f"cannot be read: {unknown.cause}.",
+        "unreadable",
+    )
+
+
+def quoted(value: str) -> str:
+    return f'"{shorten(value, 80)}"'
+
+
+def shown_values(cells: Cells, positions: Array) -> list[str]:
+    if cells.exact and cells.kind in (Kind.FLOAT, Kind.STRUCT, Kind.ARRAY, Kind.MAP):
+        values = [show(value) for value in decode(cells.subset(positions))]
+    else:
+        raws = cells.trimmed().take(positions).to_pylist()
+        values = [read_unknown(raw).trace if raw.startswith(UNKNOWN) else raw for raw in raws]
+    return [shorten(value, _VALUE_LENGTH) for value in values]
+
+
+@dataclass(frozen=True)
+class Operator:
+    """`judge` works on a whole column. It raises `Misfit` if the field is of a type that it cannot judge."""
+
+    name: str
+    summary: str
+    judge: "Callable[[Subject, Expression], Judgement]"
+    takes: Takes = Takes.NOTHING
+    takes_other_field: bool = False

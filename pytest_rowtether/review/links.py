@@ -1,0 +1,196 @@
+"""Resolves a field's references: which table each points into, and whether its row is there."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.project.catalog import Removed
+from pytest_rowtether.review import expressions
+from pytest_rowtether.review.judgement import Judgement, Reason, quoted, unreadable
+from pytest_rowtether.review.near_rows import NearRows
+from pytest_rowtether.review.subject import Scope, Subject
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, TRUE, Array, remembered, text
+from pytest_rowtether.tables.cells import compound, scalars
+from pytest_rowtether.tables.cells.column import Cells
+from pytest_rowtether.tables.fieldpath import Misfit
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.unreal.paths import field_key, object_path, package_of, short_name
+from pytest_rowtether.unreal.values import Kind
+
+_NAME_KINDS = {Kind.NAME, Kind.STRING, Kind.TEXT, Kind.ENUM, Kind.TAG, Kind.INT, Kind.UNTYPED}
+
+
+@dataclass
+class Destination:
+    package: str
+    table: Table | None
+    error: Unavailable | None
+    meant: Array
+    """For each reference, whether it may point here."""
+    rows: Array
+    """For each reference that points at a row here, that row."""
+    found: Array
+    field: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.field} in {short_name(self.package)}" if self.field else f"row of {short_name(self.package)}"
+
+
+class Links:
+    def __init__(self, scope: Scope, table: Table, path: str, cells: Cells, names: Cells, empty_words: Array) -> None:
+        self.memo: dict[Any, Any] = {}
+        self.scope, self.table, self.path, self.cells, self.names = scope, table, path, cells, names
+        self.keys = scalars.folded(names)
+        self.empty = pc.if_else(self.keys.is_null(), MAYBE, pc.is_in(self.keys, value_set=empty_words))
+        self.destinations: list[Destination] = []
+        self.tables: Cells | None = None
+        """For row handles, the table that each names."""
+        self.unsure = pa.repeat(FALSE, len(cells))
+        """Where it cannot be told which table is meant."""
+
+    def add(self, path: str, meant: Array, field: str = "") -> None:
+        package = self.scope.project.resolve(path)
+        named = pc.and_kleene(meant, pc.invert(self.empty))
+        try:
+            table = self.scope.project.table(package)
+        except Unavailable as error:
+            found = pc.and_kleene(named, FALSE if isinstance(error, Removed) else MAYBE)
+            self.destinations.append(Destination(package, None, error, meant, pa.nulls(len(named), pa.int64()), found))
+            return
+        keys = self.keys if named.true_count == len(named) else pc.if_else(named, self.keys, NO_TEXT)
+        rows, absent = _rows_in(self.scope, table, field, keys)
+        found = pc.and_kleene(named, pc.if_else(rows.is_valid(), TRUE, pc.if_else(named.is_null(), MAYBE, absent)))
+        self.destinations.append(Destination(package, table, None, meant, rows, found, field))
+
+    def any_of(self, truths: Iterable[Array]) -> Array:
+        """Three-valued "or" over destinations, which is unknown for a reference that could lead anywhere."""
+        anywhere = pc.and_not_kleene(self.unsure, self.empty) if self.unsure.true_count else self.unsure
+        unknown = pc.if_else(pc.or_kleene(anywhere, self.keys.is_null()), MAYBE, FALSE)
+        return reduce(pc.or_kleene, truths, unknown)
+
+    @remembered
+    def found(self) -> Array:
+        """Whether each reference names a row that is there. An empty one does not."""
+        return self.any_of(destination.found for destination in self.destinations)
+
+    def judgement(self, holds: Array) -> Judgement:
+        return Judgement(self.cells_with_names(), holds, self.why_broken, self.doubt)
+
+    @remembered
+    def cells_with_names(self) -> Cells:
+        """A finding is about the handle, and shows its row name."""
+        return self.cells if self.names is self.cells else self.cells.child(self.names.raw, self.names.type, "")
+
+    def meant_by(self, position: int) -> list[Destination]:
+        if len(self.destinations) == 1 and self.tables is None:
+            return self.destinations
+        return [destination for destination in self.destinations if destination.meant[position].as_py()]
+
+    def why_broken(self, position: int, name: str) -> Reason:
+        meant = self.meant_by(position)
+        places = " or ".join(destination.label for destination in meant)
+        if self.empty[position].as_py():
+            return Reason(f"is empty. It must name a {places or 'row'}.", "empty")
+        about = arrays.fold_word(name)
+        if not meant:
+            return Reason(
+                f"names the row {quoted(name)} but no table. Pick its table, or clear the row name.", "no-table", about
+            )
+        target = object_path(meant[0].package)
+        if meant[0].error:
+            phrase = f"names {quoted(name)} in {short_name(target)}, and this change deletes that table. Restore it, or point elsewhere."
+            return Reason(phrase, "missing-row", about, target)
+        hints = (
+            self._near(destination.table).hint(name)
+            for destination in meant
+            if destination.table is not None and not destination.field
+        )
+        hint = next(filter(None, hints), "Add it there, or correct the name.")
+        return Reason(f"names {quoted(name)}, which is no {places}. {hint}", "missing-row", about, target)
+
+    @remembered
+    def _near(self, table: Table) -> NearRows:
+        return NearRows(table)
+
+    def doubt(self, position: int) -> Reason | None:
+        if not self.keys[position].is_valid:
+            return None
+        if self.unsure[position].as_py():
+            if self.tables:
+                return unreadable(self.tables, position)
+            return Reason(
+                "has no known destination: no column rule's conditions are met by this row.", "no-destination"
+            )
+        for destination in self.meant_by(position):
+            if destination.error:
+                phrase = f"points into {destination.package}, which is unavailable: {destination.error}."
+                return Reason(
+                    phrase, "destination", "", object_path(destination.package), spoils_rule=self.tables is None
+                )
+        return Reason("matches no value of its destination that can be read, and some cannot be.", "destination")
+
+
+def _rows_in(scope: Scope, table: Table, field: str, keys: Array) -> tuple[Array, Any]:
+    """The row that each key names, and what it means if it names none."""
+    if not field:
+        return arrays.look_up(keys, table.keys()), FALSE
+    values = scope.subject(table, field).values()
+    known = scalars.folded(values)
+    return values.rows_at(arrays.look_up(keys, known)), MAYBE if known.null_count else FALSE
+
+
+@remembered
+def handle_links(scope: Scope, table: Table, path: str, cells: Cells) -> Links:
+    links = Links(scope, table, path, cells, compound.member(cells, "RowName"), scalars.EMPTY_NAMES)
+    links.tables = compound.member(cells, "DataTable")
+    encoded = links.tables.text().dictionary_encode()
+    links.unsure = encoded.indices.is_null()
+    packages = [package_of(reference) for reference in encoded.dictionary.to_pylist()]
+    resolved = [None if package == "None" else scope.project.resolve(package) for package in packages]
+    for package in dict.fromkeys(filter(None, resolved)):
+        meant = pa.array([other == package for other in resolved], pa.bool_()).take(encoded.indices).fill_null(FALSE)
+        if pc.and_not(meant, links.empty).true_count:  # A table that no row is asked of need not be there.
+            links.add(package, meant)
+    return links
+
+
+def links_of(subject: Subject, *, as_collection: bool = False) -> Links:
+    """`as_collection` reads untyped cells as lists even if most do not look like any."""
+    forced = as_collection and not subject.is_collection
+    return _links(subject, compound.elements(subject.cells) if forced else subject.values())
+
+
+@remembered
+def _links(subject: Subject, values: Cells) -> Links:
+    scope, table = subject.scope, subject.table
+    declared = [rule for rule in subject.column_rules if rule.targets]
+    if scalars.are_handles(values):
+        return handle_links(scope, table, subject.path, values)
+    if not declared:
+        if values.parent and field_key(subject.path).endswith(".rowname") and scalars.are_handles(values.parent):
+            return handle_links(scope, table, subject.path, values.parent)
+        if values.kind is Kind.UNTYPED and not pc.not_equal(scalars.folded(values), text("")).true_count:
+            return handle_links(scope, table, subject.path, values)  # Nothing shows that they are not handles.
+    if values.kind not in _NAME_KINDS or compound.member_names(values) not in ([], ["TagName"]):
+        hint = " Name the member that holds it." if compound.member_names(values) else ""
+        raise Misfit(f"{table.name}.{subject.path} is no reference: it holds no row name or row handle.{hint}")
+    if not declared:
+        raise Misfit(f"{table.name}.{subject.path} is no row handle, so it needs a column rule with a targetTablePath.")
+    links = Links(scope, table, subject.path, values, values, subject.empty_words())
+    chosen = []
+    for rule in declared:
+        traces = [expressions.evaluate(scope, table, condition) for condition in rule.conditions]
+        chosen.append(
+            values.spread(expressions.combine(traces, len(table))) if traces else pa.repeat(TRUE, len(values))
+        )
+        for target in rule.targets:
+            links.add(target, chosen[-1], rule.target_field)
+    links.unsure = pc.invert(reduce(pc.or_kleene, chosen).fill_null(FALSE))
+    return links

@@ -1,0 +1,88 @@
+"""Operators on a collection as a whole."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.profile.consistency import Takes
+from pytest_rowtether.profile.model import Expression
+from pytest_rowtether.review.judgement import Judgement, Operator, Reason, quoted, unreadable
+from pytest_rowtether.review.operators.comparisons import numeric
+from pytest_rowtether.review.subject import Subject
+from pytest_rowtether.spelling import count_of
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array, integer
+from pytest_rowtether.tables.cells import scalars
+from pytest_rowtether.tables.cells.equality import identities
+from pytest_rowtether.unreal.values import Kind
+
+
+def _count(name: str, summary: str, compare: Callable[[Any, Any], Array], fault: str) -> Operator:
+    def judge(subject: Subject, expression: Expression) -> Judgement:
+        cells, sizes = subject.sizes(name)
+        limit = int(float(str(expression.value)))
+        return Judgement(
+            cells,
+            compare(sizes, integer(limit)),
+            lambda at, _: f"has {count_of(sizes[at].as_py(), 'element')}, {fault} {limit}.",
+        )
+
+    return Operator(name, summary, judge, Takes.COUNT)
+
+
+def _distinct(subject: Subject, expression: Expression) -> Judgement:
+    elements = subject.elements("distinct")
+    nested = subject.cells.many and elements.parent is subject.cells
+    owners = elements.picks if nested and elements.picks is not None else elements.rows()
+    encoded = identities(elements).dictionary_encode()
+    keys = pc.add(pc.multiply(owners, integer(len(encoded.dictionary))), encoded.indices)
+    first = pc.equal(arrays.look_up(keys, keys), pa.arange(0, len(keys)))
+    return Judgement(
+        elements, first, lambda _, value: Reason(f"repeats {quoted(value)}.", about=arrays.fold_word(value))
+    )
+
+
+def _sum(name: str, summary: str, compare: Callable[[Any, Any], Array], fault: str) -> Operator:
+    def judge(subject: Subject, expression: Expression) -> Judgement:
+        elements = subject.elements(name)
+        terms = numeric(subject, name) if subject.is_collection else elements
+        by_row: list[list[float]] = [[] for _ in range(len(subject.table))]
+        unread: dict[int, int] = {}
+        for position, (row, number) in enumerate(
+            zip(terms.rows().to_pylist(), scalars.numbers(terms).to_pylist(), strict=True)
+        ):
+            if number is None:
+                unread.setdefault(row, position)
+            else:
+                by_row[row].append(number)
+        digits = {Kind.FLOAT: 7, Kind.INT: 17}.get(terms.kind, 15)  # so that 0.1 and 0.2 make 0.3
+        sums = [None if row in unread else f"{_total(numbers):.{digits}g}" for row, numbers in enumerate(by_row)]
+        holds = compare(arrays.strings(sums).cast(pa.float64()), pa.scalar(float(str(expression.value)), pa.float64()))
+
+        def why(row: int, _: str) -> str:
+            return f"sums to {sums[row]} over {subject.path}, {fault} {expression.value}."
+
+        return Judgement(
+            subject.whole(), holds, why, lambda row: unreadable(terms, unread[row], "number") if row in unread else None
+        )
+
+    return Operator(name, summary, judge, Takes.NUMBER)
+
+
+def _total(numbers: list[float]) -> float:
+    try:
+        return math.fsum(numbers)
+    except (OverflowError, ValueError):
+        return sum(numbers)
+
+
+OPERATORS = [
+    _count("countMin", "has at least this many elements", pc.greater_equal, "fewer than the minimum of"),
+    _count("countMax", "has at most this many elements", pc.less_equal, "more than the maximum of"),
+    Operator("distinct", "has no two equal elements", _distinct),
+    _sum("sumMin", "has elements that add up to at least the value", pc.greater_equal, "below the minimum of"),
+    _sum("sumMax", "has elements that add up to at most the value", pc.less_equal, "above the maximum of"),
+]

@@ -1,0 +1,99 @@
+"""Operators on references."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.profile.consistency import Takes
+from pytest_rowtether.profile.model import Expression
+from pytest_rowtether.review.graph import Nodes
+from pytest_rowtether.review.handles import all_links
+from pytest_rowtether.review.judgement import Judgement, Operator, Reason, quoted
+from pytest_rowtether.review.links import links_of
+from pytest_rowtether.review.subject import Subject
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE
+from pytest_rowtether.tables.table import ROW_NAME
+from pytest_rowtether.unreal.paths import short_name
+
+
+def _exists(subject: Subject, expression: Expression) -> Judgement:
+    if subject.is_collection:
+        raise subject.misfit("exists", "a single reference", "Use allExist.")
+    links = links_of(subject)
+    return links.judgement(links.found())
+
+
+def _all_exist(subject: Subject, expression: Expression) -> Judgement:
+    subject.elements("allExist")
+    links = links_of(subject, as_collection=True)
+    return links.judgement(links.found())
+
+
+def _allowed(subject: Subject, expression: Expression) -> Judgement:
+    links, wanted = links_of(subject), subject.scope.project.resolve(str(expression.value))
+    holds = pc.or_kleene(links.empty, pc.if_else(links.unsure, MAYBE, FALSE))
+    choice = any(len(rule.targets) > 1 for rule in subject.column_rules) and links.tables is None
+    for destination in links.destinations:
+        if destination.package.lower() == wanted.lower():
+            holds = pc.or_kleene(holds, destination.found if choice else destination.meant)
+
+    def why(position: int, name: str) -> Reason:
+        actual = " or ".join(short_name(other.package) for other in links.meant_by(position) if other.package != wanted)
+        return Reason(
+            f"points into {actual or 'no table'}, and only {short_name(wanted)} is allowed.", about=name.lower()
+        )
+
+    return Judgement(links.cells_with_names(), holds, why, links.doubt)
+
+
+def _no_self(subject: Subject, expression: Expression) -> Judgement:
+    links, nodes = links_of(subject), Nodes()
+    own = links.cells.spread(nodes.of(subject.table))
+    same = [
+        pc.equal(nodes.of(destination.table).take(destination.rows), own).fill_null(FALSE)
+        for destination in links.destinations
+        if destination.table is not None
+    ]
+    holds = pc.invert(links.any_of(same))
+    return Judgement(
+        links.cells_with_names(), holds, lambda _, name: f"names {quoted(name)}, which is its own row.", links.doubt
+    )
+
+
+def _referenced(subject: Subject, expression: Expression) -> Judgement:
+    scope, table, nodes = subject.scope, subject.table, Nodes()
+    if subject.path != ROW_NAME:
+        raise subject.misfit("referenced", f"the field {ROW_NAME}")
+    own, used, unseen = nodes.of(table), [arrays.integers([])], []
+    for package in scope.selected:
+        try:
+            consumer = scope.project.table(package)
+        except Unavailable:
+            unseen.append(short_name(package))
+            continue
+        found, complete = all_links(scope, consumer)
+        for links in found:
+            hits = [destination for destination in links.destinations if destination.table is not None]
+            sources = links.cells.spread(nodes.of(consumer))
+            for targets in (nodes.of(hit.table).take(hit.rows) for hit in hits if hit.table is not None):
+                used.append(targets.filter(pc.not_equal(targets, sources)))
+            could_lead_here = links.tables is not None or any(
+                hit.table is not None and set(hit.table.leaves()) & set(table.leaves()) for hit in hits
+            )
+            complete &= not (could_lead_here and links.keys.null_count)
+        unseen += [] if complete else [consumer.name]
+    holds = pc.if_else(arrays.marked(pa.concat_arrays(used), nodes.count).take(own), TRUE, MAYBE if unseen else FALSE)
+    doubt = Reason(f"may be pointed at from {', '.join(unseen[:3])}, whose references cannot all be read.", "consumers")
+    return Judgement(
+        subject.cells, holds, lambda _, name: f"is {quoted(name)}, and no selected table points at it.", lambda _: doubt
+    )
+
+
+OPERATORS = [
+    Operator("exists", "names a row of its destination", _exists),
+    Operator("allExist", "has only elements that name a row of their destination", _all_exist),
+    Operator("allowed", "points into the given table, or is empty", _allowed, Takes.TABLE),
+    Operator("noSelf", "does not name its own row", _no_self),
+    Operator("referenced", "is a row that some selected table points at", _referenced),
+]

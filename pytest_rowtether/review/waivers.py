@@ -1,0 +1,51 @@
+"""Marks the failures that the profile accepts. What could not be evaluated cannot be waived."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from fnmatch import translate
+
+from pytest_rowtether.profile.model import Waiver
+from pytest_rowtether.review.results import Finding, State
+from pytest_rowtether.unreal.paths import package_of, short_name
+
+
+def _glob(pattern: str) -> re.Pattern[str]:
+    """Brackets are those of field paths here, not character classes."""
+    return re.compile(translate(pattern.replace("[", "[[]")), re.IGNORECASE)
+
+
+def apply_waivers(waivers: Sequence[Waiver], findings: Sequence[Finding], today: date) -> list[str]:
+    """Returns a note for each waiver that is no longer of use."""
+    notes, failures = [], [finding for finding in findings if finding.state is State.FAIL] if waivers else []
+    for waiver in waivers:
+        described = ", ".join(
+            f"{key} {value}" for key in ("rule", "table", "row", "field") if (value := getattr(waiver, key)) != "*"
+        )
+        if waiver.expires and waiver.expires < today:
+            notes.append(
+                f"The waiver for {described or 'everything'} expired on {waiver.expires}. Fix the data, or renew it."
+            )
+            continue
+        rule, table, row, field = map(_glob, (waiver.rule, waiver.table, waiver.row, waiver.field))
+        covered = [
+            finding
+            for finding in failures
+            if rule.match(finding.rule_id)
+            and row.match(finding.row or (finding.rule_id == "asset-handles" and finding.value) or "")
+            and any(map(table.match, _table_spellings(finding.table_path or "")))
+            and any(map(field.match, _field_spellings(finding.field or "")))
+        ]
+        for finding in covered:
+            finding.waiver = finding.waiver or waiver.reason
+        if not covered:
+            notes.append(f"The waiver for {described or 'everything'} matches no failure. Remove it.")
+    return notes
+
+
+def _table_spellings(path: str) -> tuple[str, ...]:
+    return path, package_of(path), short_name(path)
+
+
+def _field_spellings(field: str) -> tuple[str, ...]:
+    return field, re.sub(r"\[[^\]]*\]", "", field), re.split(r"[.\[]", field)[0]

@@ -1,0 +1,93 @@
+"""Checks a profile against the tables that it names: fields, operators and destinations. It judges no data."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.profile.additions import additions
+from pytest_rowtether.profile.consistency import Problem
+from pytest_rowtether.profile.loading import located
+from pytest_rowtether.profile.model import ColumnRule, GameRule, Location, walk
+from pytest_rowtether.review.engine import open_scope
+from pytest_rowtether.review.expressions import evaluate
+from pytest_rowtether.review.links import links_of
+from pytest_rowtether.review.results import Data, ExitCode
+from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.spelling import listing
+from pytest_rowtether.tables.fieldpath import Misfit
+from pytest_rowtether.unreal.paths import package_of
+from pytest_rowtether.workspace import Workspace
+
+
+@dataclass(slots=True)
+class Validation(Data):
+    valid: bool
+    tables: int
+    rules: int
+    errors: list[str]
+    unverified: list[str]
+    """Tables that are there but cannot be read, so that the rules on them could not be tried."""
+    notes: list[str]
+
+    @property
+    def exit_code(self) -> ExitCode:
+        return ExitCode.USAGE if self.errors else ExitCode.NOT_CLEAN if self.unverified else ExitCode.CLEAN
+
+
+def validate(workspace: Workspace) -> Validation:
+    profile = workspace.profile
+    scope, selection = open_scope(workspace.project(), profile, workspace.extensions.operators)
+    entries = profile.table_paths or []
+    wanted: dict[str, Location] = dict.fromkeys(scope.selected, ("tablePaths",))
+    wanted |= {
+        scope.project.resolve(path): ("tablePaths", i)
+        for i, path in enumerate(entries)
+        if scope.project.resolve(path) in wanted
+    }
+    for index, rule in enumerate(profile.rules):
+        for target in rule.targets:
+            wanted.setdefault(scope.project.resolve(target), ("rules", index, "targetTablePath"))
+    errors: list[Problem] = [(("tablePaths",), f"{glob} matches no table.") for glob in selection.unmatched]
+    unverified: list[Problem] = []
+    for package, at in wanted.items():
+        try:
+            scope.project.table(package)
+        except Unavailable as error:
+            (unverified if scope.project.file_of(package) else errors).append(
+                (at, f"{package_of(package)} is unavailable: {error}.")
+            )
+    for key, rules in ("rules", profile.rules), ("gameRules", profile.game_rules):
+        errors += [problem for index, each in enumerate(rules) for problem in _misfits(scope, each, (key, index))]
+    extras = additions(profile)
+    notes = [f"The RowTether editor plugin would not know these additions: {listing(extras, 20)}."] if extras else []
+    messages = [located(workspace.document, problems) for problems in (errors, unverified)]
+    return Validation(
+        not (errors or unverified),
+        len(scope.selected),
+        len(profile.column_rules()) + len(profile.game_rules),
+        *messages,
+        notes,
+    )  # type: ignore[call-arg]
+
+
+def _misfits(scope: Scope, rule: ColumnRule | GameRule, at: Location) -> Iterator[Problem]:
+    try:
+        table = scope.project.table(rule.table_path)
+    except Unavailable:
+        return
+    if not (len(table) or table.fields):  # An empty table of a C++ struct shows no fields.
+        return
+    expressions = list(walk(rule.conditions, (*at, "conditions")))
+    if isinstance(rule, GameRule):
+        expressions += walk(rule.checks, (*at, "checks"))
+    else:
+        try:
+            links_of(scope.subject(table, rule.property_path))
+        except Misfit as error:
+            yield (*at, "propertyPath"), str(error)
+    for expression, place in expressions:
+        try:
+            if not expression.is_group:
+                evaluate(scope, table, expression)
+        except Misfit as error:
+            yield (*place, "field"), str(error)

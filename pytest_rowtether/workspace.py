@@ -1,0 +1,114 @@
+"""A project with its profile: what every front end opens first."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pytest_rowtether import limits
+from pytest_rowtether.errors import ProfileError, Unavailable, UsageError
+from pytest_rowtether.extensions import Extensions, load_extensions
+from pytest_rowtether.files.site import Site, open_site
+from pytest_rowtether.profile.document import Document
+from pytest_rowtether.profile.loading import load_profile
+from pytest_rowtether.profile.model import Profile
+from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.discovery import all_tables
+from pytest_rowtether.project.loader import Loader
+from pytest_rowtether.project.sources import Source
+from pytest_rowtether.review.engine import Evaluation, Progress, evaluate_project, no_progress, open_scope
+from pytest_rowtether.review.results import Review
+from pytest_rowtether.review.summary import summarise
+from pytest_rowtether.spelling import did_you_mean, listing
+from pytest_rowtether.unreal.paths import object_path, short_name
+
+
+@dataclass(frozen=True)
+class Run:
+    """A review, with the tables and traces behind it."""
+
+    review: Review
+    evaluation: Evaluation
+
+    @property
+    def project(self) -> Project:
+        return self.evaluation.scope.project
+
+    @property
+    def profile(self) -> Profile:
+        return self.evaluation.scope.profile
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """It sees files as they were when first read. To see later changes, open another."""
+
+    site: Site
+    profile: Profile
+    """The empty profile, if the project has none."""
+    document: Document | None
+    extensions: Extensions
+    loader: Loader
+    fetch_lfs: bool = False
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def open(
+        cls, path: Path, root: Path | None = None, *, extensions: Extensions | None = None, fetch_lfs: bool = False
+    ) -> "Workspace":
+        return cls.at(open_site(path, root), extensions=extensions, fetch_lfs=fetch_lfs)
+
+    @classmethod
+    def at(
+        cls, site: Site, *, extensions: Extensions | None = None, loader: Loader | None = None, fetch_lfs: bool = False
+    ) -> "Workspace":
+        extensions = extensions or load_extensions()
+        document = read_document(site) if site.profile_file else None
+        profile = load_profile(document, extensions.operators) if document else Profile.model_construct()
+        return cls(site, profile, document, extensions, loader or Loader(extensions.formats), fetch_lfs)
+
+    def with_profile(self, profile: Profile) -> "Workspace":
+        return replace(self, profile=profile, document=None)
+
+    def project(self, previews: Mapping[str, Source] | None = None, earlier: Project | None = None) -> Project:
+        return Project(
+            self.site, self.loader, self.profile.sources, previews=previews, earlier=earlier, fetch_lfs=self.fetch_lfs
+        )
+
+    def find_table(self, name: str) -> str:
+        """The package of a table that is named by its path or, where that is unique, by its short name."""
+        scope, _ = open_scope(self.project(), self.profile, self.extensions.operators)
+        project = scope.project
+        if name.startswith("/") and project.file_of(project.resolve(name)):
+            return project.resolve(name)
+        for known in (lambda: scope.selected, lambda: all_tables(project)):
+            matches = [
+                package
+                for package in known()
+                if name.lower() in (short_name(package).lower(), package.lower(), object_path(package).lower())
+            ]
+            if len(matches) == 1:
+                return matches[0]
+            if matches:
+                raise UsageError(f'Several tables are named "{name}"; give its path: {listing(matches)}')
+        hint = did_you_mean(short_name(name), map(short_name, [*scope.selected, *all_tables(project)]))
+        raise UsageError(f'There is no table "{name}".{hint or " `rowtether tables` lists them."}')
+
+    def review(
+        self,
+        progress: Progress = no_progress,
+        previews: Mapping[str, Source] | None = None,
+        earlier: Project | None = None,
+    ) -> Run:
+        evaluation = evaluate_project(
+            self.project(previews, earlier), self.profile, self.extensions.operators, progress
+        )
+        return Run(summarise(evaluation), evaluation)
+
+
+def read_document(site: Site) -> Document:
+    assert site.profile_file is not None
+    try:
+        with site.files.open(site.profile_file) as reader:
+            return Document(site.profile_file, reader.read_at(0, limits.PROFILE_BYTES + 1))
+    except Unavailable as error:
+        raise ProfileError(f"{site.profile_file}:1: the profile cannot be read: {error}.") from None
