@@ -1,0 +1,1 @@
+"""Two reviews side by side, and the release gate."""

@@ -1,0 +1,58 @@
+"""How two profiles differ, property by property."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pytest_rowtether.comparison.results import ProfileChange
+from pytest_rowtether.profile.model import Profile
+
+
+def profile_changes(before: Profile, after: Profile) -> list[ProfileChange]:
+    changes = list(_differences("", _keyed(before), _keyed(after)))
+    order_before, order_after = ([rule.id for rule in side.game_rules] for side in (before, after))
+    if order_before != order_after and sorted(order_before) == sorted(order_after):
+        changes.append(ProfileChange("gameRules (order)", order_before, order_after))
+    return changes
+
+
+class _Entries(dict[str, Any]):
+    """A list whose entries are told apart by name, not by position."""
+
+
+def _keyed(profile: Profile) -> dict[str, Any]:
+    content = profile.model_dump(mode="json", exclude={"json_schema"})
+    content["tablePaths"] = None if profile.table_paths is None else _Entries.fromkeys(profile.table_paths, "selected")
+    content["gameRules"] = _Entries((rule["id"], rule) for rule in content["gameRules"])
+    content["rules"] = _Entries(
+        (rule_id + (f" #{index + 1}" if index else ""), rule.model_dump(mode="json"))
+        for rule_id, rules in profile.column_rules().items()
+        for index, rule in enumerate(rules)
+    )
+    content["waivers"] = _Entries(
+        (" ".join(waiver[key] for key in ("rule", "table", "row", "field")), waiver) for waiver in content["waivers"]
+    )
+    return content
+
+
+def _differences(path: str, before: Any, after: Any) -> Iterator[ProfileChange]:
+    if before == after:
+        return
+    if isinstance(before, list) and isinstance(after, list) and any(isinstance(item, dict) for item in before + after):
+        before, after = (_Entries((str(index), item) for index, item in enumerate(side)) for side in (before, after))
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            step = (
+                f"{path}[{key}]" if isinstance(before, _Entries) or key.startswith("/") else f"{path}.{key}".lstrip(".")
+            )
+            yield from _differences(step, before.get(key), after.get(key))
+    else:
+        yield ProfileChange(path, _brief(before), _brief(after))
+
+
+def _brief(value: Any) -> Any:
+    """A whole entry, less what it leaves unset."""
+    if isinstance(value, _Entries):
+        return list(value)
+    if isinstance(value, dict):
+        return {key: _brief(item) for key, item in value.items() if item not in (None, "", [])}
+    return [_brief(item) for item in value] if isinstance(value, list) else value
