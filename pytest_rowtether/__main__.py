@@ -1,0 +1,3 @@
+from pytest_rowtether.cli import run
+
+run()

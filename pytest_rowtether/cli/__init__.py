@@ -1,0 +1,20 @@
+"""The `rowtether` command."""
+
+import gc
+import os
+import sys
+
+
+def run() -> None:
+    """Runs the command as a process of its own. Tests and other programs call `cli.main.main`."""
+    gc.disable()  # Importing makes many objects and no garbage.
+    from pytest_rowtether.cli.main import main
+
+    try:
+        code = main(sys.argv[1:])
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except BrokenPipeError:  # as from `| head`
+        code = 141
+    # Tearing the interpreter down would take as long as a small review.
+    os._exit(code)

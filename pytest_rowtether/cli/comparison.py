@@ -1,0 +1,123 @@
+"""`compare` and `gate`."""
+
+from pathlib import Path
+
+import click
+
+from pytest_rowtether import limits
+from pytest_rowtether.cli.options import fetch_option, output_options, path_argument, root_option
+from pytest_rowtether.cli.output import progress_bar, send_report
+from pytest_rowtether.comparison import compare as comparing
+from pytest_rowtether.comparison.baselines import open_baseline, open_revision
+from pytest_rowtether.comparison.gate import decide, read_evidence
+from pytest_rowtether.errors import Unavailable, UsageError
+from pytest_rowtether.files.site import find_site, open_folder
+from pytest_rowtether.project.sources import Source
+from pytest_rowtether.render import FORMATS
+from pytest_rowtether.workspace import Workspace
+
+accept_option = click.option(
+    "--accept-profile-change", is_flag=True, help="Accept a change to the profile that hides new Errors."
+)
+
+
+@click.command()
+@path_argument
+@click.option("--base", metavar="REF", help="The baseline: a Git revision, a folder or a saved JSON report.")
+@click.option("--head", metavar="REF", help="The candidate, if it is a revision and not the working tree.")
+@click.option(
+    "--candidate", "candidates", metavar="TABLE=FILE", multiple=True, help="Preview importing FILE over TABLE."
+)
+@accept_option
+@output_options(FORMATS)
+@fetch_option
+@root_option
+def compare(
+    path: Path,
+    base: str | None,
+    head: str | None,
+    candidates: tuple[str, ...],
+    accept_profile_change: bool,
+    format: str | None,
+    output: Path | None,
+    fetch_lfs: bool,
+    root: Path | None,
+) -> int:
+    """Show what changed and what it breaks. Only what is new fails."""
+    if bool(base) == bool(candidates) or (head and not base):
+        raise click.UsageError("Give either --base, perhaps with --head, or --candidate.")
+    with progress_bar() as progress:
+        workspace = _open_head(path, root, head, fetch_lfs)
+        if base:
+            baseline = open_baseline(workspace, base)
+            comparison, _ = comparing.compare(
+                baseline, workspace, accept_profile_change=accept_profile_change, progress=progress
+            )
+        else:
+            comparison, _ = comparing.preview(
+                workspace, dict(_candidate(workspace, each) for each in candidates), progress
+            )
+    send_report(comparison, format, output)
+    return comparison.exit_code
+
+
+def _open_head(path: Path, root: Path | None, revision: str | None, fetch_lfs: bool) -> Workspace:
+    files, inside = open_folder(path, root)
+    if revision is None:
+        return Workspace.at(find_site(files, inside), fetch_lfs=fetch_lfs)
+    if files.git is None:
+        raise UsageError(f"{path} is not in a Git repository, so --head cannot be used")
+    return Workspace.at(find_site(open_revision(files.git, revision, files), inside), fetch_lfs=fetch_lfs)
+
+
+def _candidate(workspace: Workspace, given: str) -> tuple[str, Source]:
+    name, _, file = given.partition("=")
+    if not (name and file):
+        raise UsageError(f'--candidate takes TABLE=FILE, not "{given}"')
+    try:
+        limits.check_file_size(Path(file).stat().st_size)
+        return workspace.find_table(name), Source(Path(file).as_posix(), Path(file).read_bytes())
+    except (OSError, Unavailable) as error:
+        raise UsageError(f"{file} cannot be read: {getattr(error, 'strerror', error)}") from None
+
+
+@click.command()
+@path_argument
+@click.option(
+    "--baseline", metavar="REF|FILE", help="The last release: a Git revision, a folder or a saved JSON report."
+)
+@click.option(
+    "--evidence",
+    metavar="JUNIT",
+    type=click.Path(path_type=Path),
+    multiple=True,
+    help="Results of the project's own tests.",
+)
+@accept_option
+@output_options(FORMATS)
+@fetch_option
+@root_option
+def gate(
+    path: Path,
+    baseline: str | None,
+    evidence: tuple[Path, ...],
+    accept_profile_change: bool,
+    format: str | None,
+    output: Path | None,
+    fetch_lfs: bool,
+    root: Path | None,
+) -> int:
+    """Say whether the tables are ready to release, and what was not checked."""
+    tests = [read_evidence(file) for file in evidence]
+    with progress_bar() as progress:
+        workspace = Workspace.open(path, root, fetch_lfs=fetch_lfs)
+        if baseline is None:
+            comparison, run = None, workspace.review(progress)
+        else:
+            base = open_baseline(workspace, baseline)
+            comparison, run = comparing.compare(
+                base, workspace, accept_profile_change=accept_profile_change, progress=progress
+            )
+    verdict = decide(run.review, comparison, tests)
+    send_report(verdict, format, output)
+    return verdict.exit_code

@@ -1,0 +1,56 @@
+"""`check` and `validate`."""
+
+from pathlib import Path
+
+import click
+
+from pytest_rowtether.cli.options import fetch_option, output_options, path_argument, root_option
+from pytest_rowtether.cli.output import progress_bar, send_report, send_result
+from pytest_rowtether.errors import ProfileError, UsageError
+from pytest_rowtether.render import FORMATS
+from pytest_rowtether.render.inert import log_line
+from pytest_rowtether.spelling import count_of
+from pytest_rowtether.workspace import Workspace
+
+
+@click.command()
+@path_argument
+@output_options(FORMATS)
+@fetch_option
+@root_option
+def check(path: Path, format: str | None, output: Path | None, fetch_lfs: bool, root: Path | None) -> int:
+    """Review the tables of a project.
+
+    PATH is a project's folder or a profile. With no profile, the built-in checks review every table asset.
+    """
+    with progress_bar() as progress:
+        review = Workspace.open(path, root, fetch_lfs=fetch_lfs).review(progress).review
+    send_report(review, format, output)
+    return review.exit_code
+
+
+@click.command()
+@path_argument
+@output_options()
+@root_option
+def validate(path: Path, format: str | None, output: Path | None, root: Path | None) -> int:
+    """Check a profile's syntax, fields and operators. It does not judge the data."""
+    from pytest_rowtether import validation
+
+    try:
+        workspace = Workspace.open(path, root)
+        if workspace.document is None:
+            raise UsageError(f"There is no profile in {path}. `rowtether init` writes one.")
+        result = validation.validate(workspace)
+    except ProfileError as error:
+        result = validation.Validation(False, 0, 0, str(error).split("\n"), [], [])
+
+    def as_text() -> str:
+        counted = f"{count_of(result.tables, 'table')}, {count_of(result.rules, 'rule')}"
+        verdict = f"The profile is valid: {counted}. `rowtether check` reviews the data."
+        if not result.valid:
+            verdict = "The profile is not valid." if result.errors else "The profile could not be fully validated."
+        return "".join(log_line(line) + "\n" for line in (*result.errors, *result.unverified, *result.notes, verdict))
+
+    send_result(result, as_text, format, output)
+    return result.exit_code

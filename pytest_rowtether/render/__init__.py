@@ -1,0 +1,32 @@
+"""Renders results. Each format is a module with a `render(report)` function, imported only when it is asked for."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pytest_rowtether.errors import UsageError
+
+if TYPE_CHECKING:
+    from pytest_rowtether.comparison.results import Report
+
+FORMATS = ("text", "json", "markdown", "html", "junit", "csv")
+_SUFFIXES = {
+    ".txt": "text",
+    ".json": "json",
+    ".md": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".xml": "junit",
+    ".csv": "csv",
+}
+
+
+def format_of(path: Path, default: str | None = None) -> str:
+    if found := _SUFFIXES.get(path.suffix.lower(), default):
+        return found
+    raise UsageError(f"{path} has no suffix that names a format: use {', '.join(_SUFFIXES)}")
+
+
+def render_report(report: "Report", format: str) -> bytes:
+    text: str = import_module(f"{__name__}.{format}").render(report)
+    return text.encode(errors="replace")
