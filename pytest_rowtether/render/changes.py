@@ -1,0 +1,109 @@
+"""Changes to tables and values, cut down to what a reviewer needs to see."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import islice, zip_longest
+from os.path import commonprefix
+from typing import Any, NamedTuple
+
+from pytest_rowtether.comparison.results import Consumer, TableChange
+from pytest_rowtether.spelling import count_of, shorten
+from pytest_rowtether.tables.cells.decoding import show
+from pytest_rowtether.unreal.paths import short_name
+
+_MOST_MEMBERS = 6
+_LONGEST_TO_ALIGN = 200
+"""Aligning two lists takes quadratic time."""
+
+_KINDS = {
+    "added": "new table",
+    "removed": "table removed",
+    "moved": "moved",
+    "previewed": "if imported",
+    "unreadable": "changed, but one side cannot be read",
+}
+
+
+class Edit(NamedTuple):
+    """None is a member or element that one side does not have."""
+
+    path: str
+    before: str | None
+    after: str | None
+
+
+def edits(path: str, before: Any, after: Any, width: int = 60) -> tuple[list[Edit], int]:
+    """The first members that differ, and how many more do. Long values start near where they differ."""
+    members = _members(path, before, after)
+    first = list(islice(members, _MOST_MEMBERS)) or [(path, before, after)]
+    return [Edit(name, *_excerpts(old, new, width)) for name, old, new in first], sum(1 for _ in members)
+
+
+def _members(path: str, before: Any, after: Any) -> Iterator[tuple[str, Any, Any]]:
+    if before == after:
+        return
+    if _has_members(before) and _has_members(after):
+        for name in before | after:
+            yield from _members(f"{path}.{name}", before.get(name), after.get(name))
+    elif isinstance(before, list) and isinstance(after, list) and before and after:
+        for old, new in _aligned(before, after):
+            yield from _members(
+                f"{path}[{old if new is None else new}]",
+                None if old is None else before[old],
+                None if new is None else after[new],
+            )
+    else:
+        yield path, before, after
+
+
+def _has_members(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value) and "$unknown" not in value
+
+
+def _aligned(before: list[Any], after: list[Any]) -> Iterator[tuple[int | None, int | None]]:
+    """Pairs of positions. One inserted element must not look like a change to all that follow."""
+    if max(len(before), len(after)) > _LONGEST_TO_ALIGN:
+        yield from zip_longest(range(len(before)), range(len(after)))
+        return
+    matcher = SequenceMatcher(None, [*map(repr, before)], [*map(repr, after)], autojunk=False)
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        yield from zip_longest(range(old_start, old_end), range(new_start, new_end))
+
+
+def _excerpts(before: Any, after: Any, width: int) -> tuple[str | None, str | None]:
+    old, new = show(before), show(after)
+    shared = len(commonprefix([old, new]))
+    if max(len(old), len(new)) > width and shared > width // 2:
+        start = shared - width // 3
+        old, new = "…" + old[start:], "…" + new[start:]
+    return None if before is None else shorten(old, width), None if after is None else shorten(new, width)
+
+
+def describe(change: TableChange) -> str:
+    """In counts, with no user's text."""
+    counts = [
+        (change.added_rows, "row", "added"),
+        (change.removed_rows, "row", "removed"),
+        (change.changed_cells, "cell", "changed"),
+        (change.added_fields, "field", "added"),
+        (change.removed_fields, "field", "removed"),
+    ]
+    counted = ", ".join(f"{count_of(len(items), noun)} {verb}" for items, noun, verb in counts if items)
+    return ": ".join(filter(None, (_KINDS.get(change.change), counted)))
+
+
+def named_changes(change: TableChange) -> Iterator[tuple[str, list[str]]]:
+    lists = {
+        "Moved from": [change.moved_from] if change.moved_from else [],
+        "Added rows": change.added_rows,
+        "Removed rows": change.removed_rows,
+        "Added fields": change.added_fields,
+        "Removed fields": change.removed_fields,
+    }
+    return ((title, names) for title, names in lists.items() if names)
+
+
+def consumer_name(consumer: Consumer) -> str:
+    if consumer.table_path:
+        return f"{short_name(consumer.table_path)} {consumer.row}"
+    return (consumer.file or "").rpartition("/")[2]

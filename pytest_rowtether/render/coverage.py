@@ -1,0 +1,67 @@
+"""What was and was not looked at, ready for any layout."""
+
+from collections.abc import Iterator
+
+from pytest_rowtether.comparison.results import TestEvidence
+from pytest_rowtether.review.results import Counts, ReviewSummary, RuleResult, State
+from pytest_rowtether.unreal.paths import short_name
+
+_URGENCY = (State.FAIL, State.NOT_EVALUABLE, State.NOT_APPLICABLE, State.PASS)
+
+
+def by_urgency(rules: list[RuleResult]) -> list[RuleResult]:
+    return sorted(rules, key=lambda rule: _URGENCY.index(rule.state))
+
+
+def row_counts(counts: Counts) -> list[str]:
+    """In the order of `State`."""
+    return [f"{count:,}" for count in (counts.pass_, counts.fail, counts.not_applicable, counts.not_evaluable)]
+
+
+def measures(review: ReviewSummary) -> dict[str, str]:
+    coverage = review.coverage
+    return {
+        "Status": review.status.value,
+        "Coverage": f"{coverage.percent:g}%",
+        "Tables read": f"{coverage.tables_read:,} of {coverage.tables_selected:,}",
+        "Rows": f"{coverage.rows:,}",
+        "Rules enabled": f"{sum(rule.enabled for rule in review.rules):,}",
+        "Assets scanned": f"{coverage.assets_scanned:,} of {coverage.assets_scanned + coverage.assets_not_scanned:,}",
+        "Errors": f"{review.totals.errors:,}",
+        "Warnings": f"{review.totals.warnings:,}",
+    }
+
+
+def blind_spots(review: ReviewSummary) -> Iterator[tuple[str, list[str]]]:
+    """Titles, each with some names."""
+    spots = {
+        "Tables that no rule looks at": [
+            short_name(table.table_path) for table in review.tables if not (table.checked or table.unavailable)
+        ],
+        "Tables that the profile does not select": [*map(short_name, review.coverage.unselected_tables)],
+        "Text files that look like tables (`rowtether init` adds them)": review.coverage.text_candidates,
+    }
+    return ((title, names) for title, names in spots.items() if names)
+
+
+def unchecked_fields(review: ReviewSummary) -> list[tuple[str, list[str]]]:
+    """For each table that is partly checked, the fields that no rule looks at."""
+    return [
+        (short_name(table.table_path), table.unchecked_fields)
+        for table in review.tables
+        if table.checked and table.unchecked_fields
+    ]
+
+
+def identity(review: ReviewSummary) -> dict[str, str]:
+    """What exactly was reviewed."""
+    return {
+        "Source": review.source,
+        "Profile": review.profile_file or "none",
+        "Profile fingerprint": review.profile_fingerprint,
+        "Input fingerprint": review.input_fingerprint,
+    }
+
+
+def evidence_counts(evidence: TestEvidence) -> str:
+    return f"{evidence.passed:,} passed, {evidence.failed:,} failed, {evidence.skipped:,} skipped"

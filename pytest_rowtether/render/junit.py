@@ -1,0 +1,82 @@
+"""JUnit XML: a case for each rule, and `coverage`. Something fails exactly when the exit code is not 0."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from xml.etree import ElementTree
+
+from junitparser import Element, Failure, JUnitXml, Properties, Property, Skipped, TestCase, TestSuite
+
+from pytest_rowtether.comparison.results import Classification, Comparison, Gate, Report
+from pytest_rowtether.profile.model import COVERAGE_ID
+from pytest_rowtether.render import wording
+from pytest_rowtether.render.inert import log_line
+from pytest_rowtether.render.text import finding_lines
+from pytest_rowtether.review.results import Finding, RuleResult, State, Status
+from pytest_rowtether.spelling import count_of
+
+
+def render(report: Report) -> str:
+    review = wording.reviewed(report)
+    current: Sequence[Finding] = report.findings
+    if isinstance(report, Comparison):
+        current = wording.by_classification(report)[Classification.NEW]
+    by_rule = defaultdict(list)
+    for finding in current:
+        by_rule[finding.rule_id].append(finding)
+    noun = "new Error" if isinstance(report, Comparison) else "Error"
+    cases = [_rule_case(rule, by_rule.pop(rule.id, []), noun) for rule in review.rules]
+    cases.append(_coverage_case(report, [finding for rest in by_rule.values() for finding in rest]))
+    suite = TestSuite("rowtether")
+    suite.add_property("rowtether.profileFingerprint", review.profile_fingerprint)
+    suite.add_property("rowtether.inputFingerprint", review.input_fingerprint)
+    for case in cases:
+        case.classname = log_line(review.profile_file or "rowtether")
+    suite.add_testcases(cases)
+    document = JUnitXml()
+    document.add_testsuite(suite)
+    document.update_statistics()
+    return _serialised(document)
+
+
+def _serialised(document: Element) -> str:
+    ElementTree.indent(document._elem)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(document._elem, "unicode")}\n'
+
+
+def _case(name: str, state: State) -> TestCase:
+    case, properties = TestCase(log_line(name)), Properties()
+    properties.add_property(Property("rowtether.outcome", state.value))
+    case.append(properties)
+    return case
+
+
+def _conclude(case: TestCase, result: Failure | Skipped | None, lines: list[str]) -> TestCase:
+    if result is not None:
+        result.text = "\n".join(lines)
+        case.result = [result]
+    elif lines:
+        case.system_out = "\n".join(lines)
+    return case
+
+
+def _rule_case(rule: RuleResult, findings: list[Finding], noun: str) -> TestCase:
+    result: Failure | Skipped | None = None
+    if errors := sum(finding.is_error for finding in findings):
+        result = Failure(count_of(errors, noun))
+    elif rule.state is State.FAIL and rule.severity == "Error":
+        result = Skipped("It fails only as it did in the baseline.")
+    elif rule.state in (State.NOT_APPLICABLE, State.NOT_EVALUABLE):
+        result = Skipped(log_line(": ".join(filter(None, (wording.STATE_NAMES[rule.state], rule.note)))))
+    return _conclude(_case(rule.id, State.FAIL if errors else rule.state), result, finding_lines(findings))
+
+
+def _coverage_case(report: Report, findings: list[Finding]) -> TestCase:
+    """`findings` are those that belong to no rule."""
+    review, objections = wording.reviewed(report), wording.objections(report)
+    complete = review.status is Status.COMPLETED and review.anything_checked
+    fails = bool(objections) if isinstance(report, Comparison | Gate) else not complete
+    fails = fails or any(finding.is_error for finding in findings)
+    verdict = wording.verdict(report)
+    result = Failure(verdict) if fails else None if complete else Skipped(verdict)
+    state = State.FAIL if fails else State.PASS if complete else State.NOT_EVALUABLE
+    return _conclude(_case(COVERAGE_ID, state), result, [verdict, *map(log_line, objections), *finding_lines(findings)])

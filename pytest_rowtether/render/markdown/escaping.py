@@ -1,0 +1,48 @@
+"""Users' text in GitHub's Markdown.
+
+Backslashes are not enough: GitHub finds mentions, references and emoji after it has parsed the Markdown. It leaves code
+spans alone, so anything that is not a plain word goes into one.
+"""
+
+import re
+from collections.abc import Sequence
+from itertools import count
+from urllib.parse import quote
+
+from pytest_rowtether.render.inert import log_line, visible
+from pytest_rowtether.spelling import listing, shorten
+
+_PIECE = re.compile(r'(\(?)(?:"([^"]+)"|`([^`]+)`|(\S+?))([.,;:)]{0,3})(?= |$)')
+_PLAIN = re.compile(r"(?![A-Fa-f]{7})[^\W\d_]+(?:['-][^\W\d_]+)*|-?[0-9]{1,6}(?:[.,][0-9]{1,6})*%?")
+"""Seven hexadecimal digits could be taken for a commit."""
+
+
+def code(text: str, length: int = 100) -> str:
+    text = visible(shorten(text, length))
+    if not text.strip():
+        text = f'"{text}"'
+    runs = set(map(len, re.findall("`+", text)))
+    fence = "`" * next(size for size in count(1) if size not in runs)
+    padding = " " if text[0] in "` " or text[-1] in "` " else ""
+    return log_line(f"{fence}{padding}{text}{padding}{fence}")
+
+
+def prose(text: str, length: int = 500) -> str:
+    """A sentence in which names, paths and quoted values are code."""
+    pieces = _PIECE.finditer(" ".join(visible(shorten(text, length)).split()))
+    written = " ".join(_piece(piece, length) for piece in pieces)
+    return re.sub(r"^([0-9]+)([.)])(?= |$)", r"\1\\\2", written)  # It would start a numbered list.
+
+
+def _piece(piece: re.Match[str], length: int) -> str:
+    opening, quoted, command, word, closing = piece.groups()
+    return opening + (word if word and _PLAIN.fullmatch(word) else code(quoted or command or word, length)) + closing
+
+
+def codes(names: Sequence[str], most: int = 8) -> str:
+    return listing([*map(code, names[:most]), *names[most:]], most)
+
+
+def linked(label: str, url: str | None) -> str:
+    """`label` is Markdown already."""
+    return f"[{label}]({quote(url, safe='%/:#?=', errors='replace')})" if url else label
