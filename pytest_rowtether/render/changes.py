@@ -1,23 +1,24 @@
 """Changes to tables and values, cut down to what a reviewer needs to see."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sized
 from difflib import SequenceMatcher
 from itertools import islice, zip_longest
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from pytest_rowtether.comparison.results import Consumer, TableChange
+from rapidfuzz.distance import Prefix
+
+from pytest_rowtether.comparison.results import ChangedCell, Consumer, TableChange
 from pytest_rowtether.spelling import count_of, shorten
 from pytest_rowtether.tables.cells.decoding import show
 from pytest_rowtether.unreal.paths import short_name
 
+_MANY_ROWS = 5
 _MOST_MEMBERS = 6
 _LONGEST_TO_ALIGN = 200
 """Aligning two lists takes quadratic time."""
 
 _KINDS = {
-    "added": "new table",
-    "removed": "table removed",
     "moved": "moved",
     "previewed": "if imported",
     "unreadable": "changed, but one side cannot be read",
@@ -30,6 +31,16 @@ class Edit(NamedTuple):
     path: str
     before: str | None
     after: str | None
+
+
+def alike_cells(change: TableChange) -> list[list[ChangedCell]]:
+    """One edit made to many rows is one item, so that it does not bury the others. Any other cell is alone."""
+    keys = [(cell.field, repr(cell.before), repr(cell.after)) for cell in change.changed_cells]
+    counts = Counter(keys)
+    groups: dict[Hashable, list[ChangedCell]] = {}
+    for index, (key, cell) in enumerate(zip(keys, change.changed_cells, strict=True)):
+        groups.setdefault(key if counts[key] >= _MANY_ROWS else index, []).append(cell)
+    return list(groups.values())
 
 
 def edits(path: str, before: Any, after: Any, width: int = 60) -> tuple[list[Edit], int]:
@@ -72,7 +83,7 @@ def _aligned(before: list[Any], after: list[Any]) -> Iterator[tuple[int | None, 
 
 def _excerpts(before: Any, after: Any, width: int) -> tuple[str | None, str | None]:
     old, new = show(before), show(after)
-    shared = len(commonprefix([old, new]))
+    shared = Prefix.similarity(old, new)
     if max(len(old), len(new)) > width and shared > width // 2:
         start = shared - width // 3
         old, new = "…" + old[start:], "…" + new[start:]
@@ -81,7 +92,11 @@ def _excerpts(before: Any, after: Any, width: int) -> tuple[str | None, str | No
 
 def describe(change: TableChange) -> str:
     """In counts, with no user's text."""
-    counts = [
+    if change.change == "added":
+        return f"new table of {count_of(len(change.added_rows), 'row')}"
+    if change.change == "removed":
+        return "table removed"
+    counts: list[tuple[Sized, str, str]] = [
         (change.added_rows, "row", "added"),
         (change.removed_rows, "row", "removed"),
         (change.changed_cells, "cell", "changed"),

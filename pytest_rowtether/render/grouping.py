@@ -18,7 +18,7 @@ STANDINGS = ("Error", "Not evaluable", "Warning", "Waived")
 class Group:
     standing: str
     rule_ids: list[str]
-    """More than one only for an unavailable table, which stops every rule on it."""
+    """More than one only for an unavailable table, which stops every rule that needs it."""
     table_path: str | None
     field: str | None
     """Without indices."""
@@ -35,16 +35,26 @@ def group_findings(findings: Iterable[Finding]) -> list[Group]:
     for finding in findings:
         level, field = standing(finding), finding.field and _without_indices(finding.field)
         fate = (finding.classification, finding.previewed, finding.why) if isinstance(finding, ComparedFinding) else ()
-        whole_table = finding.kind == "unavailable" and finding.row is None
-        cause = finding.message if whole_table else (finding.rule_id, finding.kind, field, finding.waiver)
-        key = level, finding.table_path, cause, fate
-        if (group := groups.get(key)) is None:
-            groups[key] = Group(level, [finding.rule_id], finding.table_path, field, [finding])
-        elif whole_table:
-            group.rule_ids.append(finding.rule_id)
-        else:
-            group.findings.append(finding)
+        if not (unavailable := _unavailable_table(finding)):
+            key = level, finding.rule_id, finding.table_path, finding.kind, field, finding.waiver, fate
+            if key not in groups:
+                groups[key] = Group(level, [finding.rule_id], finding.table_path, field, [])
+            groups[key].findings.append(finding)
+            continue
+        group = groups.setdefault((unavailable, fate), Group(level, [], unavailable, None, [finding]))
+        if finding.kind == "unavailable" and group.findings[0].kind != "unavailable":
+            group.findings[0] = finding
+        group.rule_ids.append(finding.rule_id)
+    for group in groups.values():
+        group.rule_ids = list(dict.fromkeys(group.rule_ids))
     return sorted(groups.values(), key=lambda group: STANDINGS.index(group.standing))
+
+
+def _unavailable_table(finding: Finding) -> str | None:
+    """The table that keeps a whole rule from running: its own, or the one that it points into."""
+    if finding.row is not None:
+        return None
+    return {"unavailable": finding.table_path, "destination": finding.target}.get(finding.kind)
 
 
 @lru_cache(maxsize=4096)

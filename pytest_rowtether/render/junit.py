@@ -34,7 +34,7 @@ def render(report: Report) -> str:
     suite.add_testcases(cases)
     document = JUnitXml()
     document.add_testsuite(suite)
-    document.update_statistics()
+    document.update_statistics()  # type: ignore[no-untyped-call]
     return _serialised(document)
 
 
@@ -44,9 +44,9 @@ def _serialised(document: Element) -> str:
 
 
 def _case(name: str, state: State) -> TestCase:
-    case, properties = TestCase(log_line(name)), Properties()
+    case, properties = TestCase(log_line(name)), Properties()  # type: ignore[no-untyped-call]
     properties.add_property(Property("rowtether.outcome", state.value))
-    case.append(properties)
+    case.append(properties)  # type: ignore[no-untyped-call]
     return case
 
 

@@ -43,13 +43,9 @@ def grounds(report: Report) -> str:
     if isinstance(report, Comparison):
         return _comparison_grounds(report)
     totals = report.totals
-    parts = [scope(report)]
-    if isinstance(report, Gate) and not report.ready:
-        parts.insert(0, count_of(len(report.blockers), "blocker"))
-    elif not totals.errors and report.anything_checked:
-        parts[0] = f"no Errors in {parts[0]}"
-    if isinstance(report, Gate) and totals.errors:
-        parts[1] = f"{count_of(totals.errors, 'Error')} in {parts[1]}"
+    parts = [f"no Errors in {scope(report)}" if report.clean else f"reviewed {scope(report)}"]
+    if isinstance(report, Gate):
+        parts = _counted((len(report.blockers), "blocker")) + parts + _counted((totals.errors, "Error"))
     return "; ".join(parts + _counted((totals.warnings, "Warning"), (totals.waived, "waived failure")))
 
 
@@ -101,9 +97,9 @@ def caveats(report: Report) -> list[str]:
     elif isinstance(report, Comparison) and report.before.status is not Status.COMPLETED:
         found.append(f"The baseline's review is {report.before.status}.")
     if not review.anything_checked:
-        found.append("Nothing was checked: no rule passed or failed on a row. `rowtether init` drafts a profile.")
-        if any(rule.counts.pass_ or rule.counts.fail for rule in review.rules) or review.totals.errors:
-            found[-1] = "Nothing was checked but how the text imports. `rowtether init` drafts a profile."
+        imported = any(rule.counts.pass_ or rule.counts.fail for rule in review.rules)
+        extent = " but how the text imports" if imported else ": no rule passed or failed on a row"
+        found.append(f"Nothing was checked{extent}. `rowtether init` drafts rules to start from.")
     if coverage.assets_not_scanned:
         were = "was" if coverage.assets_not_scanned == 1 else "were"
         found.append(f"{count_of(coverage.assets_not_scanned, 'asset')} {were} not scanned for row handles.")
@@ -122,7 +118,7 @@ def scope(review: ReviewSummary) -> str:
     tables = count_of(coverage.tables_selected, "table")
     if coverage.tables_read < coverage.tables_selected:
         tables = f"{coverage.tables_read:,} of {tables}"
-    applied = sum(rule.state is not State.NOT_APPLICABLE for rule in review.rules)
+    applied = sum(bool(rule.counts.pass_ or rule.counts.fail) for rule in review.rules)
     rules = count_of(len(review.rules), "rule")
     if applied < len(review.rules):
         rules = f"{applied:,} of {rules} applied"

@@ -34,8 +34,10 @@ def comparison_sections(report: Comparison, link: Link) -> Iterator[Section]:
     emptied = [[(table, field) for field in table.emptied_fields] for table in tables]
     yield Section("Emptied columns", (), emptied, _emptied, 5)
     yield Section("Changed tables", (), [tables], partial(_table, link))
-    cells = [[(table, cell) for cell in table.changed_cells] for table in tables]
-    yield Section("Changed cells", ("Table", "Row", "Change"), cells, partial(_cell, link))
+    cells = [[(table, cell) for cell in changes.alike_cells(table)] for table in tables]
+    yield Section(
+        "Changed cells", ("Table", "Row", "Change"), cells, partial(_cell, link), weight=lambda item: len(item[1])
+    )
     yield Section("Profile changes", (), [report.profile_changes], _profile_change)
     yield findings_section("Hidden by the profile change", group_findings(report.baseline_profile_findings), link, 10)
     yield findings_section("Not observed", group_findings(found[Classification.NOT_OBSERVED]), link, 3)
@@ -69,11 +71,12 @@ def _table(link: Link, table: TableChange) -> list[str]:
     return [f"**{linked(code(short_name(table.table_path)), url)}** — {changes.describe(table)}.{lists}"]
 
 
-def _cell(link: Link, item: tuple[TableChange, ChangedCell]) -> list[str]:
-    table, cell = item
+def _cell(link: Link, item: tuple[TableChange, list[ChangedCell]]) -> list[str]:
+    table, (cell, *others) = item
     name = code(short_name(table.table_path)) + (" <sub>if imported</sub>" if table.change == "previewed" else "")
     url = link(table.file, cell.line) if table.file and cell.line else None
-    return [name, linked(code(cell.row), url), _edits(cell.field, cell.before, cell.after, 60)]
+    rows = linked(code(cell.row), url) + (f", {codes([other.row for other in others], 4)}" if others else "")
+    return [name, rows, _edits(cell.field, cell.before, cell.after, 60)]
 
 
 def _profile_change(change: ProfileChange) -> list[str]:

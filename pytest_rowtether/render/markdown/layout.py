@@ -13,6 +13,7 @@ class _Row(NamedTuple):
     group: int
     position: int
     text: str
+    weight: int
 
 
 @dataclass
@@ -27,36 +28,42 @@ class Section:
     unfolded: int = 10
     """How many rows show without a click."""
     counted: bool = True
+    weight: Callable[[Any], int] = lambda item: 1
+    """How many things a row stands for."""
     rows: list[_Row] = field(default_factory=list, init=False)
 
     def __post_init__(self) -> None:
-        self.total = sum(map(len, self.groups))
-        if self.unfolded and self.total <= self.unfolded + 2:
-            self.unfolded = self.total
+        self.total = sum(self.weight(item) for group in self.groups for item in group)
+        if self.unfolded and sum(map(len, self.groups)) <= self.unfolded + 2:  # A fold would save no space.
+            self.unfolded += 2
+
+    @property
+    def left_out(self) -> int:
+        return self.total - _weight(self.rows)
 
     def candidates(self) -> Iterator[_Row]:
         waiting, position = list(range(len(self.groups))), 0
         while waiting := [group for group in waiting if position < len(self.groups[group])]:
             for group in waiting:
-                cells = self.cells(self.groups[group][position])
-                yield _Row(group, position, _table_row(cells) if self.header else f"- {cells[0]}\n")
+                cells = self.cells(item := self.groups[group][position])
+                yield _Row(group, position, _table_row(cells) if self.header else f"- {cells[0]}\n", self.weight(item))
             position += 1
 
     def cost(self, row: _Row) -> int:
         """At most what one more row adds, with the heading or the fold that it may bring."""
         size = _size(row.text)
         if not self.rows:
-            size += _size(f"#### {self._title(self.total)} of {self.total:,}\n\n{self._body([])}")
+            size += _size(f"#### {self.title} ({self.total:,} of {self.total:,})\n\n{self._body([])}")
         if len(self.rows) == self.unfolded:
             size += _size(_fold(f"{self.total:,} more", self._body([])))
         return size
 
     def render(self) -> str:
-        title = self._title(len(self.rows))
+        title = self._title(_weight(self.rows))
         if not self.unfolded:
             return _fold(title, self._body(self.rows))
         shown, folded = self.rows[: self.unfolded], self.rows[self.unfolded :]
-        fold = _fold(f"{len(folded):,} more", self._body(folded)) if folded else ""
+        fold = _fold(f"{_weight(folded):,} more", self._body(folded)) if folded else ""
         return f"#### {title}\n\n{self._body(shown)}{fold}"
 
     def _title(self, shown: int) -> str:
@@ -89,7 +96,7 @@ def fit(head: str, sections: Sequence[Section], budget: int) -> str:
 
 
 def _left_out(sections: Sequence[Section]) -> str:
-    counts = [f"{each.title} ({each.total - len(each.rows):,})" for each in sections if len(each.rows) < each.total]
+    counts = [f"{each.title} ({each.left_out:,})" for each in sections if each.left_out]
     return f"**Left out for size:** {', '.join(counts)}. The JSON report has everything.\n" if counts else ""
 
 
@@ -107,6 +114,10 @@ def _table_row(cells: Sequence[str]) -> str:
 
 def _fold(summary: str, body: str) -> str:
     return f"<details><summary>{summary}</summary>\n\n{body}</details>\n\n"
+
+
+def _weight(rows: Sequence[_Row]) -> int:
+    return sum(row.weight for row in rows)
 
 
 def _size(text: str) -> int:

@@ -49,11 +49,11 @@ def sections_by_standing(findings: Sequence[Finding], link: Link, *, new: bool =
     for standing in STANDINGS:
         title = (_NEW_TITLES if new else _TITLES)[standing]
         alike = [group for group in groups if group.standing == standing]
-        yield findings_section(title, alike, link, _UNFOLDED[standing])
+        yield findings_section(title, alike, link, _UNFOLDED[standing], mixed=False)
 
 
-def findings_section(title: str, groups: Sequence[Group], link: Link, unfolded: int) -> Section:
-    mixed = len({group.standing for group in groups}) > 1 or title.split()[0] in ("Resolved", "Already", "Hidden")
+def findings_section(title: str, groups: Sequence[Group], link: Link, unfolded: int, *, mixed: bool = True) -> Section:
+    """In a `mixed` section, each row says whether it is an Error."""
 
     def cells(item: tuple[Group, Finding]) -> list[str]:
         group, finding = item

@@ -30,7 +30,7 @@ def show(report: Report, stream: TextIO) -> None:
     from rich.console import Console
     from rich.text import Text
 
-    lines = ([(encodable(log_line(text)), style) for text, style in spans(line)] for line in _lines(report))
+    lines = ([(encodable(log_line(span.text)), span.style) for span in spans(line)] for line in _lines(report))
     Console(file=stream, soft_wrap=True).print(Text("\n").join(Text.assemble(*line) for line in lines))
 
 

@@ -10,12 +10,12 @@ from pytest_rowtether.render.grouping import place
 from pytest_rowtether.render.text.findings import findings
 from pytest_rowtether.render.text.lines import Line, Styled, bold, dim, more, names, section, sentences
 from pytest_rowtether.render.wording import by_classification
-from pytest_rowtether.spelling import count_of, shorten
+from pytest_rowtether.spelling import count_of
 from pytest_rowtether.unreal.paths import short_name
 
 _MOST = 30
 _MOST_CELLS = 120
-"""Over all tables, though each shows a few."""
+"""Shared equally among the tables."""
 _MOST_CONSUMERS = 10
 
 
@@ -49,8 +49,9 @@ def _removed_key(table: TableChange, key: RemovedKey) -> Iterator[Line]:
     yield [
         f"{short_name(table.table_path)} ",
         Styled(key.row, "bold red"),
-        *([", likely renamed to ", Styled(key.renamed_to, "bold green")] if key.renamed_to else []),
-        f", is still named in {count_of(len(key.consumers), 'place')}" if key.consumers else "",
+        ", likely renamed to " if key.renamed_to else "",
+        Styled(key.renamed_to or "", "bold green"),
+        f": still named in {count_of(len(key.consumers), 'place')}" if key.consumers else "",
     ]
     if key.note:
         yield f"  {key.note.strip()}"
@@ -62,6 +63,7 @@ def _removed_key(table: TableChange, key: RemovedKey) -> Iterator[Line]:
 
 def _tables(report: Comparison) -> Iterator[Line]:
     tables = report.tables[:_MOST]
+    most_cells = min(_MOST, _MOST_CELLS // (sum(bool(table.changed_cells) for table in tables) or 1))
     for index, table in enumerate(tables):
         if index:
             yield ""
@@ -69,10 +71,11 @@ def _tables(report: Comparison) -> Iterator[Line]:
         for emptied in table.emptied_fields[:_MOST]:
             yield [Styled(f"  {emptied.field} was emptied or reset in {count_of(emptied.rows, 'row')}", "yellow")]
         yield from (f"  {title}: {names(some)}" for title, some in changes.named_changes(table))
-        most = min(_MOST, _MOST_CELLS // len(tables))
-        for cell in table.changed_cells[:most]:
-            yield from _edits(f"  {shorten(cell.row, 100)}  ", cell.field, cell.before, cell.after, 60)
-        yield from more(len(table.changed_cells), most, "changed cells", "  ")
+        shown = changes.alike_cells(table)[:most_cells]
+        for cells in shown:
+            rows, cell = names([cell.row for cell in cells], 3), cells[0]
+            yield from _edits(f"  {rows}  ", cell.field, cell.before, cell.after, 60)
+        yield from more(len(table.changed_cells), sum(map(len, shown)), "changed cells", "  ")
     yield from more(len(report.tables), _MOST, "tables")
 
 

@@ -1,19 +1,20 @@
 """Lines of terminal output, with their colours kept apart from their text."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.spelling import listing, shorten
 
 
-class Styled(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Styled:
     text: str
     style: str
     """In rich's words."""
 
 
-Line = Sequence[str | Styled] | str
+Line = Sequence[str | Styled]
 
 COLOURS = {"Error": "red", "Fail": "red", "Not evaluable": "magenta", "Warning": "yellow", "Pass": "green"}
 _LONGEST_SPAN = 1000
@@ -22,7 +23,7 @@ _LONGEST_SPAN = 1000
 def spans(line: Line) -> list[Styled]:
     parts = [line] if isinstance(line, str) else line
     styled = (part if isinstance(part, Styled) else Styled(part, "") for part in parts)
-    return [Styled(shorten(text, _LONGEST_SPAN), style) for text, style in styled]
+    return [Styled(shorten(span.text, _LONGEST_SPAN), span.style) for span in styled]
 
 
 def plain(lines: Iterable[Line]) -> list[str]:
@@ -41,7 +42,8 @@ def section(title: str, lines: Iterable[Line]) -> Iterator[Line]:
     """Indented under its title. With no lines, nothing at all."""
     if body := list(lines):
         yield [bold(title)]
-        yield from (["  ", *spans(line)] for line in body)
+        for line in body:
+            yield ["  ", *spans(line)]
         yield ""
 
 

@@ -57,5 +57,6 @@ def _blind_spots(review: ReviewSummary) -> Iterator[Line]:
     yield from (f"{title}: {names(some)}" for title, some in coverage.blind_spots(review))
     if tables := coverage.unchecked_fields(review):
         yield "Fields that no rule looks at:"
-        yield from ([f"  {table}: ", dim(names(fields, 6))] for table, fields in tables[:_MOST_TABLES])
+        for table, fields in tables[:_MOST_TABLES]:
+            yield [f"  {table}: ", dim(names(fields, 6))]
         yield from more(len(tables), _MOST_TABLES, "of these", "  ")
