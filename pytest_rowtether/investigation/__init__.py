@@ -1,0 +1,1 @@
+"""Answers questions about tables and finished reviews, as plain data."""

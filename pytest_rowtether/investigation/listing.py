@@ -1,0 +1,56 @@
+"""Which tables a project has."""
+
+from dataclasses import dataclass
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.investigation.window import EVERYTHING, Window
+from pytest_rowtether.project.discovery import all_tables, select_tables
+from pytest_rowtether.review.engine import open_scope
+from pytest_rowtether.review.results import Data
+from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.unreal.paths import object_path, short_name
+from pytest_rowtether.workspace import Workspace
+
+
+@dataclass(slots=True)
+class ListedTable(Data):
+    table_path: str
+    name: str
+    file: str | None
+    """None if the profile names a table that is not there."""
+    selected: bool
+
+
+@dataclass(slots=True)
+class TableListing(Data):
+    total: int
+    tables: list[ListedTable]
+    unidentified: list[str]
+    """Files that may be tables but cannot be read, such as Git LFS pointers."""
+
+
+def scope_of(workspace: Workspace) -> Scope:
+    """The project under its profile, with no review."""
+    return open_scope(workspace.project(), workspace.profile, workspace.extensions.operators)[0]
+
+
+def open_table(scope: Scope, path: str) -> Table:
+    """Raises `Unavailable` with a message that can stand alone."""
+    try:
+        return scope.project.table(path)
+    except Unavailable as error:
+        raise Unavailable(f"{short_name(path)} is unavailable: {error}.") from None
+
+
+def list_tables(scope: Scope, contains: str = "", window: Window = EVERYTHING) -> TableListing:
+    """Assets are known by their headers. `contains` is a part of the path, in any case."""
+    project, selected = scope.project, {package.lower() for package in scope.selected}
+    known = {package.lower(): package for package in (*all_tables(project), *scope.selected)}
+    found = [package for key, package in sorted(known.items()) if contains.lower() in object_path(key)]
+    tables = [
+        ListedTable(object_path(package), short_name(package), project.file_of(package), package.lower() in selected)
+        for package in window.of(found)
+    ]
+    unread = select_tables(project, None, scope.selected).unidentified
+    return TableListing(len(found), tables, [each.file for each in unread])

@@ -1,0 +1,152 @@
+"""The references that a review saw, one by one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pyarrow.compute as pc
+
+from pytest_rowtether.investigation.window import EVERYTHING, Window
+from pytest_rowtether.review.handles import all_links
+from pytest_rowtether.review.judgement import shown_values
+from pytest_rowtether.review.links import Destination, Links
+from pytest_rowtether.review.results import Data
+from pytest_rowtether.spelling import listing
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import FALSE, TRUE, Array
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.unreal.paths import field_key, object_path, short_name
+from pytest_rowtether.workspace import Run
+
+_INDEX = re.compile(r"\[[^\]]*\]")
+
+
+@dataclass(slots=True)
+class Reference(Data):
+    table_path: str
+    row: str
+    field: str
+    """With its place in any collection: `Rewards[1].Item`."""
+    target: str | None
+    """None if it names no table, or it cannot be told which."""
+    target_row: str
+    """As it is written."""
+    declared: bool
+    """By a column rule, as opposed to observed in a row handle."""
+    available: bool
+    """Whether the destination could be read."""
+    broken: bool | None
+    """None if that cannot be told."""
+    file: str
+    line: int | None
+
+
+@dataclass(slots=True)
+class References(Data):
+    total: int
+    broken: int
+    undecided: int
+    references: list[Reference]
+    not_seen: list[str]
+    """Sentences on the tables whose references could not all be read."""
+
+
+class Route(NamedTuple):
+    """From one field into one table."""
+
+    links: Links
+    destination: Destination | None
+
+
+def find_references(
+    run: Run, table: str = "", field: str = "", *, broken_only: bool = False, window: Window = EVERYTHING
+) -> References:
+    """Those that `table` holds, or all. The field `Rewards` includes its elements, and `Rewards[1]` is one of them."""
+    packages = [run.project.resolve(table)] if table else list(run.evaluation.tables)
+    routes = []
+    for links in links_in(run, packages):
+        if field and not is_within(links.path, _INDEX.sub("", field)):
+            continue
+        wanted = (pc.invert(links.found()).fill_null(FALSE)) if broken_only else TRUE
+        for destination, positions in _by_destination(links, pc.and_not(wanted, links.empty.fill_null(FALSE))):
+            if "[" in field:
+                kept = [at for at, label in enumerate(links.cells.labels(positions)) if is_within(label, field)]
+                positions = positions.take(arrays.integers(kept))
+            routes.append((Route(links, destination), positions))
+    return gather(routes, window, unread_consumers(run, packages))
+
+
+def is_within(path: str, field: str) -> bool:
+    """Whether a path, or a finding's label, is the field or a part of it."""
+    path, field = field_key(path if "[" in field else _INDEX.sub("", path)), field_key(field)
+    return path == field or path.startswith((f"{field}.", f"{field}["))
+
+
+def _holders(run: Run, packages: Sequence[str]) -> list[Table]:
+    tables = (table for package in packages if isinstance(table := run.evaluation.tables.get(package), Table))
+    return list(dict.fromkeys(holder for table in tables for holder in (table, *table.leaves())))
+
+
+def links_in(run: Run, packages: Sequence[str]) -> Iterator[Links]:
+    """A composite's handles are given once, in the tables that hold its rows."""
+    for table in _holders(run, packages):
+        for links in all_links(run.evaluation.scope, table)[0]:
+            if table.parents is None or _is_declared(links):
+                yield links
+
+
+def unread_consumers(run: Run, packages: Sequence[str]) -> list[str]:
+    tables = run.evaluation.tables
+    gaps = [
+        f"{short_name(package)} is unavailable: {tables[package]}."
+        if package in tables
+        else f"{short_name(package)} is not selected by the profile, so its references were not read."
+        for package in packages
+        if not isinstance(tables.get(package), Table)
+    ]
+    if partial := [table.name for table in _holders(run, packages) if not all_links(run.evaluation.scope, table)[1]]:
+        gaps.append(f"Some fields of {listing(partial)} could not be read. `rowtether check` says why.")
+    return gaps
+
+
+def _is_declared(links: Links) -> bool:
+    return bool(links.scope.column_rules(links.table.package, links.path))
+
+
+def _by_destination(links: Links, left: Array) -> Iterator[tuple[Destination | None, Array]]:
+    """Each reference once: under the table that has its row, else under the first that it may mean."""
+    claims = [(each, each.found) for each in links.destinations] + [(each, each.meant) for each in links.destinations]
+    taken: dict[int, Array] = {}
+    for destination, claim in claims:
+        own = pc.and_(left, claim.fill_null(FALSE))
+        taken[id(destination)], left = pc.or_(taken.get(id(destination), FALSE), own), pc.and_not(left, own)
+    yield from ((destination, arrays.where(taken[id(destination)])) for destination in links.destinations)
+    yield None, arrays.where(left)
+
+
+def gather(routes: Sequence[tuple[Route, Array]], window: Window, not_seen: list[str]) -> References:
+    """Counts the references at some positions of each route, and describes those in the window."""
+    found = [route.links.found().take(positions) for route, positions in routes]
+    return References(
+        sum(map(len, found)),
+        sum(each.false_count for each in found),
+        sum(each.null_count for each in found),
+        [reference for route, positions in window.across(routes) for reference in _describe(route, positions)],
+        not_seen,
+    )
+
+
+def _describe(route: Route, positions: Array) -> Iterator[Reference]:
+    (links, destination), cells = route, route.links.cells_with_names()
+    table, rows, declared = links.table, cells.rows_at(positions), _is_declared(links)
+    target, available = destination and object_path(destination.package), bool(destination and destination.table)
+    for row, label, name, broken, place in zip(
+        table.names.take(rows).to_pylist(),
+        cells.labels(positions),
+        shown_values(cells, positions),
+        pc.invert(links.found().take(positions)).to_pylist(),
+        table.places(rows),
+        strict=True,
+    ):
+        yield Reference(table.path, row, label, target, name, declared, available, broken, *place)
