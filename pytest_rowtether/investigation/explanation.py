@@ -61,7 +61,9 @@ def find_finding(run: Run, prefix: str) -> Finding:
     if len(found) > 1:
         raise UsageError(f'Several findings start with "{prefix}": {listing([finding.id for finding in found], 5)}')
     if not found:
-        raise UsageError(f'This review has no finding "{shorten(prefix)}". `rowtether check` gives their ids.')
+        raise UsageError(
+            f'This review has no finding "{shorten(prefix)}". `rowtether check --format json` gives their ids.'
+        )
     return found[0]
 
 

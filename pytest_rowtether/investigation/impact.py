@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.investigation.listing import open_table
 from pytest_rowtether.investigation.relationships import Reference, Route, gather, links_in, unread_consumers
+from pytest_rowtether.investigation.suggestions import suggest
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.project.headers import RowUse
 from pytest_rowtether.review.graph import Nodes
@@ -49,6 +50,8 @@ class Impact(Data):
     """A window runs over the references, and then over these."""
     not_seen: list[str]
     """Sentences on what could not be looked at in this project."""
+    likely_fields: list[str]
+    """Fields with no column rule whose values suggest that they point into the table, as `Table.Field`."""
     never_seen: str = NEVER_SEEN
 
 
@@ -103,6 +106,11 @@ def analyse_impact(run: Run, table: str, row: str = "", window: Window = EVERYTH
         found.references,
         list(rest.of(assets)),
         not_seen + _unscanned(run),
+        [
+            f"{short_name(each.table_path)}.{each.field}"
+            for each in suggest(run.evaluation.scope).suggestions
+            if any(_is_made_of(run.project.table(path), target.table) for path in each.targets)
+        ],
     )
 
 

@@ -74,7 +74,7 @@ def _describe(subject: Subject) -> FieldInfo:
     return FieldInfo(
         subject.path,
         str(cells.type),
-        cells.type.element and str(cells.type.element),
+        str(cells.type.element) if cells.type.element else None,
         subject.is_collection,
         _looks_like(cells) if cells.kind is Kind.UNTYPED else None,
         list(values.type.choices.values()),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.investigation.window import EVERYTHING, Window
-from pytest_rowtether.project.discovery import all_tables, select_tables
+from pytest_rowtether.project.discovery import all_tables, loose_tables, select_tables
 from pytest_rowtether.review.engine import open_scope
 from pytest_rowtether.review.results import Data
 from pytest_rowtether.review.subject import Scope
@@ -28,6 +28,8 @@ class TableListing(Data):
     tables: list[ListedTable]
     unidentified: list[str]
     """Files that may be tables but cannot be read, such as Git LFS pointers."""
+    text_candidates: list[str]
+    """With no profile: text files outside the content folders that look like tables, and so have no path yet."""
 
 
 def scope_of(workspace: Workspace) -> Scope:
@@ -53,4 +55,6 @@ def list_tables(scope: Scope, contains: str = "", window: Window = EVERYTHING) -
         for package in window.of(found)
     ]
     unread = select_tables(project, None, scope.selected).unidentified
-    return TableListing(len(found), tables, [each.file for each in unread])
+    loose = [] if project.site.profile_file else loose_tables(project, project.text_files())
+    pathless = [file for file in loose if not project.mounts.package_of(file)]
+    return TableListing(len(found), tables, [each.file for each in unread], pathless)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
+from pytest_rowtether.investigation.listing import open_table
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.review.handles import all_links
 from pytest_rowtether.review.judgement import shown_values
@@ -15,6 +16,7 @@ from pytest_rowtether.review.results import Data
 from pytest_rowtether.spelling import listing
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, TRUE, Array
+from pytest_rowtether.tables.fieldpath import select
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key, object_path, short_name
 from pytest_rowtether.workspace import Run
@@ -64,9 +66,13 @@ def find_references(
 ) -> References:
     """Those that `table` holds, or all. The field `Rewards` includes its elements, and `Rewards[1]` is one of them."""
     packages = [run.project.resolve(table)] if table else list(run.evaluation.tables)
+    if table and field:
+        select(
+            open_table(run.evaluation.scope, table), field
+        )  # A misspelt field must not pass for one with no references.
     routes = []
     for links in links_in(run, packages):
-        if field and not is_within(links.path, _INDEX.sub("", field)):
+        if field and not is_within(links.path, field.partition("[")[0]):
             continue
         wanted = (pc.invert(links.found()).fill_null(FALSE)) if broken_only else TRUE
         for destination, positions in _by_destination(links, pc.and_not(wanted, links.empty.fill_null(FALSE))):
@@ -140,7 +146,8 @@ def gather(routes: Sequence[tuple[Route, Array]], window: Window, not_seen: list
 def _describe(route: Route, positions: Array) -> Iterator[Reference]:
     (links, destination), cells = route, route.links.cells_with_names()
     table, rows, declared = links.table, cells.rows_at(positions), _is_declared(links)
-    target, available = destination and object_path(destination.package), bool(destination and destination.table)
+    target = object_path(destination.package) if destination else None
+    available = bool(destination and destination.table)
     for row, label, name, broken, place in zip(
         table.names.take(rows).to_pylist(),
         cells.labels(positions),

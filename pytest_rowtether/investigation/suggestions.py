@@ -11,11 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.investigation.listing import open_table
 from pytest_rowtether.investigation.paths import field_paths, sample_of
 from pytest_rowtether.profile.model import ColumnRule, Profile
 from pytest_rowtether.review.results import Data
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import remembered
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import Table
@@ -57,6 +59,11 @@ class Suggestion(Data):
     extract: str
 
 
+@dataclass(slots=True)
+class Suggestions(Data):
+    suggestions: list[Suggestion]
+
+
 class _Reading(NamedTuple):
     """One way to take a field's cells as names."""
 
@@ -65,7 +72,8 @@ class _Reading(NamedTuple):
     kind: Kind
     names: set[str]
     has_empty: bool
-    repeats_row_name: bool
+    own_names: set[str]
+    """The values that only repeat the name of their own row."""
     split: str
     extract: str
 
@@ -77,6 +85,18 @@ def readable_tables(scope: Scope) -> list[Table]:
         with suppress(Unavailable):
             tables.append(scope.project.table(package))
     return tables
+
+
+@remembered
+def suggest(scope: Scope, table: str = "", field: str = "") -> Suggestions:
+    """Into the selected tables: the likely references of one table or of all, or any match of one field."""
+    destinations = readable_tables(scope)
+    if field:
+        found = suggest_for_field(scope, open_table(scope, table), field, destinations)
+        return Suggestions([found] if found else [])
+    return Suggestions(
+        likely_references(scope, open_table(scope, table).leaves() if table else destinations, destinations)
+    )
 
 
 def suggest_for_field(scope: Scope, table: Table, path: str, destinations: Sequence[Table]) -> Suggestion | None:
@@ -124,11 +144,9 @@ def _read(scope: Scope, table: Table, path: str, split: str = "", extract: str =
     values = trial.subject(table, path).values()
     keys = scalars.folded(values)
     empty = pc.is_in(keys, value_set=scalars.EMPTY_NAMES)
-    own = pc.equal(keys, values.spread(table.keys())).true_count
+    own = set(keys.filter(pc.equal(keys, values.spread(table.keys()))).to_pylist())
     names = set(keys.filter(pc.invert(empty)).drop_null().unique().to_pylist())
-    return _Reading(
-        table, path, values.kind, names, bool(empty.true_count), own * 2 > empty.false_count, split, extract
-    )
+    return _Reading(table, path, values.kind, names, bool(empty.true_count), own, split, extract)
 
 
 def _suggest(readings: Sequence[_Reading], destinations: Sequence[Table]) -> list[Suggestion]:
@@ -162,16 +180,17 @@ def _weigh(reading: _Reading, holders: dict[str, list[Table]]) -> Suggestion | N
             matches.setdefault(table, set()).add(name)
     if not matches:
         return None
-    words = _words(reading.path) - _FILLER_WORDS
+    words = _words(" ".join(reading.path.split(".")[-2:])) - _FILLER_WORDS
 
     def kinship(table: Table) -> float:
         """The share of a table's name that the field's name repeats."""
         own = _words(table.name) - _FILLER_WORDS
         return len(words & own) / (len(own) or 1)
 
-    def worth(table: Table) -> tuple[int, float, bool, int, str]:
+    def worth(table: Table) -> tuple[int, float, bool, bool, int, str]:
         counted = matches[table] if len(matches[table]) < 2 else matches[table] - set(_WORDS_FOR_NONE)
-        return -len(counted), -kinship(table), table.package != reading.table.package, len(table), table.package
+        is_other = table.package != reading.table.package
+        return -len(counted), -kinship(table), is_other, not table.exact, len(table), table.package
 
     ranked = sorted(matches, key=worth)
     targets = ranked[:1]
@@ -198,14 +217,14 @@ def _weigh(reading: _Reading, holders: dict[str, list[Table]]) -> Suggestion | N
 def _is_likely(reading: _Reading, matched: set[str], tried: int, named_alike: bool) -> bool:
     """Small numbers, enum choices, wording and a lone value all match by chance, so they need the field's name too."""
     called_a_key = bool(_words(reading.path.rpartition(".")[2]) & _KEY_WORDS)
-    if reading.repeats_row_name or len(matched) * 2 < tried:
+    if len(matched & reading.own_names) * 2 > len(matched) or len(matched) * 2 < tried:
         return False
     if all(_NUMBER.fullmatch(name) for name in matched):
         return len(matched) == tried and named_alike and called_a_key
     if reading.kind in (Kind.ENUM, Kind.TEXT):
         return len(matched) == tried and named_alike
     if len(matched) == 1 or len(matched) * 3 < tried * 2:
-        return named_alike or called_a_key or (reading.kind is Kind.NAME and len(matched) == tried)
+        return named_alike or called_a_key
     return True
 
 

@@ -1,0 +1,39 @@
+"""`dump`."""
+
+from hashlib import file_digest
+from pathlib import Path
+
+import click
+
+from pytest_rowtether.cli.options import output_options
+from pytest_rowtether.cli.output import send_result
+from pytest_rowtether.errors import RowTetherError, Unavailable
+from pytest_rowtether.extensions import load_extensions
+from pytest_rowtether.investigation.dump import Dump, dump_file
+from pytest_rowtether.render.inert import log_line
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, exists=True, dir_okay=False))
+@click.option("--textconv", is_flag=True, help="For `git diff`: show a file that is no readable table by its hash.")
+@output_options()
+def dump(file: Path, textconv: bool, format: str | None, output: Path | None) -> None:
+    """Print one table (.uasset, .csv or .json), a value a line."""
+    try:
+        dumped = dump_file(file, load_extensions(), download=not textconv)
+    except RowTetherError as error:
+        if not textconv:
+            raise (
+                Unavailable(f"{file} cannot be dumped: {error}.") if isinstance(error, Unavailable) else error
+            ) from None
+        with file.open("rb") as stream:  # Git gives up on the whole diff if its textconv fails on one file.
+            dumped = Dump({}, [f"Not shown: {error}.", f"sha256 {file_digest(stream, 'sha256').hexdigest()}"])
+    unsaid = list(dumped.notes)
+
+    def as_text() -> str:
+        unsaid.clear()
+        return "".join(log_line(line) + "\n" for line in dumped.lines())
+
+    send_result({"rows": dumped.rows}, as_text, format, output)
+    for note in unsaid:
+        click.echo(log_line(f"note: {note}"), err=True)

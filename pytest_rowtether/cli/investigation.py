@@ -1,0 +1,193 @@
+"""`tables`, `inspect`, `rows`, `relationships`, `impact` and `explain`."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.cells import cell_len
+
+from pytest_rowtether.cli.options import fetch_option, output_options, root_option
+from pytest_rowtether.cli.output import progress_bar, send_result
+from pytest_rowtether.errors import UsageError
+from pytest_rowtether.files.names import is_profile_name
+from pytest_rowtether.investigation import suggestions, wording
+from pytest_rowtether.investigation.explanation import explain_finding
+from pytest_rowtether.investigation.impact import analyse_impact
+from pytest_rowtether.investigation.inspection import inspect_table
+from pytest_rowtether.investigation.listing import list_tables, open_table, scope_of
+from pytest_rowtether.investigation.relationships import find_references
+from pytest_rowtether.investigation.rows import query_rows
+from pytest_rowtether.investigation.window import Window
+from pytest_rowtether.profile.model import Expression
+from pytest_rowtether.render import format_of
+from pytest_rowtether.render.inert import log_line, visible
+from pytest_rowtether.review.near_rows import NearRows
+from pytest_rowtether.workspace import Run, Workspace
+
+_LINES_FOR_PEOPLE = 100
+
+Answer = tuple[Any, wording.Blocks]
+
+
+@dataclass(frozen=True)
+class _Question:
+    workspace: Workspace
+    window: Window
+
+    def review(self) -> Run:
+        with progress_bar() as progress:
+            return self.workspace.review(progress)
+
+
+def _command(usage: str, *, paged: bool = False) -> Callable[[Callable[..., Answer]], click.Command]:
+    """Gives a command the project, its own arguments as `usage` names them, and a way to send the answer."""
+    most = len(usage.split())
+    least = most - usage.count("[")
+
+    def decorate(ask: Callable[..., Answer]) -> click.Command:
+        @click.argument("arguments", nargs=-1, metavar=f"{usage} [PATH]".lstrip())
+        @click.option("--project", "-C", metavar="PATH", help="The project's folder or a profile. Default: here.")
+        @output_options()
+        @fetch_option
+        @root_option
+        @wraps(ask)
+        def run(
+            arguments: Sequence[str],
+            project: str | None,
+            format: str | None,
+            output: Path | None,
+            fetch_lfs: bool,
+            root: Path | None,
+            offset: int = 0,
+            limit: int | None = None,
+            **options: Any,
+        ) -> None:
+            if project is None:
+                project, arguments = _take_project(list(arguments), least, most)
+            if not least <= len(arguments) <= most:
+                raise click.UsageError(f"Expected {usage or 'one project'}.", click.get_current_context())
+            format = format or (output and format_of(output, "text")) or "text"
+            window = Window(offset, limit or (_LINES_FOR_PEOPLE if paged and format != "json" else None))
+            question = _Question(Workspace.open(Path(project), root, fetch_lfs=fetch_lfs), window)
+            result, blocks = ask(question, *arguments, **options)
+            send_result(result, lambda: _as_text(blocks), format, output)
+
+        command = click.command()(run)
+        if paged:
+            limit_help = f"List at most this many. Default: {_LINES_FOR_PEOPLE} as text, all as JSON."
+            command.params += [
+                click.Option(["--offset"], type=click.IntRange(0, 2**31), default=0, metavar="N", help="Skip N."),
+                click.Option(["--limit"], type=click.IntRange(1, 2**31), metavar="N", help=limit_help),
+            ]
+        return command
+
+    return decorate
+
+
+def _take_project(arguments: list[str], least: int, most: int) -> tuple[str, list[str]]:
+    """A path can come last or first. Where it could as well be a table or a row, it has to look like a project."""
+    for at in (-1, 0) if len(arguments) > least else ():
+        if _is_project(Path(arguments[at])) or (
+            os.path.exists(arguments[at]) and re.search(r"^\.|[/\\]", arguments[at])
+        ):
+            return arguments.pop(at), arguments
+    return (arguments.pop() if len(arguments) > most else "."), arguments
+
+
+def _is_project(path: Path) -> bool:
+    names = os.listdir(path) if os.path.isdir(path) else [path.name] if os.path.isfile(path) else []
+    return any(is_profile_name(name) or name.lower().endswith((".uproject", ".uplugin")) for name in names)
+
+
+def _as_text(blocks: wording.Blocks) -> str:
+    lines = (line for block in blocks for line in ([block] if isinstance(block, str) else _aligned(block)))
+    return "".join(log_line(line) + "\n" for line in lines)
+
+
+def _aligned(grid: wording.Grid) -> list[str]:
+    cells = [[visible(cell) for cell in line] for line in grid]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    return [
+        "  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)).rstrip()
+        for line in cells
+    ]
+
+
+@_command("")
+@click.option("--filter", "contains", metavar="TEXT", default="", help="Only tables whose path holds this text.")
+def tables(question: _Question, contains: str) -> Answer:
+    """List a project's tables, and whether the profile selects each."""
+    result = list_tables(scope_of(question.workspace), contains)
+    return result, wording.tables(result)
+
+
+@_command("TABLE")
+def inspect(question: _Question, table: str) -> Answer:
+    """Show a table's fields, and the operators that fit each."""
+    scope = scope_of(question.workspace)
+    result = inspect_table(scope, open_table(scope, question.workspace.find_table(table)))
+    return result, wording.inspection(result)
+
+
+@_command("TABLE", paged=True)
+@click.option("--field", "-f", "fields", metavar="PATH", multiple=True, help="Show this field. Can be repeated.")
+@click.option("--name", metavar="TEXT", default="", help="Only rows whose name holds this text.")
+@click.option("--where", metavar="CONDITION", help='Only rows that meet a condition, such as "Value gt 100".')
+def rows(question: _Question, table: str, fields: tuple[str, ...], name: str, where: str | None) -> Answer:
+    """Show the values in a table's rows."""
+    scope = scope_of(question.workspace)
+    condition = None if where is None else _condition(where, list(scope.operators))
+    opened = open_table(scope, question.workspace.find_table(table))
+    result = query_rows(scope, opened, fields, visible(name), condition, window=question.window)
+    return result, wording.rows(result)
+
+
+def _condition(text: str, operators: Sequence[str]) -> Expression:
+    """A field's name and a value can both hold spaces, so the operator is what divides them."""
+    found = re.fullmatch(rf"\s*(.+?)\s+({'|'.join(map(re.escape, operators))})(?:\s+(.*?))?\s*", visible(text))
+    if found is None:
+        raise UsageError(f"--where takes FIELD OPERATOR [VALUE]. The operators are {', '.join(operators)}.")
+    return Expression.model_construct(field=found[1], operator=found[2], value=found[3] or "")
+
+
+@_command("[TABLE]", paged=True)
+@click.option("--field", "-f", metavar="PATH", default="", help="Only this field, with its members and elements.")
+@click.option("--broken", is_flag=True, help="Only references that name no row.")
+@click.option("--suggest", is_flag=True, help="Guess where fields with no column rule point, by their values.")
+def relationships(question: _Question, table: str = "", *, field: str, broken: bool, suggest: bool) -> Answer:
+    """Show the references that a table holds, or an overview of all."""
+    package = table and question.workspace.find_table(table)
+    if field and not package:
+        raise click.UsageError("--field needs a TABLE.")
+    if suggest:
+        likely = suggestions.suggest(scope_of(question.workspace), package, field)
+        return likely, wording.suggestions(likely)
+    run = question.review()
+    result = find_references(run, package, field, broken_only=broken, window=question.window)
+    return result, wording.references(result, None if table or broken else run.review.relations)
+
+
+@_command("TABLE [ROW]", paged=True)
+def impact(question: _Question, table: str, row: str = "") -> Answer:
+    """Show which rows, Blueprints and maps point at a table or a row."""
+    package, run = question.workspace.find_table(table), question.review()
+    result = analyse_impact(run, package, visible(row), question.window)
+    if result.row_exists is False and not (result.total_references or result.total_assets):
+        opened = run.project.table(package)
+        raise UsageError(f'{opened.name} has no row "{row}". {NearRows(opened).hint(visible(row))}'.rstrip())
+    return result, wording.impact(result)
+
+
+@_command("FINDING")
+def explain(question: _Question, finding: str) -> Answer:
+    """Show each condition and check behind a finding, with the value that it saw.
+
+    FINDING is an id from `rowtether check`, or a start that no other id shares.
+    """
+    result = explain_finding(question.review(), finding)
+    return result, wording.explanation(result)

@@ -1,0 +1,89 @@
+"""One file as a table, wherever the file lies: Git hands its textconv a temporary copy."""
+
+import json
+import posixpath
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.extensions import Extensions
+from pytest_rowtether.files.folder import Folder
+from pytest_rowtether.files.site import Site, descriptors, open_folder, project_of, projects_below
+from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.loader import Loader, digest
+from pytest_rowtether.tables.table import Table
+
+_GIT_PREFIX = len("XXXXXX_")  # Before 2.36, Git put this in front of a temporary copy's name.
+
+
+@dataclass(frozen=True)
+class Dump:
+    rows: dict[str, dict[str, Any]]
+    notes: list[str]
+    """What the rows do not show. They never name the file, so that two copies of it give the same text."""
+
+    def lines(self) -> Iterator[str]:
+        """One value a line, each with its row's name, so that a diff is small and needs no context."""
+        yield from (f"# {note}" for note in self.notes)
+        for name, values in self.rows.items():
+            yield from _lines(name, values)
+
+
+def _lines(path: str, value: Any) -> Iterator[str]:
+    if isinstance(value, dict) and value and "$unknown" not in value:
+        for name, member in value.items():
+            yield from _lines(f"{path}.{name}", member)
+    elif isinstance(value, list) and value:
+        for index, element in enumerate(value):
+            yield from _lines(f"{path}[{index}]", element)
+    else:
+        yield f"{path} = {json.dumps(value, ensure_ascii=False)}"
+
+
+def dump_file(file: Path, extensions: Extensions, *, download: bool = True) -> Dump:
+    """Types come from the project whose `Content` holds the file, else from that of the current folder."""
+    file, loader = file.resolve(), Loader(extensions.formats)
+    content = next((folder for folder in file.parents if folder.name.lower() == "content"), None)
+    files, inside = open_folder(content.parent if content else Path())
+    data = Folder(file.parent, files.git).read(file.name, download=download)
+    if file.suffix.lower() not in (".uasset", ".umap"):
+        table = loader.text(f"/Game/{file.stem}", file.name, data, digest(data), None, None)
+        return Dump(table.rows(), [remark.message for remark in table.remarks])
+    folder = project_of(files, inside)
+    folders = [folder] if content or descriptors(files, folder) else projects_below(files, folder) or [folder]
+    projects = [Project(Site(files, each, None), loader) for each in folders]
+    own = file.relative_to(files.root).as_posix() if file.is_relative_to(files.root) else ""
+    homes = (home for find in (_holding, _namesakes) for project in projects for home in find(project, own, file.name))
+    project, package = next(homes, (projects[0], f"/Game/{file.stem}"))
+    return _dump_asset(project, package, file.name, data)
+
+
+def _holding(project: Project, own: str, name: str) -> Iterator[tuple[Project, str]]:
+    if package := project.mounts.package_of(own):
+        yield project, package
+
+
+def _namesakes(project: Project, own: str, name: str) -> Iterator[tuple[Project, str]]:
+    """An asset does not always record its own path, which its handles to its own rows need."""
+    for content in project.mounts.own.values():
+        for file in project.files.walk(content):
+            if posixpath.basename(file) in (name, name[_GIT_PREFIX:]):
+                yield from _holding(project, file, name)
+
+
+def _dump_asset(project: Project, package: str, name: str, data: bytes) -> Dump:
+    table, stored, _ = project.loader.asset(package, name, data, project._type_asset)
+    if stored.parents is None:
+        rows = table.rows()
+        return Dump(rows, [f"Some values may be missing, since {clause}." for clause in stored.missing_types])
+    composite = project.loader.composite(package, name, [_parent(project, parent) for parent in stored.parents])
+    return Dump(composite.rows(), [f"parent {parent}" for parent in stored.parents])
+
+
+def _parent(project: Project, path: str) -> Table:
+    try:
+        return project.table(path)
+    except Unavailable as error:
+        raise Unavailable(f"its parent {path} is unavailable: {error}") from None
