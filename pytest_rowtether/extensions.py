@@ -1,17 +1,35 @@
 """The hooks through which operators and table formats are added, the built-in ones too."""
 
+import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import pluggy
 
 from pytest_rowtether.errors import UsageError
-from pytest_rowtether.review.judgement import Operator
+from pytest_rowtether.profile.consistency import Takes
+from pytest_rowtether.review.judgement import Judgement, Operator
 from pytest_rowtether.review.operators import OPERATORS
+from pytest_rowtether.tables.cells import scalars
+from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.text.csv_reader import read_csv
 from pytest_rowtether.tables.text.json_reader import read_json
-from pytest_rowtether.tables.text.sheet import TableReader
+from pytest_rowtether.tables.text.sheet import Hints, Sheet, TableReader
+
+__all__ = [
+    "Extensions",
+    "Hints",
+    "Judgement",
+    "Misfit",
+    "Operator",
+    "Sheet",
+    "Takes",
+    "hookimpl",
+    "load_extensions",
+    "scalars",
+]
 
 GROUP = "rowtether"
 hookspec, hookimpl = pluggy.HookspecMarker(GROUP), pluggy.HookimplMarker(GROUP)
@@ -37,6 +55,19 @@ class BuiltIn:
         return {".csv": read_csv, ".json": read_json}
 
 
+class _Manager(pluggy.PluginManager):
+    """As in pytest, a function with a hook's name needs no decorator."""
+
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
+        if not (name.startswith(f"{GROUP}_") and inspect.isroutine(getattr(plugin, name))):
+            return None
+        return super().parse_hookimpl_opts(plugin, name) or ({} if hasattr(Hooks, name) else None)
+
+
+def implements_hooks(plugin: object) -> bool:
+    return any(hasattr(plugin, name) for name in vars(Hooks) if name.startswith(GROUP))
+
+
 @dataclass(frozen=True)
 class Extensions:
     operators: Mapping[str, Operator]
@@ -46,7 +77,7 @@ class Extensions:
 @cache
 def load_extensions(*plugins: object) -> Extensions:
     """The built-in ones, those of installed packages, and those of `plugins`, such as conftest modules."""
-    manager = pluggy.PluginManager(GROUP)
+    manager = _Manager(GROUP)
     manager.add_hookspecs(Hooks)
     manager.register(BuiltIn())
     operators: dict[str, Operator] = {}

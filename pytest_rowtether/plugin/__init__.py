@@ -1,1 +1,52 @@
-"""The pytest plugin."""
+"""The pytest plugin's hooks. pytest loads this on every run, so the rest is imported only once a profile is found."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from pytest_rowtether.files.names import is_profile_name
+from pytest_rowtether.plugin.options import Options, add_options
+from pytest_rowtether.plugin.reporting import Reporting
+
+if TYPE_CHECKING:
+    from pytest_rowtether.plugin.fixture import RowTether
+
+_ENGINE_OUTPUT = {"Binaries", "DerivedDataCache", "Intermediate", "Saved"}
+
+
+class RowTetherWarning(UserWarning):
+    """A rule of severity Warning failed, or a waiver is no longer of use."""
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add_options(parser)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "rowtether: a rule of a RowTether profile")
+    config.pluginmanager.register(Reporting(config, Options.of(config)), Reporting.NAME)
+    if config.args_source is pytest.Config.ArgsSource.TESTPATHS:
+        profiles = sorted(str(file) for file in config.rootpath.iterdir() if is_profile_name(file.name))
+        config.args += [profile for profile in profiles if profile not in config.args]
+
+
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    """The engine's output folders are huge, and hold no tests."""
+    return (collection_path.name in _ENGINE_OUTPUT and any(collection_path.parent.glob("*.uproject"))) or None
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if not is_profile_name(file_path.name):
+        return None
+    from pytest_rowtether.plugin.items import ProfileFile
+
+    return ProfileFile.from_parent(parent, path=file_path)
+
+
+@pytest.fixture(scope="module")
+def rowtether(request: pytest.FixtureRequest) -> "RowTether":
+    """The tables and the review of the project whose profile is nearest above the test."""
+    from pytest_rowtether.plugin.fixture import RowTether
+
+    return RowTether.nearest(request.config, request.path)

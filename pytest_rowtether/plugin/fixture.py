@@ -1,0 +1,55 @@
+"""What the `rowtether` fixture gives to Python tests."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from pytest_rowtether.errors import RowTetherError
+from pytest_rowtether.files.names import is_profile_name
+from pytest_rowtether.plugin.reviews import ProfileReview
+from pytest_rowtether.render.inert import log_line
+from pytest_rowtether.review.results import Review
+
+Rows = dict[str, dict[str, Any]]
+
+
+class RowTether:
+    def __init__(self, source: ProfileReview) -> None:
+        self._source = source
+
+    @classmethod
+    def nearest(cls, config: pytest.Config, test: Path) -> "RowTether":
+        """With no profile above the test, the project is the one in pytest's root folder."""
+        for folder in test.parents:
+            if profiles := [file for file in folder.iterdir() if is_profile_name(file.name)]:
+                path = profiles[0] if len(profiles) == 1 else folder
+                break
+            if folder == config.rootpath or (folder / ".git").exists() or any(folder.glob("*.uproject")):
+                path = folder
+                break
+        else:
+            path = config.rootpath
+        try:
+            return cls(ProfileReview.of(config, path))
+        except RowTetherError as error:
+            raise pytest.fail.Exception(log_line(str(error)), pytrace=False) from None
+
+    @property
+    def review(self) -> Review:
+        return self._source.result[1].review
+
+    def table(self, name: str) -> Rows:
+        """A table's rows by name. `name` is its path or its short name. One that cannot be read fails the test."""
+        __tracebackhide__ = True
+        workspace = self._source.workspace
+        try:
+            return workspace.project().table(workspace.find_table(name)).rows()
+        except RowTetherError as error:
+            raise pytest.fail.Exception(log_line(f"{name} cannot be used: {error}"), pytrace=False) from None
+
+    @cached_property
+    def tables(self) -> dict[str, Rows]:
+        """Every selected table, by path."""
+        return {table.table_path: self.table(table.table_path) for table in self.review.tables}

@@ -1,0 +1,141 @@
+"""A profile as a pytest file, and each of its rules as an item."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pytest
+
+from pytest_rowtether.errors import RowTetherError
+from pytest_rowtether.plugin import RowTetherWarning
+from pytest_rowtether.plugin.reporting import OUTCOME_PROPERTY, Reporting
+from pytest_rowtether.plugin.reviews import ProfileReview, Reviewed
+from pytest_rowtether.profile.model import BUILT_IN_IDS, COVERAGE_ID, Location, Profile
+from pytest_rowtether.render.inert import log_line
+from pytest_rowtether.render.text import finding_lines
+from pytest_rowtether.review.results import Finding, State
+from pytest_rowtether.spelling import count_of, shorten
+from pytest_rowtether.unreal.paths import short_name
+
+
+class _Entry(NamedTuple):
+    name: str
+    rule_id: str
+    at: Location
+
+
+def _entries(profile: Profile) -> list[_Entry]:
+    places = {id(rule): index for index, rule in enumerate(profile.rules)}
+    entries = [
+        _Entry(f"{short_name(first.table_path)}.{first.property_path}", rule_id, ("rules", places[id(first)]))
+        for rule_id, (first, *_) in profile.column_rules().items()
+    ]
+    entries += [_Entry(rule.id, rule.id, ("gameRules", index)) for index, rule in enumerate(profile.game_rules)]
+    entries += [_Entry(rule_id, rule_id, ("builtins", rule_id)) for rule_id in (*BUILT_IN_IDS, COVERAGE_ID)]
+    shared = Counter(entry.name for entry in entries)
+    taken: Counter[str] = Counter()
+    for index, entry in enumerate(entries):
+        # A name that holds "::" cannot be selected by its node id.
+        name = log_line(entry.name if shared[entry.name] == 1 else entry.rule_id).replace("::", "--")
+        taken[name] += 1
+        entries[index] = entry._replace(name=name if taken[name] == 1 else f"{name}-{taken[name]}")
+    return entries
+
+
+class ProfileFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            self.source = ProfileReview.of(self.config, self.path)
+        except RowTetherError as error:
+            raise self.CollectError("\n".join(map(log_line, str(error).split("\n")))) from None
+        self.add_marker("rowtether")
+        document = self.source.workspace.document
+        assert document is not None
+        items = [
+            (CoverageItem if rule_id == COVERAGE_ID else RuleItem).from_parent(
+                self, name=name, rule_id=rule_id, line=document.line(at)
+            )
+            for name, rule_id, at in _entries(self.source.workspace.profile)
+        ]
+        self._item_ids = [item.nodeid for item in items]
+        yield from items
+
+    def reviewed(self) -> Reviewed:
+        results = Reporting.of(self.config).reviewed
+        if self.nodeid not in results:
+            comparison, run = self.source.result
+            results[self.nodeid] = Reviewed(run.review, comparison, self._item_ids, self.source.coverage_faults())
+        return results[self.nodeid]
+
+
+class _Failure(Exception):
+    """Its message is the whole report, and its first line stands alone in pytest's short summary."""
+
+    def __init__(self, headline: str, findings: Sequence[Finding]) -> None:
+        super().__init__("\n".join([log_line(headline), "", *finding_lines(findings)]).rstrip())
+
+
+class _ProfileItem(pytest.Item):
+    parent: ProfileFile
+
+    def __init__(self, *, rule_id: str, line: int, **keywords: Any) -> None:
+        super().__init__(**keywords)
+        self.rule_id, self.line = rule_id, line
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.line - 1, f"rule {self.name}"
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, _Failure | pytest.xfail.Exception | RowTetherWarning | RowTetherError):
+            return str(excinfo.value)
+        return super().repr_failure(excinfo, style)
+
+    def warn_about(self, message: str) -> None:
+        warnings.warn_explicit(message, RowTetherWarning, str(self.path), self.line)
+
+
+def _headline(findings: Sequence[Finding], noun: str) -> str:
+    first = findings[0]
+    where = " ".join(filter(None, (first.table_path and short_name(first.table_path), first.row)))
+    more = f" (the first of {count_of(len(findings), noun)})" if findings[1:] else ""
+    return log_line(f"{where and where + ': '}{shorten(first.message, 300)}{more}")
+
+
+class RuleItem(_ProfileItem):
+    def runtest(self) -> None:
+        self.parent.reviewed()
+        source = self.parent.source
+        rule, findings = source.rules[self.rule_id], source.findings[self.rule_id]
+        self.user_properties.append((OUTCOME_PROPERTY, rule.state.value))
+        cautions = [finding for finding in findings if finding.is_warning]
+        failures = [finding for finding in findings if finding.is_error]
+        if failures := failures + (cautions if source.options.fail_on_warning else []):
+            raise _Failure(_headline(failures, "failure"), findings)
+        if cautions:
+            self.warn_about("\n".join([_headline(cautions, "warning"), *finding_lines(cautions)]))
+        unknown = [finding for finding in findings if finding.state is State.NOT_EVALUABLE]
+        if unknown or rule.counts.not_evaluable or rule.state is State.NOT_EVALUABLE:
+            # pytest.xfail() would turn into a pass under --runxfail.
+            reason = _headline(unknown, "finding") if unknown else log_line(rule.note or "as in the baseline")
+            raise pytest.xfail.Exception(f"Not evaluable: {reason}")
+        if rule.state is State.NOT_APPLICABLE:
+            pytest.skip(f"Not applicable: {rule.note}")
+
+
+class CoverageItem(_ProfileItem):
+    def runtest(self) -> None:
+        reviewed = self.parent.reviewed()
+        state = State.FAIL if reviewed.coverage_faults else State.PASS
+        self.user_properties += [
+            (OUTCOME_PROPERTY, state.value),
+            ("rowtether.coverage", reviewed.review.coverage.percent),
+        ]
+        if reviewed.coverage_faults:
+            counted = (finding for findings in self.parent.source.findings.values() for finding in findings)
+            causes: list[Finding] = [finding for finding in counted if finding.state is State.NOT_EVALUABLE]
+            causes += reviewed.comparison.baseline_profile_findings if reviewed.comparison else []
+            raise _Failure(" ".join(reviewed.coverage_faults), causes)
+        for note in reviewed.review.notes:
+            self.warn_about(log_line(note))

@@ -1,0 +1,130 @@
+"""The end of a run: the summary, the reports and the exit code. The same code serves xdist's controller."""
+
+import re
+from collections.abc import Generator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import pytest
+
+from pytest_rowtether.errors import UsageError
+from pytest_rowtether.plugin.options import Options
+from pytest_rowtether.render import format_of, render_report
+from pytest_rowtether.render.inert import log_line
+
+if TYPE_CHECKING:
+    from pytest_rowtether.comparison.results import Report
+    from pytest_rowtether.plugin.reviews import Reviewed
+
+OUTCOME_PROPERTY = "rowtether.outcome"
+
+
+class Reporting:
+    NAME = "rowtether-reporting"
+
+    def __init__(self, config: pytest.Config, options: Options) -> None:
+        self._config, self._options = config, options
+        self.reviewed: dict[str, Reviewed] = {}
+        """By the node id of the profile."""
+        self._ran: set[str] = set()
+        self._lines: list[str] = []
+
+    @classmethod
+    def of(cls, config: pytest.Config) -> "Reporting":
+        return cast(Reporting, config.pluginmanager.get_plugin(cls.NAME))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if self.reviewed and isinstance(report.longrepr, tuple) and item.parent and item.parent.nodeid in self.reviewed:
+            # A skip belongs to the rule's line, not to the plugin's.
+            report.longrepr = (str(item.path), (item.location[1] or 0) + 1, report.longrepr[2])
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call" and any(name == OUTCOME_PROPERTY for name, _ in report.user_properties):
+            self._ran.add(report.nodeid)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        for profile, sent in getattr(node, "workeroutput", {}).get(self.NAME, {}).items():
+            if profile not in self.reviewed:
+                self.reviewed[profile] = _adapter().validate_json(sent)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if (output := getattr(self._config, "workeroutput", None)) is not None:
+            output[self.NAME] = {profile: _adapter().dump_json(result) for profile, result in self.reviewed.items()}
+            return
+        failed = False
+        for profile, reviewed in sorted(self.reviewed.items()):
+            failed |= self._finish(profile, reviewed)
+        if not self.reviewed and not self._config.option.collectonly:
+            failed = self._finish_without_profile()
+        if failed and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def _finish_without_profile(self) -> bool:
+        """Deleting the profile must not turn a run against a baseline green."""
+        if self._options.reports or self._options.baseline:
+            self._lines.append("No rule of any profile was run, so nothing was checked and no report was written.")
+        chosen = self._config.args_source is pytest.Config.ArgsSource.ARGS or self._config.option.keyword
+        return bool(self._options.baseline) and not (chosen or self._config.option.markexpr)
+
+    def _finish(self, profile: str, reviewed: "Reviewed") -> bool:
+        """Returns whether the run must fail although no item did."""
+        from pytest_rowtether.files.output import write_whole
+        from pytest_rowtether.render.text import summary_lines
+        from pytest_rowtether.render.wording import verdict
+
+        unrun = [item for item in reviewed.item_ids[:-1] if item not in self._ran]
+        report = _as_partial(reviewed, len(unrun)) if unrun else reviewed.comparison or reviewed.review
+        self._lines += [log_line(f"{profile}:"), *summary_lines(reviewed.review)]
+        if unrun:
+            self._lines.append(
+                f"Only {len(reviewed.item_ids) - 1 - len(unrun)} of {len(reviewed.item_ids) - 1} rules ran as tests."
+            )
+        self._lines.append(log_line(verdict(report)))
+        faults = [] if reviewed.item_ids[-1] in self._ran else reviewed.coverage_faults
+        self._lines += [log_line(f"coverage was left out, and fails the run all the same: {fault}") for fault in faults]
+        for path in self._options.reports:
+            path = _path_for(path, profile) if len(self.reviewed) > 1 else path
+            try:
+                write_whole(path, render_report(report, format_of(path)))
+            except UsageError as error:
+                faults = [*faults, str(error)]
+                self._lines.append(log_line(str(error)))
+            else:
+                self._lines.append(log_line(f"Report: {path}"))
+        return bool(faults)
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._lines:
+            terminalreporter.section("rowtether")
+            for line in self._lines:
+                terminalreporter.line(line)
+
+
+def _adapter() -> Any:
+    from pydantic import TypeAdapter
+
+    from pytest_rowtether.plugin.reviews import Reviewed
+
+    return TypeAdapter(Reviewed)
+
+
+def _as_partial(reviewed: "Reviewed", unrun: int) -> "Report":
+    """Rules that -k, -x or --lf left out did not get to fail the run, so its report cannot vouch for them."""
+    from pytest_rowtether.review.results import ExitCode, Status
+
+    note = f"This pytest run left out {unrun} of the rules."
+    review = replace(reviewed.review, status=Status.PARTIAL, clean=False, notes=[*reviewed.review.notes, note])
+    if (comparison := reviewed.comparison) is None:
+        return review
+    code, concerns = comparison.exit_code or ExitCode.NOT_CLEAN, [*comparison.concerns, note]
+    return replace(comparison, after=review, exit_code=code, concerns=concerns, comparable_coverage=False)
+
+
+def _path_for(path: Path, profile: str) -> Path:
+    return path.with_stem(path.stem + "-" + re.sub(r"\W+", "-", profile).strip("-"))
