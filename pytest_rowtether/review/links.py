@@ -13,7 +13,7 @@ from pytest_rowtether.project.catalog import Removed
 from pytest_rowtether.review import expressions
 from pytest_rowtether.review.judgement import Judgement, Reason, quoted, unreadable
 from pytest_rowtether.review.near_rows import NearRows
-from pytest_rowtether.review.subject import Scope, Subject
+from pytest_rowtether.review.subject import Scope, Subject, is_among
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, TRUE, Array, remembered, text
 from pytest_rowtether.tables.cells import compound, scalars
@@ -48,7 +48,7 @@ class Links:
         self.memo: dict[Any, Any] = {}
         self.scope, self.table, self.path, self.cells, self.names = scope, table, path, cells, names
         self.keys = scalars.folded(names)
-        self.empty = pc.if_else(self.keys.is_null(), MAYBE, pc.is_in(self.keys, value_set=empty_words))
+        self.empty = is_among(self.keys, empty_words)
         self.destinations: list[Destination] = []
         self.tables: Cells | None = None
         """For row handles, the table that each names."""

@@ -11,7 +11,7 @@ from pytest_rowtether.profile.model import ColumnRule, Profile
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.review.judgement import Operator
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import Array, integer, remembered, text
+from pytest_rowtether.tables.arrays import MAYBE, Array, integer, remembered, text
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.fieldpath import Misfit, select
@@ -121,6 +121,15 @@ class Subject:
 
     def empty_words(self) -> Array:
         return _empty_words(self._packing.empty_values if self._packing else [])
+
+    def is_empty_name(self, cells: Cells) -> Array:
+        return is_among(scalars.folded(cells), self.empty_words())
+
+
+def is_among(keys: Array, words: Array) -> Array:
+    """Unknown where the key is."""
+    found = pc.is_in(keys, value_set=words)
+    return pc.if_else(keys.is_null(), MAYBE, found) if keys.null_count else found
 
 
 def _empty_words(own: Sequence[str]) -> Array:

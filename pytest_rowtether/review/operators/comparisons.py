@@ -15,7 +15,7 @@ from pytest_rowtether.review.judgement import Judgement, Operator, Reason, quote
 from pytest_rowtether.review.subject import Subject
 from pytest_rowtether.spelling import did_you_mean
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import FALSE, MAYBE, Array, text
+from pytest_rowtether.tables.arrays import FALSE, Array, text
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import EXACT_INTEGERS
@@ -150,46 +150,47 @@ def _literal(subject: Subject, cells: Cells, word: str) -> str:
 
 def _equal_fields(cells: Cells, other: Cells) -> Array:
     kinds = {cells.kind, other.kind}
-    if kinds <= {*NUMBERS, Kind.UNTYPED}:
-        return (
-            _against_number(pc.equal, cells, other)
-            if kinds != {Kind.UNTYPED}
-            else pc.coalesce(_against_number(pc.equal, cells, other), _equal_words(cells, other))
-        )
     if Kind.BOOL in kinds:
         return pc.equal(scalars.truths(cells), scalars.truths(other))
-    return _equal_words(cells, other)
-
-
-def _equal_words(cells: Cells, other: Cells) -> Array:
-    return pc.equal(scalars.folded(cells), scalars.folded(other))
+    same_words = pc.equal(scalars.folded(cells), scalars.folded(other))
+    if not kinds <= {*NUMBERS, Kind.UNTYPED}:
+        return same_words
+    same_numbers = _against_number(pc.equal, cells, other)
+    return pc.coalesce(same_numbers, same_words) if kinds == {Kind.UNTYPED} else same_numbers
 
 
 def _equality(subject: Subject, expression: Expression) -> Judgement:
-    cells, wanted = subject.values(), expression.operator == "eq"
-    doubt, reads_as = None, ""
+    wanted = expression.operator == "eq"
+    must = "must" if wanted else "must not"
+    cells, reads_as, doubt = subject.values(), "", None
     if expression.other_field:
         other = _beside(subject, expression, cells)
         if any(side.kind is Kind.STRUCT and not side.type.is_handle for side in (cells, other)):
             raise subject.misfit(expression.operator, "single values on both sides")
-        same, doubt = _equal_fields(cells, other), _other_doubt(cells, other, expression.other_field, scalars.words, "")
+        same = _equal_fields(cells, other)
+        doubt = _other_doubt(cells, other, expression.other_field, scalars.words, "")
+    elif str(expression.value).strip().lower() in ("", "none") and (subject.column_rules or subject.is_collection):
+        cells, same = _is_none(subject)
     else:
         same, reads_as = _equals(subject, cells, str(expression.value), expression.operator)
-        if subject.column_rules and str(expression.value).strip().lower() in ("", "none") and not reads_as:
-            same = pc.or_kleene(
-                same,
-                pc.if_else(same.is_null(), MAYBE, pc.is_in(scalars.folded(cells), value_set=subject.empty_words())),
-            )
 
     def why(position: int, value: str) -> str:
         if not expression.other_field:
-            return f"is {quoted(value)}, and must {'' if wanted else 'not '}be {quoted(str(expression.value))}."
+            return f"is {quoted(value)}, and {must} be {quoted(str(expression.value))}."
         theirs = quoted(shown_values(other, arrays.integers([position]))[0])
-        return (
-            f"is {quoted(value)}, and must {'' if wanted else 'not '}equal {expression.other_field}, which is {theirs}."
-        )
+        return f"is {quoted(value)}, and {must} equal {expression.other_field}, which is {theirs}."
 
     return Judgement(cells, same if wanted else pc.invert(same), why, doubt, reads_as, one_suffices=wanted)
+
+
+def _is_none(subject: Subject) -> tuple[Cells, Array]:
+    """A collection with no elements is None too, since text cannot tell it from an empty name."""
+    cells = subject.values()
+    empty = subject.is_empty_name(cells)
+    if not subject.is_collection:
+        return cells, empty
+    filled = arrays.marked(cells.rows(), cells.row_count)
+    return subject.whole(), pc.or_kleene(pc.invert(filled), cells.any_in_row(empty))
 
 
 def _one_of(subject: Subject, expression: Expression) -> Judgement:

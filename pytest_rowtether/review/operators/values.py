@@ -33,7 +33,7 @@ def _present(subject: Subject, expression: Expression) -> Judgement:
         )
     empty = scalars.is_empty(cells)
     if subject.column_rules and subject.column_rules[0].empty_values:
-        empty = pc.or_kleene(empty, pc.is_in(scalars.folded(cells), value_set=subject.empty_words()))
+        empty = pc.or_kleene(empty, subject.is_empty_name(cells))
     return Judgement(cells, pc.invert(empty), lambda _, value: "is empty.")
 
 

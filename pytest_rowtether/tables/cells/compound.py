@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import FALSE, Array, integer, remembered, text
+from pytest_rowtether.tables.arrays import Array, integer, remembered, text
 from pytest_rowtether.tables.cells.column import Cells, Step
 from pytest_rowtether.unreal import syntax
 from pytest_rowtether.unreal.paths import field_key
@@ -148,16 +148,11 @@ def is_collection(cells: Cells) -> bool:
     lists = holds_list(cells).true_count
     structs = arrays.marked(items.owners.filter(items.named), len(cells)).true_count
     plain = pc.equal(items.causes, text(syntax.NOT_COMPOUND)).true_count
-    if lists or structs:
-        return bool(lists >= structs + plain)
-    return bool(pc.starts_with(cells.text(), "(").fill_null(FALSE).true_count > plain)
+    return bool(lists and lists >= structs + plain)
 
 
 def each(cells: Cells) -> Cells:
     """The single values of a field: itself, or what its collections hold."""
     while is_collection(cells):
-        below = elements(cells)
-        if cells.kind is Kind.UNTYPED and not cells.items().causes.null_count:
-            return below
-        cells = below
+        cells = elements(cells)
     return cells

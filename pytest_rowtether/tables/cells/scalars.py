@@ -167,7 +167,8 @@ def is_empty(cells: Cells) -> Array:
 def _has_no_word(cells: Cells) -> Array:
     empty = pc.equal(folded(cells), text(""))
     if cells.kind is Kind.UNTYPED and cells.may_hold("("):  # A text macro may well say "None".
-        empty = pc.and_not(empty, pc.and_(pc.ends_with(cells.text(), ")"), pc.not_equal(words(cells), text(""))))
+        macro = pc.and_not(pc.ends_with(cells.text(), ")"), pc.starts_with(cells.text(), "("))
+        empty = pc.and_not(empty, pc.and_(macro, pc.not_equal(words(cells), text(""))))
     return empty
 
 
