@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Prefix
 
-from pytest_rowtether.comparison.results import ChangedCell, Consumer, TableChange
+from pytest_rowtether.comparison.results import ChangedCell, TableChange
 from pytest_rowtether.spelling import count_of, shorten
 from pytest_rowtether.tables.cells.decoding import show
-from pytest_rowtether.unreal.paths import short_name
 
 _MANY_ROWS = 5
 _MOST_MEMBERS = 6
@@ -116,9 +115,3 @@ def named_changes(change: TableChange) -> Iterator[tuple[str, list[str]]]:
         "Removed fields": change.removed_fields,
     }
     return ((title, names) for title, names in lists.items() if names)
-
-
-def consumer_name(consumer: Consumer) -> str:
-    if consumer.table_path:
-        return f"{short_name(consumer.table_path)} {consumer.row}"
-    return (consumer.file or "").rpartition("/")[2]

@@ -25,7 +25,10 @@ def render(report: Report) -> str:
         by_rule[finding.rule_id].append(finding)
     noun = "new Error" if isinstance(report, Comparison) else "Error"
     cases = [_rule_case(rule, by_rule.pop(rule.id, []), noun) for rule in review.rules]
-    cases.append(_coverage_case(report, [finding for rest in by_rule.values() for finding in rest]))
+    others = [finding for rest in by_rule.values() for finding in rest]
+    if isinstance(report, Comparison) and not report.profile_change_accepted:
+        others += report.baseline_profile_findings
+    cases.append(_coverage_case(report, others))
     suite = TestSuite("rowtether")
     suite.add_property("rowtether.profileFingerprint", review.profile_fingerprint)
     suite.add_property("rowtether.inputFingerprint", review.input_fingerprint)
@@ -71,12 +74,12 @@ def _rule_case(rule: RuleResult, findings: list[Finding], noun: str) -> TestCase
 
 
 def _coverage_case(report: Report, findings: list[Finding]) -> TestCase:
-    """`findings` are those that belong to no rule."""
+    """`findings` are those that belong to no rule of the candidate."""
     review, objections = wording.reviewed(report), wording.objections(report)
     complete = review.status is Status.COMPLETED and review.anything_checked
     fails = bool(objections) if isinstance(report, Comparison | Gate) else not complete
     fails = fails or any(finding.is_error for finding in findings)
     verdict = wording.verdict(report)
     result = Failure(verdict) if fails else None if complete else Skipped(verdict)
-    state = State.FAIL if fails else State.PASS if complete else State.NOT_EVALUABLE
+    state = State.NOT_EVALUABLE if not complete else State.FAIL if fails else State.PASS
     return _conclude(_case(COVERAGE_ID, state), result, [verdict, *map(log_line, objections), *finding_lines(findings)])

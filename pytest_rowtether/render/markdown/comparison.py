@@ -8,6 +8,7 @@ from pytest_rowtether.comparison.results import (
     ChangedCell,
     Classification,
     Comparison,
+    Consumer,
     EmptiedField,
     ProfileChange,
     RemovedKey,
@@ -16,11 +17,11 @@ from pytest_rowtether.comparison.results import (
 from pytest_rowtether.render import changes
 from pytest_rowtether.render.coverage import measures
 from pytest_rowtether.render.grouping import group_findings
-from pytest_rowtether.render.markdown.escaping import code, codes, linked, prose
+from pytest_rowtether.render.markdown.escaping import code, codes, linked, name, prose, row_in
 from pytest_rowtether.render.markdown.layout import Section
 from pytest_rowtether.render.markdown.review import Link, findings_section, sections_by_standing, sentences
 from pytest_rowtether.render.wording import by_classification
-from pytest_rowtether.spelling import count_of, listing
+from pytest_rowtether.spelling import count_of
 from pytest_rowtether.unreal.paths import short_name
 
 _MOST_CONSUMERS = 10
@@ -49,14 +50,21 @@ def comparison_sections(report: Comparison, link: Link) -> Iterator[Section]:
 
 def _removed_key(link: Link, item: tuple[TableChange, RemovedKey]) -> list[str]:
     table, key = item
-    shown = [
-        linked(code(changes.consumer_name(consumer)), link(consumer.file, consumer.line) if consumer.file else None)
-        for consumer in key.consumers[:_MOST_CONSUMERS]
+    consumers = [_consumer(link, consumer) for consumer in key.consumers[:_MOST_CONSUMERS]]
+    if others := len(key.consumers) - len(consumers):
+        consumers.append(f"<em>and {others:,} more</em>")
+    renamed = [key.renamed_to and name(key.renamed_to), key.note and f"<sub>{prose(key.note)}</sub>"]
+    return [
+        row_in(table.table_path, key.row),
+        "<br>".join(filter(None, renamed)),
+        "<br>".join(consumers) or "<em>none found</em>",
     ]
-    consumers = listing(shown + [""] * (len(key.consumers) - len(shown)), _MOST_CONSUMERS)
-    renamed = [key.renamed_to and code(key.renamed_to), key.note and f"<sub>{prose(key.note)}</sub>"]
-    name = f"{code(short_name(table.table_path))} {code(key.row)}"
-    return [name, "<br>".join(filter(None, renamed)), consumers or "<em>none found</em>"]
+
+
+def _consumer(link: Link, consumer: Consumer) -> str:
+    label = row_in(consumer.table_path, consumer.row) or code((consumer.file or "").rpartition("/")[2])
+    url = link(consumer.file, consumer.line) if consumer.file else None
+    return linked(label, url) + (f" {code(consumer.field)}" if consumer.field else "")
 
 
 def _emptied(item: tuple[TableChange, EmptiedField]) -> list[str]:
@@ -67,16 +75,17 @@ def _emptied(item: tuple[TableChange, EmptiedField]) -> list[str]:
 
 def _table(link: Link, table: TableChange) -> list[str]:
     url = link(table.file, None) if table.file and table.change != "removed" else None
-    lists = "".join(f" {title}: {codes(names, 5)}." for title, names in changes.named_changes(table))
-    return [f"**{linked(code(short_name(table.table_path)), url)}** — {changes.describe(table)}.{lists}"]
+    lists = " · ".join(f"{title}: {codes(names, 5)}" for title, names in changes.named_changes(table))
+    label = linked(name(short_name(table.table_path)), url)
+    return [f"<b>{label}</b> — {changes.describe(table)}" + (lists and f"<br>{lists}")]
 
 
 def _cell(link: Link, item: tuple[TableChange, list[ChangedCell]]) -> list[str]:
     table, (cell, *others) = item
-    name = code(short_name(table.table_path)) + (" <sub>if imported</sub>" if table.change == "previewed" else "")
+    label = name(short_name(table.table_path)) + (" <sub>if imported</sub>" if table.change == "previewed" else "")
     url = link(table.file, cell.line) if table.file and cell.line else None
-    rows = linked(code(cell.row), url) + (f", {codes([other.row for other in others], 4)}" if others else "")
-    return [name, rows, _edits(cell.field, cell.before, cell.after, 60)]
+    rows = linked(name(cell.row), url) + (f", {codes([other.row for other in others], 4, name)}" if others else "")
+    return [label, rows, _edits(cell.field, cell.before, cell.after, 60)]
 
 
 def _profile_change(change: ProfileChange) -> list[str]:
@@ -85,7 +94,7 @@ def _profile_change(change: ProfileChange) -> list[str]:
 
 def _edits(path: str, before: Any, after: Any, width: int) -> str:
     edits, others = changes.edits(path, before, after, width)
-    lines = [f"{code(name, 160)}: {_value(old, width)} → {_value(new, width)}" for name, old, new in edits]
+    lines = [f"{code(member, 160)}: {_value(old, width)} → {_value(new, width)}" for member, old, new in edits]
     return "<br>".join(lines + ([f"<em>and {count_of(others, 'more difference')}</em>"] if others else []))
 
 
@@ -97,7 +106,7 @@ def _coverage(report: Comparison) -> Section:
     before, after = measures(report.before), measures(report.after)
     old, new = before["Coverage"], after["Coverage"]
     rows: list[Sequence[str]] = [("Source", code(report.before.source), code(report.after.source))]
-    rows += [(name, before[name], value if value == before[name] else f"**{value}**") for name, value in after.items()]
+    rows += [(what, before[what], value if value == before[what] else f"**{value}**") for what, value in after.items()]
     title = f"Coverage: {new}, as before" if old == new else f"Coverage: {old} → {new}"
     unfolded = len(rows) if report.coverage_worse else 0
     return Section(title, ("", "Before:", "After:"), [rows], tuple, unfolded, counted=False)

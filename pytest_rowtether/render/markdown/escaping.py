@@ -5,16 +5,18 @@ spans alone, so anything that is not a plain word goes into one.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count
 from urllib.parse import quote
 
 from pytest_rowtether.render.inert import log_line, visible
 from pytest_rowtether.spelling import listing, shorten
+from pytest_rowtether.unreal.paths import short_name
 
-_PIECE = re.compile(r'(\(?)(?:"([^"]+)"|`([^`]+)`|(\S+?))([.,;:)]{0,3})(?= |$)')
-_PLAIN = re.compile(r"(?![A-Fa-f]{7})[^\W\d_]+(?:['-][^\W\d_]+)*|-?[0-9]{1,6}(?:[.,][0-9]{1,6})*%?")
+_PIECE = re.compile(r'(\(?)(?:"([^"]+)"|`([^`]+)`|(\S+?))([.,;:?)]{0,3})(?= |$)')
+_PLAIN = re.compile(r"(?![A-Fa-f]{7}|(?i:www))[^\W\d_]+(?:['-][^\W\d_]+)*|-?[0-9]{1,6}(?:[.,][0-9]{1,6})*%?")
 """Seven hexadecimal digits could be taken for a commit."""
+_IDENTIFIER = re.compile(r"(?![A-Fa-f0-9]{7})[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 
 
 def code(text: str, length: int = 100) -> str:
@@ -27,10 +29,15 @@ def code(text: str, length: int = 100) -> str:
     return log_line(f"{fence}{padding}{text}{padding}{fence}")
 
 
+def name(text: str) -> str:
+    """Bare if that is safe, since a table full of code spans is hard to read."""
+    return text if len(text) <= 100 and _IDENTIFIER.fullmatch(text) else code(text)
+
+
 def prose(text: str, length: int = 500) -> str:
     """A sentence in which names, paths and quoted values are code."""
     pieces = _PIECE.finditer(" ".join(visible(shorten(text, length)).split()))
-    written = " ".join(_piece(piece, length) for piece in pieces)
+    written = " ".join(_piece(piece, length) for piece in pieces) or code(text)
     return re.sub(r"^([0-9]+)([.)])(?= |$)", r"\1\\\2", written)  # It would start a numbered list.
 
 
@@ -39,8 +46,13 @@ def _piece(piece: re.Match[str], length: int) -> str:
     return opening + (word if word and _PLAIN.fullmatch(word) else code(quoted or command or word, length)) + closing
 
 
-def codes(names: Sequence[str], most: int = 8) -> str:
-    return listing([*map(code, names[:most]), *names[most:]], most)
+def codes(names: Sequence[str], most: int = 8, write: Callable[[str], str] = code) -> str:
+    return listing([*map(write, names[:most]), *names[most:]], most)
+
+
+def row_in(table_path: str | None, row: str | None) -> str:
+    parts = [table_path and name(short_name(table_path)), row and f"<b>{name(row)}</b>"]
+    return " › ".join(filter(None, parts))
 
 
 def linked(label: str, url: str | None) -> str:

@@ -73,7 +73,7 @@ class Section:
 
     def _body(self, rows: list[_Row]) -> str:
         names = _table_row([name.removesuffix(":") for name in self.header])
-        rule = _table_row(["--:" if name.endswith(":") else "---" for name in self.header])
+        rule = _table_row(["--:" if name.endswith(":") else ":--" for name in self.header])
         return (names + rule if self.header else "") + "".join(row.text for row in sorted(rows)) + "\n"
 
 

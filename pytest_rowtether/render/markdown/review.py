@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pytest_rowtether.comparison.results import Gate, TestEvidence
 from pytest_rowtether.render import coverage
 from pytest_rowtether.render.grouping import STANDINGS, Group, group_findings, place, remark
-from pytest_rowtether.render.markdown.escaping import code, codes, linked, prose
+from pytest_rowtether.render.markdown.escaping import code, codes, linked, prose, row_in
 from pytest_rowtether.render.markdown.layout import Section
 from pytest_rowtether.render.wording import STATE_NAMES
 from pytest_rowtether.review.results import Finding, Review, ReviewSummary, RuleResult
-from pytest_rowtether.unreal.paths import short_name
 
 Link = Callable[[str, int | None], str | None]
 
@@ -73,11 +72,11 @@ def findings_section(title: str, groups: Sequence[Group], link: Link, unfolded: 
 
 
 def _where(finding: Finding, link: Link) -> str:
-    names = [code(name) for name in (finding.table_path and short_name(finding.table_path), finding.row) if name]
-    return "<br>".join(filter(None, (" ".join(names), file_link(finding.file, finding.line, link))))
+    lines = row_in(finding.table_path, finding.row), _file(finding.file, finding.line, link)
+    return "<br>".join(filter(None, lines))
 
 
-def file_link(file: str | None, line: int | None, link: Link) -> str:
+def _file(file: str | None, line: int | None, link: Link) -> str:
     """With no link to follow, the whole path is needed."""
     if not file:
         return ""

@@ -1,0 +1,68 @@
+import pytest
+from junitparser import JUnitXml, Properties
+
+from pytest_rowtether.comparison.gate import decide
+from pytest_rowtether.render.junit import render
+from tests.render.made_up import ITEMS, against_head, filled_with, renamed_axe, shop
+from tests.support.projects import game_rule
+
+
+def cases(report):
+    """By name: what a CI server shows, and the four-state outcome."""
+    [suite] = JUnitXml.fromstring(render(report).encode())
+    assert bool(suite.failures) == bool(report.exit_code)
+    return {
+        case.name: (
+            "failed" if case.is_failure else "skipped" if case.is_skipped else "passed",
+            {each.name: each.value for each in case.child(Properties)}["rowtether.outcome"],
+        )
+        for case in suite
+    }
+
+
+def test_a_case_for_each_rule(tmp_path):
+    rules = [
+        game_rule("/Game/Items", "Price min 1", id="passes"),
+        game_rule("/Game/Items", "Price min 6", id="fails"),
+        game_rule("/Game/Items", "Price min 6", id="warns", severity="Warning"),
+        game_rule("/Game/Items", "Price min 6", id="idle", when=["Price eq 0"]),
+        game_rule("/Game/Items", "Note min 1", id="blind"),
+    ]
+    expected = {
+        "passes": ("passed", "Pass"),
+        "fails": ("failed", "Fail"),
+        "warns": ("passed", "Fail"),
+        "idle": ("skipped", "NotApplicable"),
+        "blind": ("skipped", "NotEvaluable"),
+        "coverage": ("failed", "NotEvaluable"),
+    }
+    found = cases(shop(tmp_path, gameRules=rules).review())
+    assert {name: found[name] for name in expected} == expected
+
+
+def test_coverage_fails_when_nothing_was_checked(tmp_path):
+    assert cases(shop(tmp_path / "a").review())["coverage"] == ("passed", "Pass")
+    assert cases(shop(tmp_path / "b", rules=[], gameRules=[]).review())["coverage"][0] == "failed"
+
+
+def test_a_comparison_fails_only_what_is_new(tmp_path):
+    game = shop(tmp_path)
+    game.edit(ITEMS, "axe,5", "axe,0")
+    game.commit()
+    assert cases(against_head(game))["priced"] == ("skipped", "Fail")
+    game.edit(ITEMS, "bow,7", "bow,x")
+    assert cases(against_head(game))["coverage"][0] == "failed"
+    game.commit()
+    assert cases(against_head(game))["coverage"] == ("skipped", "NotEvaluable")
+    game.edit(ITEMS, "bow,x", "bow,0")
+    assert cases(against_head(game))["priced"] == ("failed", "Fail")
+
+
+def test_a_gate_that_is_not_ready_fails_coverage(tmp_path):
+    assert cases(decide(*renamed_axe(tmp_path)))["coverage"] == ("failed", "Fail")
+
+
+@pytest.mark.parametrize("words", ['<a b="c">&]]>', "\x00\x1b\ufffe\uffff\udc80"], ids=ascii)
+def test_any_text_gives_valid_xml(tmp_path, words):
+    for report in filled_with(words, *renamed_axe(tmp_path)):
+        assert next(iter(cases(report).values())) == ("failed", "Fail")
