@@ -87,5 +87,6 @@ def _told(written: Written) -> Iterator[str]:
 
 def _left_out(sentences: list[str]) -> Iterator[str]:
     if sentences:
-        yield f"{count_of(len(sentences), 'file')} could not be read, and may hold tables that are left out:"
+        yield f"Left out, and so not reviewed: {count_of(len(sentences), 'file')} that may hold a table."
         yield from (f"  {sentence}" for sentence in sentences[:_MOST_LEFT_OUT])
+        yield from ["  ..."] if len(sentences) > _MOST_LEFT_OUT else []

@@ -74,7 +74,7 @@ def _namesakes(project: Project, own: str, name: str) -> Iterator[tuple[Project,
 
 
 def _dump_asset(project: Project, package: str, name: str, data: bytes) -> Dump:
-    table, stored, _ = project.loader.asset(package, name, data, project._type_asset)
+    table, stored, _ = project.loader.asset(package, name, data, project.type_asset)
     if stored.parents is None:
         rows = table.rows()
         return Dump(rows, [f"Some values may be missing, since {clause}." for clause in stored.missing_types])

@@ -121,6 +121,6 @@ def _fits(operator: Operator, subject: Subject) -> bool:
 
 def _can_read(judgement: Judgement) -> bool:
     """Text with no types is refused by few operators, but `min` can make nothing of a column of names."""
-    filled = pc.invert(scalars.is_empty(judgement.cells))
+    filled = pc.invert(scalars.is_empty(judgement.cells)).fill_null(arrays.TRUE)
     unknown = arrays.where(pc.and_(filled, judgement.holds.is_null()))
     return len(unknown) * 2 <= filled.true_count or judgement.reason(unknown[0].as_py(), "", None).kind != "unreadable"

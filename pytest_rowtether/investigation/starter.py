@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
+from pathlib import PurePosixPath
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.investigation.listing import scope_of
@@ -20,7 +21,7 @@ from pytest_rowtether.review.results import Data
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import ROW_NAME, Table
-from pytest_rowtether.unreal.paths import package_of
+from pytest_rowtether.unreal.paths import package_of, short_name
 from pytest_rowtether.unreal.values import NUMBERS, Kind
 from pytest_rowtether.workspace import Workspace
 
@@ -29,11 +30,12 @@ MOST_ENTRIES = 1000
 
 _TABLES_TRIED = 20
 _WORDS = {Kind.NAME, Kind.STRING, Kind.TEXT, Kind.UNTYPED}
-_EXAMPLES: list[tuple[str, set[Kind], dict[str, str]]] = [
-    ("is-row-name", _WORDS, {"operator": "eq", "other_field": ROW_NAME}),
-    ("not-negative", {*NUMBERS, Kind.UNTYPED}, {"operator": "min", "value": "0"}),
-    ("filled-in", _WORDS, {"operator": "present"}),
+_EXAMPLES: list[tuple[str, str, set[Kind], dict[str, str]]] = [
+    ("is-row-name", r"(?i).*(id|key)", _WORDS, {"operator": "eq", "other_field": ROW_NAME}),
+    ("not-negative", r".*\S.*", {*NUMBERS, Kind.UNTYPED}, {"operator": "min", "value": "0"}),
+    ("filled-in", r".*\S.*", _WORDS, {"operator": "present"}),
 ]
+"""The end of an example's id, the names and kinds of field that it suits, and its check."""
 
 
 @dataclass(slots=True)
@@ -45,7 +47,7 @@ class Starter(Data):
     unreadable: list[str]
     """The packages of tables that `validate` could not try rules on."""
     left_out: list[str]
-    """Sentences on the files that are, or may be, tables and cannot be read."""
+    """Sentences on the files that are, or may be, tables and are not selected."""
 
 
 def plan_profile(workspace: Workspace) -> Starter:
@@ -82,11 +84,14 @@ def _relative(project: Project, file: str) -> str:
 def _with_text_tables(project: Project, assets: Sequence[str], left_out: list[str]) -> tuple[list[str], dict[str, str]]:
     """Text in a content folder has a path already. Other text is given one that nothing else has."""
     packages, sources = list(assets), {}
-    taken = {package.lower() for package in assets}
+    taken, asset_names = {package.lower() for package in assets}, {short_name(package).lower() for package in assets}
     for file in loose_tables(project, project.text_files()):
         package = project.mounts.package_of(file)
         if not file.isprintable() or "\\" in file:
             left_out.append(f"{file}: a profile cannot spell its name; rename it.")
+            continue
+        if not package and PurePosixPath(file).stem.lower() in asset_names:
+            left_out.append(f"{file}: it has the name of a table asset, and seems to be a copy of it.")
             continue
         if not (package and _can_be_named(package) and project.file_of(package) == file):
             stem = package or f"/Game/{posixpath.splitext(_relative(project, file))[0]}"
@@ -103,12 +108,12 @@ def _examples(scope: Scope, tables: Sequence[Table]) -> Iterator[GameRule]:
     """Rules on the project's own fields that its larger tables meet today."""
     largest = [sample_of(table) for table in sorted(tables, key=len, reverse=True)[:_TABLES_TRIED] if len(table)]
     used = set()
-    for ending, kinds, test in _EXAMPLES:
+    for ending, named, kinds, test in _EXAMPLES:
         fields = ((table, name) for table in largest for name, type in table.fields.items() if type.kind in kinds)
-        for table, name in fields:
+        for table, name in (pair for pair in fields if re.fullmatch(named, pair[1])):
             check = Expression.model_construct(None, field=name, **test)
             with suppress(Misfit):
-                if name not in used and name.strip() and evaluate(scope, table, check).truths.true_count == len(table):
+                if name not in used and evaluate(scope, table, check).truths.true_count == len(table):
                     rule_id = re.sub(r"[\W_]+", "-", f"{name} {ending}").strip("-").lower()
                     yield GameRule.model_construct(id=rule_id, table_path=table.package, checks=[check])
                     used.add(name)

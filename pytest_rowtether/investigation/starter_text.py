@@ -44,7 +44,7 @@ def _lines(starter: Starter) -> Iterator[str]:
     entries = starter.tables if listed else [f"!{package}" for package in starter.unreadable[:MOST_ENTRIES]]
     yield from (_TABLES if listed else _ALL_TABLES, "tablePaths:", *(f"  - {_yaml(entry)}" for entry in entries))
     if starter.left_out:
-        yield f"\n# NOT REVIEWED: {count_of(len(starter.left_out), 'file')} could not be read, and may hold tables."
+        yield f"\n# Left out, and so NOT reviewed: {count_of(len(starter.left_out), 'file')} that may hold a table."
         yield from (f"#   {_printable(sentence)}" for sentence in starter.left_out[:_MOST_LEFT_OUT])
     if starter.sources:
         yield f"\n{_SOURCES}\nsources:"

@@ -12,15 +12,16 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.investigation.listing import open_table
-from pytest_rowtether.investigation.paths import field_paths, sample_of
+from pytest_rowtether.investigation.paths import field_paths, is_map, sample_of
 from pytest_rowtether.profile.model import ColumnRule, Profile
 from pytest_rowtether.review.results import Data
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import remembered
 from pytest_rowtether.tables.cells import compound, scalars
-from pytest_rowtether.tables.fieldpath import Misfit
+from pytest_rowtether.tables.fieldpath import Misfit, select
 from pytest_rowtether.tables.table import Table
+from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.values import Kind
 
 _NAME_KINDS = {Kind.NAME, Kind.STRING, Kind.TEXT, Kind.ENUM, Kind.TAG, Kind.INT, Kind.UNTYPED}
@@ -48,7 +49,7 @@ class Suggestion(Data):
     candidates: list[Candidate]
     """Every table that has one of them, the likeliest first."""
     targets: list[str]
-    """What a column rule would name: the first candidate, and any that is needed to complete it."""
+    """What a column rule would name: the first candidate, and one that holds most of the rest."""
     unmatched: list[str]
     """The values that are in none of the targets."""
     likely: bool
@@ -112,17 +113,20 @@ def likely_references(scope: Scope, tables: Sequence[Table], destinations: Seque
     """The likely ones among all fields that have no column rule. A composite's are given for its parents."""
     readings: list[_Reading] = []
     for table in (sample_of(table) for table in tables if table.parents is None):
-        paths = field_paths(table)[0]
-        # With no types, a map from JSON looks like a struct.
-        paths += [
-            f"{name}.Key"
-            for name in table.fields
-            if table.fields[name].kind is Kind.UNTYPED and compound.member_names(table.cells(name))
-        ]
-        for path in dict.fromkeys(paths):
+        for path in _paths_to_try(table):
             with suppress(Misfit):
                 readings += [] if scope.column_rules(table.package, path) else _readings(scope, table, path)
     return [suggestion for suggestion in _suggest(readings, destinations) if suggestion.likely]
+
+
+def _paths_to_try(table: Table) -> Iterator[str]:
+    for path in field_paths(table)[0]:
+        cells = select(table, path)
+        names = compound.member_names(cells)
+        if cells.kind is Kind.UNTYPED and names and not {"key", "tagname"} & set(map(field_key, names)):
+            yield f"{path}.Key"  # With no types, a map from JSON looks like a struct.
+        elif not is_map(cells):
+            yield path
 
 
 def _readings(scope: Scope, table: Table, path: str) -> Iterator[_Reading]:
@@ -197,8 +201,9 @@ def _weigh(reading: _Reading, holders: dict[str, list[Table]]) -> Suggestion | N
     empty_values = [word for word in _WORDS_FOR_NONE if word in reading.names - matches[ranked[0]]]
     names = reading.names - set(empty_values)
     missing = names - matches[ranked[0]]
-    if missing and (second := next((table for table in ranked if missing <= matches[table]), None)):
-        targets, missing = [ranked[0], second], set()
+    second = max(ranked, key=lambda table: len(missing & matches[table]))
+    if len(missing & matches[second]) * 2 > len(missing):
+        targets, missing = [ranked[0], second], missing - matches[second]
     return Suggestion(
         reading.table.path,
         reading.path,
@@ -206,7 +211,7 @@ def _weigh(reading: _Reading, holders: dict[str, list[Table]]) -> Suggestion | N
         [Candidate(table.path, len(matches[table])) for table in ranked],
         [table.path for table in targets],
         sorted(missing),
-        _is_likely(reading, names - missing, len(names), kinship(ranked[0]) > 0),
+        _is_likely(reading, names - missing, len(names), any(map(kinship, targets))),
         reading.has_empty or bool(empty_values),
         empty_values,
         reading.split,
@@ -222,7 +227,7 @@ def _is_likely(reading: _Reading, matched: set[str], tried: int, named_alike: bo
     if all(_NUMBER.fullmatch(name) for name in matched):
         return len(matched) == tried and named_alike and called_a_key
     if reading.kind in (Kind.ENUM, Kind.TEXT):
-        return len(matched) == tried and named_alike
+        return len(matched) * 5 >= tried * 4 and named_alike
     if len(matched) == 1 or len(matched) * 3 < tried * 2:
         return named_alike or called_a_key
     return True

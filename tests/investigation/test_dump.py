@@ -1,0 +1,116 @@
+"""`dump`, and the two ways into Git: textconv and the pre-commit hook."""
+
+import os
+import re
+import shlex
+import shutil
+import sysconfig
+
+import pytest
+import yaml
+
+from tests.conftest import REPOSITORY
+from tests.support import asset_writer as w
+
+ROW = w.Struct("/Game/S_Row", {"Max HP": w.INT, "Tags": w.Array(w.NAME), "Next": w.HANDLE}, {"Max HP": 100})
+
+
+def monsters(health):
+    rows = {"rat": {"Tags": ["a", "b"], "Next": ("/Game/Data/DT", "bat")}, "bat": {"Max HP": health}}
+    return w.table("/Game/Data/DT", ROW, rows)
+
+
+@pytest.fixture
+def zoo(game, monkeypatch):
+    game.write("Content/S_Row.uasset", w.blueprint_struct(ROW))
+    game.write("Content/Data/DT.uasset", monsters(5))
+    monkeypatch.chdir(game.root)
+    return game
+
+
+def test_an_asset_is_a_value_a_line_whatever_the_profile(cli, zoo):
+    zoo.write("rowtether.json", "{broken")
+    assert cli("dump", "Content/Data/DT.uasset").out.splitlines()[:7] == [
+        "rat.Max HP = 100",
+        'rat.Tags[0] = "a"',
+        'rat.Tags[1] = "b"',
+        'rat.Next.DataTable = "/Game/Data/DT.DT"',
+        'rat.Next.RowName = "bat"',
+        "bat.Max HP = 5",
+        "bat.Tags = []",
+    ]
+
+
+@pytest.mark.parametrize("name", ["DT.uasset", "a1B2c3_DT.uasset"])
+def test_a_copy_elsewhere_is_read_with_the_project_below_the_current_folder(cli, zoo, tmp_path, monkeypatch, name):
+    (tmp_path / "another").mkdir()
+    (tmp_path / "another/Other.uproject").touch()
+    (tmp_path / name).write_bytes(monsters(5))
+    monkeypatch.chdir(tmp_path)
+    assert cli("dump", name).out == cli("dump", "game/Content/Data/DT.uasset").out
+
+
+def test_a_missing_struct_is_told(cli, zoo):
+    (zoo.root / "Content/S_Row.uasset").unlink()
+    assert cli("dump", "Content/Data/DT.uasset").out.startswith("# Some values may be missing")
+    assert "S_Row could not be loaded" in cli("dump", "Content/Data/DT.uasset", "--format", "json").err
+
+
+def test_composites_and_text(cli, armoury):
+    expected = {"rows": {"axe": {"Price": 3}, "bow": {"Price": 2}}}
+    armoury.write("a.csv", "Name,Price\naxe,3\nbow,2\n")
+    armoury.write("a.json", '[{"Name": "axe", "Price": 3}, {"Name": "bow", "Price": 2}]')
+    for file in ("Content/All.uasset", "a.csv", "a.json"):
+        assert cli("dump", file, "--format", "json").json == expected
+    armoury.write("a.csv", 'Name,Note\naxe,"one\n\x1b"\naxe,two\n')
+    note, value = cli("dump", "a.csv").out.splitlines()
+    assert (note[:2], "axe" in note, value) == ("# ", True, r'axe.Note = "one\n\u001b"')
+
+
+def test_what_is_no_readable_table_fails_except_for_git(cli, zoo, pointer):
+    for content, cause in (
+        (pointer, "Git LFS pointer"),
+        (monsters(5)[:300], "damaged"),
+        (w.asset("/Game/X"), "Blueprint"),
+    ):
+        file = zoo.write("Content/X.uasset", content)
+        ran, for_git = cli("dump", file), cli("dump", file, "--textconv")
+        assert (ran.code, ran.out, for_git.code) == (3, "", 0)
+        assert cause in ran.err
+        assert cause in for_git.out
+
+
+@pytest.mark.parametrize("lfs", [False, True], ids=["plain", "lfs"])
+def test_the_documented_recipe_with_real_git(zoo, pointer, monkeypatch, lfs):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
+    zoo.git("init", "-q", "-b", "main")
+    if lfs:
+        if not shutil.which("git-lfs"):
+            pytest.skip("Git LFS is not installed")
+        zoo.git("lfs", "install", "--local")
+        zoo.git("lfs", "track", "*.uasset")
+    zoo.write("Content/BP.uasset", w.asset("/Game/BP"))
+    zoo.commit()
+    recipe = re.search(r"```sh\n(git config .*)\n(echo .*)\n", (REPOSITORY / "docs/commands.md").read_text("utf-8"))
+    zoo.git(*shlex.split(recipe[1])[1:])
+    _, attributes, _, file = shlex.split(recipe[2])
+    zoo.write(file, attributes + "\n")
+
+    zoo.write("Content/Data/DT.uasset", monsters(6))
+    zoo.write("Content/BP.uasset", pointer)
+    changes = re.findall(r"(?m)^[-+](?![-+]).*", zoo.git("diff"))
+    assert [line for line in changes if line[1] != "#"] == ["-bat.Max HP = 5", "+bat.Max HP = 6"]
+    assert any(line.startswith("+# Not shown: it is a Git LFS pointer") for line in changes)
+
+
+def test_the_hook_blocks_only_what_the_commit_breaks(cli, shop):
+    hooks = {hook["id"]: hook for hook in yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_bytes())}
+
+    def run(name):
+        return cli(*shlex.split(hooks[name]["entry"])[1:]).code
+
+    shop.commit()  # It has Errors, and a cell that cannot be read.
+    shop.edit("Content/Items.csv", "axe,Tool,5", "axe,Tool,6")
+    assert (run("rowtether"), run("rowtether-check")) == (0, 1)
+    shop.edit("Content/Items.csv", "axe,Tool,6,9\n", "")
+    assert run("rowtether") == 1

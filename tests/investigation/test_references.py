@@ -1,0 +1,150 @@
+"""`relationships`, `impact` and `explain`."""
+
+import csv
+
+from pytest_rowtether.investigation.explanation import explain_finding
+from pytest_rowtether.investigation.impact import analyse_impact
+from pytest_rowtether.investigation.relationships import find_references
+from pytest_rowtether.investigation.window import Window
+from tests.support.projects import column_rule, game_rule
+
+
+def references(cli, *arguments):
+    found = cli(*arguments, "--format", "json").json["references"]
+    return [(each["row"], each["field"], each["targetRow"], each["broken"]) for each in found]
+
+
+def test_each_reference_is_listed_and_can_be_filtered(cli, shop):
+    axe, gem = ("rat", "Drops[0].Item", "axe", False), ("rat", "Drops[1].Item", "gem", True)
+    everything = [axe, gem, ("bat", "Drops[0].Item", "AXE", False)]
+    for field in ("drops", "Drops.Item"):
+        assert references(cli, "relationships", "Loot", "--field", field) == everything
+    assert references(cli, "relationships", "Loot", "--field", "Drops[1]") == [gem]
+    assert references(cli, "relationships", "Loot", "--field", "Costs") == []
+    assert references(cli, "relationships", "--broken") == [gem]
+    assert "Loot   Drops.Item  Items        column rule  3           1" in cli("relationships").out
+    assert "Spare is not selected" in cli("relationships", "Spare").out
+
+
+def test_an_unavailable_destination_breaks_nothing(cli, shop, pointer):
+    shop.write("Content/Items.csv", pointer)
+    found = cli("relationships", "--format", "json").json
+    assert (found["total"], found["broken"], found["undecided"]) == (3, 0, 3)
+    assert {(each["available"], each["broken"]) for each in found["references"]} == {(False, None)}
+    assert "Items is unavailable" in found["notSeen"][0]
+
+
+def test_a_reference_with_two_destinations_is_listed_once(shop):
+    shop.write("Content/Spare.csv", "Name,Note\ngem,y\naxe,z\n")
+    shop.profile(rules=[column_rule("/Game/Loot", "Drops.Item", targetTablePaths=["/Game/Items", "/Game/Spare"])])
+    found = find_references(shop.workspace().review()).references
+    assert [(each.target_row, each.target[-5:]) for each in found] == [
+        ("axe", "Items"),
+        ("AXE", "Items"),
+        ("gem", "Spare"),
+    ]
+
+
+def test_windows_add_up_to_the_whole(armoury):
+    run = armoury.workspace().review()
+    whole, impact = find_references(run).references, analyse_impact(run, "/Game/Old")
+    assert (len(whole), len(impact.references), len(impact.assets)) == (4, 3, 1)
+    for size in (1, 2, 3):
+        windows = [Window(offset, size) for offset in range(0, 7, size)]
+        assert [each for window in windows for each in find_references(run, window=window).references] == whole
+        pages = [analyse_impact(run, "/Game/Old", window=window) for window in windows]
+        assert [each for page in pages for each in page.references + page.assets] == impact.references + impact.assets
+
+
+def test_impact_follows_a_composite_to_the_row_that_wins(cli, armoury):
+    def consumers(*target):
+        found = cli("impact", *target, "--format", "json").json
+        return sorted(each["row"] for each in found["references"]) + [each["file"] for each in found["assets"]]
+
+    assert consumers("Old", "BOW") == ["b", "Content/BP_Chest.uasset"]
+    assert (consumers("Old", "axe"), consumers("New", "axe")) == (["c"], ["a"])
+    assert consumers("All") == ["a", "b", "Content/BP_Chest.uasset"]
+    assert consumers("Old", "gem") == ["d"]
+    assert "Old has no such row" in cli("impact", "Old", "gem").out
+
+
+def test_impact_says_what_it_could_not_see(cli, armoury, pointer):
+    armoury.write("Content/Cave.umap", pointer)
+    armoury.write("Content/Drops.csv", "Name,Gives\nx,axe\ny,bow\n")
+    armoury.profile(tablePaths=["/Game/Old", "/Game/Drops", "/Game/Gone"])
+    told = cli("impact", "Old", "axe").out
+    for gap in (
+        "Cave.umap: it is a Git LFS",
+        "not select All, New, Quests",
+        "Gone is unavailable",
+        "Drops.Gives",
+        "C++",
+    ):
+        assert gap in told
+
+
+def test_the_maps_that_use_a_real_row_fail_a_candidate_without_it(cli, corpus, tmp_path):
+    project = corpus / "projects/Seok-more__KDT3D"
+    maps = ["LV_Stage0.umap", "LV_Stage1.umap", "LV_StageB1.umap"]
+    found = cli("impact", "DT_ActorBase", "floor", project, "--format", "json").json
+    assert [each["file"].rpartition("/")[2] for each in found["assets"]] == maps
+
+    rows = cli("rows", "DT_ActorBase", project, "--format", "json").json["rows"]
+    with (tmp_path / "new.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(
+            [["---", "Projectile"], *([row["name"], ""] for row in rows if row["name"] != "floor")]
+        )
+    ran = cli("compare", project, "--candidate", f"DT_ActorBase={tmp_path / 'new.csv'}", "--format", "json")
+    broken = [each for each in ran.json["findings"] if each["ruleId"] == "asset-handles"]
+    assert ran.code == 1
+    assert [(each["file"].rpartition("/")[2], each["value"], each["classification"]) for each in broken] == [
+        (name, "floor", "new") for name in maps
+    ]
+
+
+def test_the_consumers_of_a_real_item(cli, roguey):
+    found = references(cli, "impact", "DT_Items", "bronze_axe", roguey.root)
+    assert sorted(row for row, *_ in found) == [
+        "bog_log", "dead_tree", "forest_troll_bronze_axe", "innkeeper_bronze_axe", "oak_tree", "ranged", "willow_tree",
+    ]  # fmt: skip
+
+
+def finding_on(game, row):
+    return next(finding.id for finding in game.review().findings if finding.row == row)
+
+
+def test_explain_shows_what_each_condition_and_check_saw(cli, shop):
+    told = cli("explain", finding_on(shop, "bow")[:12]).out
+    assert 'true  Kind eq Weapon  Kind is "Weapon"' in told
+    assert 'false  Price min 1  Price is "0"' in told
+    assert "- id: priced" in told
+    assert 'unknown  Price min 1  Price cannot be read from "12x"' in cli("explain", finding_on(shop, "cap")).out
+    assert "Several findings" in cli("explain", finding_on(shop, "bow")[:6]).err
+    (check,) = cli("explain", finding_on(shop, "rat"), "--format", "json").json["checks"]
+    assert [(each["value"], each["holds"]) for each in check["values"]] == [("axe", True), ("gem", False)]
+
+
+def test_explain_opens_groups_and_uses_only_what_was_recorded(shop):
+    beside = {"field": "Price", "operator": "min", "otherField": "Most"}
+    check = {"any": [beside, {"not": {"field": "Kind", "operator": "eq", "value": "Tool"}}]}
+    shop.profile(gameRules=[game_rule("/Game/Items", check)])
+    run = shop.workspace().review()
+    run.evaluation.scope.operators = {}
+    (group,) = explain_finding(run, run.review.findings[0].id).checks
+    compared, negated = group.parts
+    assert (group.holds, compared.values[0].value, compared.other_values) == (False, "5", ["9"])
+    assert (negated.holds, negated.parts[0].holds) == (False, True)
+
+
+def test_explain_keeps_the_value_at_fault_in_a_long_list(cli, shop):
+    shop.write("Content/Long.csv", f'Name,Odds\nr,"({"1," * 99}0)"\n')
+    shop.profile(gameRules=[game_rule("/Game/Long", "Odds min 1")])
+    (check,) = cli("explain", finding_on(shop, "r"), "--format", "json").json["checks"]
+    assert (check["totalValues"], len(check["values"]), check["values"][-1]["field"]) == (100, 32, "Odds[99]")
+
+
+def test_explain_takes_a_finding_with_no_row(cli, shop, pointer):
+    shop.write("Content/Items.csv", pointer)
+    findings = shop.review().findings
+    assert findings
+    assert all("Git LFS pointer" in cli("explain", finding.id).out for finding in findings)
