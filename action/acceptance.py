@@ -1,0 +1,53 @@
+"""Whether someone has accepted a change to a profile, by a label on its pull request."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from action.api import ApiError
+from action.event import Event, PullRequest
+from action.github import GitHub
+from action.settings import Settings
+
+_QUEUED = re.compile(r"gh-readonly-queue/.+/pr-(\d+)-[0-9a-f]+$")
+_MOST_COMMITS = 20
+
+
+class Acceptance:
+    """GitHub is asked only once a profile turns out to have changed."""
+
+    def __init__(self, settings: Settings, event: Event, github: GitHub) -> None:
+        self._settings, self._event, self._github = settings, event, github
+        self._failure = ""
+
+    @cached_property
+    def given(self) -> bool:
+        label = self._settings.accept_label
+        try:
+            return self._settings.accept_profile_change or any(pull.has_label(label) for pull in self._pull_requests())
+        except ApiError as error:
+            self._failure = f" The labels could not be read, which takes the permission pull-requests: read: {error}."
+            return False
+
+    @property
+    def how_to_give(self) -> str:
+        label = f'add the label "{self._settings.accept_label}" to the pull request and run the job again'
+        has_pull = self._event.pull_request or self._event.merge_group or self._settings.event_name == "push"
+        how = label if has_pull else "set the input accept-profile-change"
+        return f"To accept the change to the profile, {how}.{self._failure}"
+
+    def _pull_requests(self) -> Iterator[PullRequest]:
+        """The label follows a change through the merge queue and onto the branch."""
+        event = self._event
+        if event.pull_request:
+            yield event.pull_request
+            # A job that is run again gets its old payload, from before the label was added.
+            yield self._github.pull_request(event.pull_request.number)
+        elif event.merge_group and (queued := _QUEUED.search(event.merge_group.head_ref)):
+            yield self._github.pull_request(int(queued[1]))
+        elif self._settings.event_name == "push":
+            commits = dict.fromkeys([self._settings.sha, *(commit.id for commit in reversed(event.commits))])
+            for commit in list(filter(None, commits))[:_MOST_COMMITS]:
+                for pull in self._github.pull_requests_of(commit):
+                    if pull.merged_at and f"refs/heads/{pull.base.ref}" == event.ref:
+                        yield pull

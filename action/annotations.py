@@ -1,0 +1,79 @@
+"""Chooses the few annotations that GitHub will show."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, zip_longest
+from typing import TypeVar
+
+from action.outcomes import Outcome
+from action.runner import Annotation, Level
+from pytest_rowtether.comparison.results import Classification, Comparison
+from pytest_rowtether.errors import ProfileError, RowTetherError
+from pytest_rowtether.render import wording
+from pytest_rowtether.render.grouping import group_findings, remark
+from pytest_rowtether.review.results import ExitCode, Finding
+from pytest_rowtether.spelling import count_of
+from pytest_rowtether.unreal.paths import short_name
+
+T = TypeVar("T")
+
+_MOST_OF_A_LEVEL = 10
+_LEVELS: dict[str, Level] = {"Error": "error", "Not evaluable": "warning", "Warning": "warning"}
+_LOCATED = re.compile(r"(.+?):(\d+): (.*)")
+
+
+def choose_annotations(outcomes: Sequence[Outcome], own: Sequence[Annotation]) -> Iterator[Annotation]:
+    """First the Action's `own`, then verdicts, then one finding of each kind before a second of any."""
+    verdicts = _in_turns([list(_about_verdict(outcome)) for outcome in outcomes])
+    groups = _in_turns([group_findings(_findings(outcome)) for outcome in outcomes])
+    for level in ("error", "warning", "notice"):
+        alike = [group.findings for group in groups if _LEVELS.get(group.standing) == level]
+        ranked = [annotation for annotation in (*own, *verdicts) if annotation.level == level]
+        total = len(ranked) + sum(map(len, alike))
+        findings = _in_turns([some[:_MOST_OF_A_LEVEL] for some in alike[:_MOST_OF_A_LEVEL]])
+        ranked += map(_about_finding, findings)
+        if total <= _MOST_OF_A_LEVEL:
+            yield from ranked
+        else:
+            yield from ranked[: _MOST_OF_A_LEVEL - 1]
+            hidden = count_of(total - _MOST_OF_A_LEVEL + 1, f"more {level}")
+            yield Annotation(level, f"{hidden} are not shown here. See the job's summary or the JSON report.")
+
+
+def _in_turns(lists: Sequence[Sequence[T]]) -> list[T]:
+    return [item for item in chain.from_iterable(zip_longest(*lists)) if item is not None]
+
+
+def _findings(outcome: Outcome) -> Sequence[Finding]:
+    """Of a comparison, only what is new."""
+    result = outcome.result
+    if isinstance(result, RowTetherError):
+        return []
+    change = outcome.comparison
+    hidden = change.baseline_profile_findings if change and not change.profile_change_accepted else []
+    if isinstance(result, Comparison):
+        return [*(finding for finding in result.findings if finding.classification is Classification.NEW), *hidden]
+    previewed = [finding for finding in change.findings if finding.previewed] if change else []
+    return [*result.findings, *previewed, *hidden]
+
+
+def _about_verdict(outcome: Outcome) -> Iterator[Annotation]:
+    """A step that fails always says why, also when no finding is an Error."""
+    result, title = outcome.result, f"RowTether: {outcome.title}" if outcome.title else "RowTether"
+    if isinstance(result, RowTetherError):
+        for line in str(result).split("\n"):
+            if isinstance(result, ProfileError) and (place := _LOCATED.fullmatch(line)):
+                yield Annotation("error", place[3], "RowTether: the profile does not load", place[1], int(place[2]))
+            else:
+                yield Annotation("error", line, title)
+    elif outcome.exit_code is ExitCode.NOT_CLEAN or wording.objections(result):
+        yield Annotation(
+            "error", " ".join([wording.verdict(result), *wording.objections(result), *outcome.hints]), title
+        )
+
+
+def _about_finding(finding: Finding) -> Annotation:
+    standing = wording.standing(finding)
+    cell = " › ".join(filter(None, (short_name(finding.table_path or ""), finding.row, finding.field)))
+    message = " ".join(filter(None, (cell and f"{cell}:", finding.message, remark(finding))))
+    return Annotation(_LEVELS[standing], message, f"{standing}: {finding.rule_id}", finding.file, finding.line)

@@ -1,0 +1,112 @@
+"""Reviews first, then publishes. Only the review decides the exit code."""
+
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TextIO
+
+from action.acceptance import Acceptance
+from action.annotations import choose_annotations
+from action.api import Api, ApiError
+from action.clone import Clone
+from action.comment import StickyComment, remedy
+from action.event import Event, PullRequest
+from action.github import GitHub
+from action.outcomes import Outcome, Reviewer, worst
+from action.outputs import verdict_outputs, write_reports
+from action.page import COMMENT_BYTES, SUMMARY_BYTES, links_into, render_page
+from action.plan import Plan, make_plan
+from action.runner import Annotation, Runner
+from action.settings import Settings
+from pytest_rowtether.errors import RowTetherError, UsageError
+from pytest_rowtether.files.tree import join
+from pytest_rowtether.render import text
+from pytest_rowtether.render.markdown.escaping import prose
+from pytest_rowtether.review.results import ExitCode
+
+
+def main(environment: Mapping[str, str], stream: TextIO, sleep: Callable[[float], None]) -> int:
+    runner = Runner(stream, environment)
+    try:
+        settings = Settings.read(environment)
+        event = Event.read(settings.event_path)
+        api = Api(settings.api_url, settings.github_token, sleep)
+        job = Job(settings, event, GitHub(api, settings.repository, settings.graphql_url), runner)
+        return job.publish(*job.review(environment, sleep))
+    except RowTetherError as error:
+        runner.annotate(Annotation("error", str(error)))
+    except Exception:
+        # Left to Python, a traceback would put table text in the log unguarded.
+        runner.log(traceback.format_exc())
+        runner.annotate(Annotation("error", "RowTether failed, through a fault of its own. The log has the details."))
+    with suppress(UsageError):
+        runner.set_outputs(verdict_outputs([Outcome("", UsageError())], None))
+    return ExitCode.USAGE
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    event: Event
+    github: GitHub
+    runner: Runner
+
+    def review(
+        self, environment: Mapping[str, str], sleep: Callable[[float], None]
+    ) -> tuple[list[Outcome], Plan | None]:
+        """A failure is published like any verdict, so that no earlier green comment is left standing."""
+        plan = None
+        try:
+            clone = Clone.open(self.settings, environment)
+            plan = make_plan(self.settings, self.event, clone, sleep)
+            self.runner.log(f"Mode: {plan.mode}\nHead: {plan.head}\nBaseline: {plan.base or 'none'}")
+            acceptance = Acceptance(self.settings, self.event, self.github)
+            return Reviewer(self.settings, plan, clone, acceptance).outcomes(), plan
+        except RowTetherError as error:
+            return [Outcome("", error)], plan
+
+    def publish(self, outcomes: Sequence[Outcome], plan: Plan | None) -> ExitCode:
+        for outcome in outcomes:
+            result = outcome.result
+            report = f"error: {result}" if isinstance(result, RowTetherError) else text.render(result)
+            self.runner.log("\n".join([f"== {outcome.title or 'RowTether'} ==", report.rstrip(), *outcome.hints]))
+        outputs = verdict_outputs(outcomes, plan) | write_reports(outcomes, self.settings.temp)
+        link = links_into(self.settings.repository_url, plan.head) if plan else None
+        notes = [Annotation("notice", plan.note)] if plan and plan.note else []
+        if (pull := self.event.pull_request) and self.settings.comment != "never":
+            create = self.settings.comment == "always" or any(outcome.has_news for outcome in outcomes)
+            try:
+                page = render_page(outcomes, link, COMMENT_BYTES) + _as_quotes(notes) + self._commits(plan)
+                outputs["comment-url"] = self._comment(pull, page, create)
+            except ApiError as error:
+                how = remedy(error, pull, self.settings.event_name, self.settings.repository)
+                notes.append(Annotation("warning", f"No comment was written: {error}. {how}".strip()))
+        elif not pull:
+            self.runner.log("No comment is written, since this event has no pull request.")
+        self.runner.summarise(render_page(outcomes, link, SUMMARY_BYTES) + _as_quotes(notes) + self._commits(plan))
+        for annotation in choose_annotations(outcomes, notes):
+            self.runner.annotate(annotation)
+        self.runner.set_outputs(outputs)
+        return worst(outcomes)
+
+    def _comment(self, pull: PullRequest, page: str, create: bool) -> str:
+        settings = self.settings
+        key = settings.comment_key or f"{join(settings.path)} {settings.mode}"
+        run = f"{settings.repository_url}/actions/runs/{settings.run_id}"
+        footer = f"\n<sub>[Summary and log]({run})</sub>\n" if settings.repository_url and settings.run_id else ""
+        posted = StickyComment(self.github, pull, key).post(page, footer, create=create)
+        self.runner.log(posted.what)
+        return posted.url
+
+    def _commits(self, plan: Plan | None) -> str:
+        if plan is None:
+            return ""
+        pull = self.event.pull_request
+        merged = f", the test merge of `{pull.head.sha[:10]}`," if pull and pull.head.sha != plan.head else ""
+        against = f"against `{plan.base[:10]}`" if plan.base else "with no baseline"
+        return f"<sub>Reviewed `{plan.head[:10]}`{merged} {against}.</sub>\n"
+
+
+def _as_quotes(notes: Sequence[Annotation]) -> str:
+    return "".join(f"> {prose(note.message)}\n\n" for note in notes)

@@ -1,0 +1,124 @@
+"""Runs the core on each target."""
+
+import glob
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from action.acceptance import Acceptance
+from action.clone import Clone
+from action.plan import Plan
+from action.settings import Settings
+from action.targets import Target, find_targets
+from pytest_rowtether.comparison.baselines import baseline_in
+from pytest_rowtether.comparison.compare import compare
+from pytest_rowtether.comparison.gate import decide, read_evidence
+from pytest_rowtether.comparison.results import Comparison, Gate, Report, TestEvidence
+from pytest_rowtether.errors import RowTetherError, Unavailable, UsageError
+from pytest_rowtether.files.revision import Revision
+from pytest_rowtether.review.results import ExitCode, Review, ReviewSummary
+from pytest_rowtether.workspace import Workspace
+
+_WORST_FIRST = (ExitCode.USAGE, ExitCode.ERRORS, ExitCode.NOT_CLEAN, ExitCode.CLEAN)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    title: str
+    result: Report | RowTetherError
+    hints: list[str] = field(default_factory=list)
+    """Remedies, in the terms of a workflow."""
+
+    @property
+    def exit_code(self) -> ExitCode:
+        if isinstance(self.result, RowTetherError):
+            return ExitCode.NOT_CLEAN if isinstance(self.result, Unavailable) else ExitCode.USAGE
+        return self.result.exit_code
+
+    @property
+    def comparison(self) -> Comparison | None:
+        found = self.result.comparison if isinstance(self.result, Gate) else self.result
+        return found if isinstance(found, Comparison) else None
+
+    @property
+    def review(self) -> ReviewSummary | None:
+        found = self.result.after if isinstance(self.result, Comparison) else self.result
+        return found if isinstance(found, ReviewSummary) else None
+
+    @property
+    def has_news(self) -> bool:
+        if self.exit_code or not isinstance(change := self.result, Comparison):
+            return True
+        moved = any(finding.classification != "unchanged" for finding in change.findings)
+        return moved or bool(change.tables) or change.profile_changed
+
+
+def worst(outcomes: Sequence[Outcome]) -> ExitCode:
+    return min((outcome.exit_code for outcome in outcomes), key=_WORST_FIRST.index)
+
+
+class Reviewer:
+    def __init__(self, settings: Settings, plan: Plan, clone: Clone, acceptance: Acceptance) -> None:
+        self._settings, self._plan, self._path, self._acceptance = settings, plan, clone.path, acceptance
+        self._head = Revision(clone.git, plan.head)
+        self._base = Revision(clone.git, plan.base) if plan.base else None
+        self._evidence = _read_evidence(settings, plan)
+
+    def outcomes(self) -> list[Outcome]:
+        """The worst first. One broken profile does not stop the others."""
+        targets = find_targets(self._path, self._head, self._base)
+        found = [(target, self._outcome(target)) for target in targets]
+        kept = [outcome for target, outcome in found if not _is_bystander(target, outcome)]
+        return sorted(kept or [found[0][1]], key=lambda each: (_WORST_FIRST.index(each.exit_code), not each.has_news))
+
+    def _outcome(self, target: Target) -> Outcome:
+        try:
+            review, comparison = self._review(target)
+        except RowTetherError as error:
+            return Outcome(target.title, error)
+        report = decide(review, comparison, self._evidence) if self._plan.mode == "gate" else comparison or review
+        outcome = Outcome(target.title, report)
+        unaccepted = comparison and not comparison.profile_change_accepted
+        if comparison and unaccepted and (comparison.baseline_profile_findings or target.deleted_profile):
+            outcome.hints.append(self._acceptance.how_to_give)
+        if outcome.exit_code and review.coverage.assets_not_scanned and not self._settings.fetch_lfs:
+            outcome.hints.append("To scan Blueprints and maps that are in Git LFS, set the input fetch-lfs: true.")
+        return outcome
+
+    def _review(self, target: Target) -> tuple[Review, Comparison | None]:
+        head = Workspace.at(target.head, fetch_lfs=self._settings.fetch_lfs)
+        if self._base is None:
+            return head.review().review, None
+        # The baseline is looked for where it was, which is not always where the candidate is.
+        base = baseline_in(replace(head, site=replace(target.base or target.head, files=self._head)), self._base)
+        if target.deleted_profile and self._head.names(target.head.folder):
+            # Its tables stay selected: others, with faults of their own, would be blamed on this change.
+            kept = {name: getattr(base.profile, name) for name in ("table_paths", "sources", "builtins")}
+            head = head.with_profile(head.profile.model_copy(update=kept))
+        accepted = bool(base.profile != head.profile or target.deleted_profile) and self._acceptance.given
+        comparison, run = compare(base, head, accept_profile_change=accepted)
+        if target.deleted_profile and not accepted:
+            comparison.concerns.insert(
+                0, f"{target.deleted_profile} was deleted, so its rules no longer guard anything."
+            )
+            comparison.exit_code = comparison.exit_code or ExitCode.NOT_CLEAN
+        return run.review, comparison
+
+
+def _is_bystander(target: Target, outcome: Outcome) -> bool:
+    """A project with neither a profile nor tables, such as a plugin that is all code, does not fail the others."""
+    if target.head.profile_file or target.deleted_profile or outcome.review is None:
+        return False
+    sides = [outcome.review, outcome.comparison.before] if outcome.comparison else [outcome.review]
+    return not any(side.tables or side.totals.not_evaluable or side.totals.errors for side in sides)
+
+
+def _read_evidence(settings: Settings, plan: Plan) -> list[TestEvidence]:
+    """The only files that are read from the working tree: earlier steps wrote them."""
+    found = []
+    for pattern in filter(None, map(str.strip, settings.evidence.splitlines() if plan.mode == "gate" else ())):
+        names = sorted(glob.glob(pattern, root_dir=settings.workspace, recursive=True))
+        if not names:
+            raise UsageError(f'The evidence "{pattern}" matches no file.')
+        found += [read_evidence(settings.workspace / name, Path(name).as_posix()) for name in names]
+    return found

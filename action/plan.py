@@ -1,0 +1,100 @@
+"""Decides what an event calls for: the mode, the commit under review and its baseline."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from action.clone import Clone
+from action.event import Event, PullRequest
+from action.settings import Mode, Settings
+from pytest_rowtether.errors import UsageError
+from pytest_rowtether.files.git import GitError
+
+_MERGE_REF_WAITS = (2, 4, 8, 16)
+
+
+@dataclass(frozen=True)
+class Plan:
+    mode: Mode
+    head: str
+    base: str | None = None
+    note: str = ""
+    """Why there is no baseline, where one would be expected."""
+
+
+def make_plan(settings: Settings, event: Event, clone: Clone, sleep: Callable[[float], None]) -> Plan:
+    """With no baseline every Error counts, so falling back from `compare` to `check` hides none."""
+    mode = "gate" if settings.mode == "auto" and settings.event_name == "release" else settings.mode
+    head, base, note = _commits(settings, event, clone, sleep)
+    if mode == "check":
+        return Plan("check", head)
+    if settings.baseline:
+        base, note = clone.obtain(settings.baseline), ""
+    elif base:
+        try:
+            base = clone.obtain(base)
+        except GitError:
+            if settings.event_name != "push":
+                raise
+            base, note = None, "The commit before this push could not be fetched"
+    if mode == "compare" and not (base or note):
+        raise UsageError(f"A {settings.event_name or 'local'} run has nothing to compare with: set the input baseline.")
+    if base:
+        clone.obtain_submodules(base, head)
+    if mode == "gate":
+        return Plan("gate", head, base)
+    return Plan("compare", head, base) if base else Plan("check", head, note=note and f"{note}, so every Error counts.")
+
+
+def _commits(
+    settings: Settings, event: Event, clone: Clone, sleep: Callable[[float], None]
+) -> tuple[str, str | None, str]:
+    """The head, which is in the clone; the baseline, which may not be yet; and why there is none."""
+    if pull := event.pull_request:
+        on_target = settings.event_name == "pull_request_target"
+        if merge := _await_merge(pull, clone, sleep) if on_target else _test_merge(pull, clone, settings.sha):
+            return merge, clone.parents(merge)[0], ""
+        base = clone.merge_base(pull.head.sha, pull.base.ref)
+        if base == pull.head.sha:
+            return base, None, "The pull request is already part of its base branch"
+        return pull.head.sha, base, ""
+    if group := event.merge_group:
+        return clone.obtain(group.head_sha), group.base_sha, ""
+    if settings.event_name.startswith(("pull_request", "merge_group")):
+        raise UsageError(f"The payload of this {settings.event_name} event does not say what to review.")
+    if settings.event_name not in ("push", "release"):
+        return clone.git.commit("HEAD"), None, ""
+    head = clone.obtain(settings.sha or "HEAD")
+    if settings.event_name == "release":
+        return head, None, ""
+    if event.deleted or not (event.before or "").strip("0") or event.before == head:
+        return head, None, "This push has no earlier commit to compare with"
+    return head, event.before, ""
+
+
+def _test_merge(pull: PullRequest, clone: Clone, event_commit: str) -> str | None:
+    """What merging would give is reviewed even if the workflow checked out the branch itself."""
+    for revision in filter(None, ("HEAD", event_commit)):
+        with suppress(GitError):
+            if _merges(pull, clone, commit := clone.obtain(revision)):
+                return commit
+    return None
+
+
+def _await_merge(pull: PullRequest, clone: Clone, sleep: Callable[[float], None]) -> str:
+    """The checkout is not the pull request, and GitHub makes the merge commit in its own time."""
+    ref = f"refs/pull/{pull.number}/merge"
+    for wait in (*_MERGE_REF_WAITS, 0):
+        try:
+            if _merges(pull, clone, commit := clone.fetch(ref)):
+                return commit
+            cause = f"{ref} is not a merge of {pull.head.sha[:10]}."
+        except GitError as error:
+            cause = str(error)
+        if wait:
+            sleep(wait)
+    raise UsageError(f"{cause} The pull request has conflicts or a newer commit, or GitHub is slow: run the job again.")
+
+
+def _merges(pull: PullRequest, clone: Clone, commit: str) -> bool:
+    return clone.parents(commit)[1:] == [pull.head.sha]
