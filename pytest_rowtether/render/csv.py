@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from pytest_rowtether.comparison.results import ComparedFinding, Comparison, Gate, Report
 from pytest_rowtether.profile.model import COVERAGE_ID
@@ -66,6 +67,9 @@ def _row(finding: Finding) -> list[str | None]:
     return row
 
 
+@lru_cache(maxsize=1024)  # Most columns repeat.
 def _inert(cell: str) -> str:
     cell = log_line(cell)
-    return shorten(cell if _NUMBER.fullmatch(cell) else _FORMULA.sub(r"\1'", cell), _LONGEST_CELL)
+    if (";" in cell or not cell[0].isalnum()) and not _NUMBER.fullmatch(cell):
+        cell = _FORMULA.sub(r"\1'", cell)
+    return shorten(cell, _LONGEST_CELL)

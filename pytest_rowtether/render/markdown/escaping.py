@@ -14,8 +14,8 @@ from pytest_rowtether.spelling import listing, shorten
 from pytest_rowtether.unreal.paths import short_name
 
 _PIECE = re.compile(r'(\(?)(?:"([^"]+)"|`([^`]+)`|(\S+?))([.,;:?)]{0,3})(?= |$)')
-_PLAIN = re.compile(r"(?![A-Fa-f]{7}|(?i:www))[^\W\d_]+(?:['-][^\W\d_]+)*|-?[0-9]{1,6}(?:[.,][0-9]{1,6})*%?")
-"""Seven hexadecimal digits could be taken for a commit."""
+_PLAIN = re.compile(r"(?![A-Fa-f]{7}|.*(?i:www))[^\W\d_]+(?:['-][^\W\d_]+)*|-?[0-9]{1,6}(?:[.,][0-9]{1,6})*%?")
+"""Seven hexadecimal digits could be taken for a commit, and www for a link."""
 _IDENTIFIER = re.compile(r"(?![A-Fa-f0-9]{7})[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*")
 
 
