@@ -15,7 +15,7 @@ from pytest_rowtether.review.judgement import Judgement, Reason, quoted, unreada
 from pytest_rowtether.review.near_rows import NearRows
 from pytest_rowtether.review.subject import Scope, Subject, is_among
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, TRUE, Array, remembered, text
+from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, remembered, text
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.fieldpath import Misfit
@@ -64,7 +64,7 @@ class Links:
             found = pc.and_kleene(named, FALSE if isinstance(error, Removed) else MAYBE)
             self.destinations.append(Destination(package, None, error, meant, pa.nulls(len(named), pa.int64()), found))
             return
-        keys = self.keys if named.true_count == len(named) else pc.if_else(named, self.keys, NO_TEXT)
+        keys = arrays.only_where(self.keys, named)
         rows, absent = _rows_in(self.scope, table, field, keys)
         found = pc.and_kleene(named, pc.if_else(rows.is_valid(), TRUE, pc.if_else(named.is_null(), MAYBE, absent)))
         self.destinations.append(Destination(package, table, None, meant, rows, found, field))

@@ -53,6 +53,16 @@ def fold_word(word: str) -> str:
     return word.lower() if word.isascii() else cast(str, pc.utf8_lower(text(word)).as_py())
 
 
+def only_where(array: Array, mask: Array) -> Array:
+    """The strings under a mask, and null elsewhere. Nothing is copied."""
+    if mask.true_count == len(mask):
+        return array
+    valid = pc.and_kleene(array.is_valid(), mask.fill_null(FALSE) if mask.null_count else mask)
+    if array.offset or valid.offset:
+        return pc.if_else(valid, array, NO_TEXT)
+    return pa.Array.from_buffers(array.type, len(array), [valid.buffers()[1], *array.buffers()[1:]])
+
+
 def invert_positions(positions: Array, size: int) -> Array:
     """For each of `size` places, the last index at which `positions` names it, or null."""
     if size == 0 or len(positions) == 0:
@@ -81,7 +91,7 @@ def map_distinct(array: Array, convert: Callable[[str], Any], result_type: Any =
 
 def look_up(values: Array, keys: Array) -> Array:
     """The first position of each value among the keys, or null."""
-    if len(values) * 8 < len(keys):  # Hashing the few is cheaper than hashing the many.
+    if (len(values) - values.null_count) * 8 < len(keys):  # Hashing the few is cheaper than hashing the many.
         wanted = where(pc.is_in(keys, value_set=values, skip_nulls=True))
         return wanted.take(pc.index_in(values, value_set=keys.take(wanted), skip_nulls=True))
     return pc.index_in(values, value_set=keys, skip_nulls=True).cast(pa.int64())

@@ -39,10 +39,18 @@ def _distinct(subject: Subject, expression: Expression) -> Judgement:
     owners = elements.picks if nested and elements.picks is not None else elements.rows()
     encoded = identities(elements).dictionary_encode()
     keys = pc.add(pc.multiply(owners, integer(len(encoded.dictionary))), encoded.indices)
-    first = pc.equal(arrays.look_up(keys, keys), pa.arange(0, len(keys)))
+    first = _is_first(keys)
     return Judgement(
         elements, first, lambda _, value: Reason(f"repeats {quoted(value)}.", about=arrays.fold_word(value))
     )
+
+
+def _is_first(keys: Array) -> Array:
+    """The keys are nearly in order already, so sorting them is quicker than hashing them."""
+    order = pc.sort_indices(keys).view(pa.int64())
+    ordered = keys.take(order)
+    again = order[1:].filter(pc.equal(ordered[1:], ordered[:-1]))
+    return pc.if_else(keys.is_valid(), pc.invert(arrays.marked(again, len(keys))), arrays.MAYBE)
 
 
 def _sum(name: str, summary: str, compare: Callable[[Any, Any], Array], fault: str) -> Operator:

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, TRUE, Array, remembered
+from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, remembered
 from pytest_rowtether.tables.cells.items import Items
 from pytest_rowtether.unreal.syntax import UNKNOWN
 from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind
@@ -70,14 +70,17 @@ class Cells:
 
     @remembered
     def trimmed(self) -> Array:
-        return pc.ascii_trim_whitespace(self.raw) if not self.exact and self.may_hold(" \t\r\n") else self.raw
+        if self.exact or not self.may_hold(" \t\r\n"):
+            return self.raw
+        trimmed = pc.ascii_trim_whitespace(self.raw)
+        return self.raw if trimmed.equals(self.raw) else trimmed  # Keep one copy.
 
     @remembered
     def text(self) -> Array:
         """The text with no padding; null where the value is unknown."""
         if not self.may_hold(UNKNOWN):
             return self.trimmed()
-        return pc.if_else(pc.starts_with(self.raw, UNKNOWN), NO_TEXT, self.trimmed())
+        return arrays.only_where(self.trimmed(), pc.invert(pc.starts_with(self.raw, UNKNOWN)))
 
     @remembered
     def items(self) -> Items:

@@ -42,21 +42,18 @@ def has_member(cells: Cells, name: str) -> Array:
     return arrays.marked(cells.items().owners.take(_items_named(cells, field_key(name))), len(cells))
 
 
-@remembered
-def holds_list(cells: Cells) -> Array:
-    """Whether each cell is well formed and has an item with no name."""
-    items = cells.items()
-    unnamed = arrays.marked(items.owners.filter(pc.invert(items.named)), len(cells))
-    return pc.and_(unnamed, items.causes.is_null())
-
-
 def _pick(cells: Cells, picks: Array, absent: str) -> Array:
     """One value for each cell: that of its item among `picks`."""
     items = cells.items()
-    values = items.values(picks).take(arrays.invert_positions(items.owners.take(picks), len(cells)))
-    if not values.null_count:
-        return values
-    return arrays.patch(values.fill_null(text(absent)), items.causes.is_valid(), items.unknowns)
+    chosen = arrays.invert_positions(items.owners.take(picks), len(cells))
+    if not chosen.null_count and len(picks) == len(cells):
+        return items.values(picks)
+    choices = pa.concat_arrays([items.values(picks), arrays.strings([absent])])
+    chosen, unsplit = chosen.fill_null(integer(len(picks))), items.causes.is_valid()
+    if unsplit.true_count:
+        chosen = pc.replace_with_mask(chosen, unsplit, pa.arange(len(choices), len(choices) + unsplit.true_count))
+        choices = pa.concat_arrays([choices, items.unknowns(arrays.where(unsplit))])
+    return choices.take(chosen)
 
 
 @remembered
@@ -66,8 +63,8 @@ def member(cells: Cells, name: str) -> Cells:
     if isinstance(cells.type.default, dict) and name in cells.type.default:
         type = replace(type, default=cells.type.default[name])
     raw = _pick(cells, _items_named(cells, key), default_text(type))
-    if cells.items().named.false_count:
-        raw = pc.if_else(pc.and_not(holds_list(cells), has_member(cells, name)), text(_NOT_A_STRUCT), raw)
+    if cells.items().has_unnamed().true_count:
+        raw = pc.if_else(pc.and_not(cells.items().has_unnamed(), has_member(cells, name)), text(_NOT_A_STRUCT), raw)
     return cells.child(raw, type, f".{name}")
 
 
@@ -76,17 +73,14 @@ def unwrapped(cells: Cells) -> Cells:
     """A gameplay tag container is written as a struct around its list."""
     if cells.kind not in (Kind.ARRAY, Kind.UNTYPED) or not cells.items().named.true_count:
         return cells
-    wrapped = has_member(cells, "GameplayTags")
-    if not wrapped.true_count or not {field_key(name) for name in member_names(cells)} <= {
-        "gameplaytags",
-        "parenttags",
-    }:
+    if {field_key(name) for name in member_names(cells)} - {"parenttags"} != {"gameplaytags"}:
         return cells
+    wrapped = has_member(cells, "GameplayTags")
     return cells.child(pc.if_else(wrapped, member(cells, "GameplayTags").raw, cells.raw), cells.type, "")
 
 
 def _index_step(cells: Cells) -> Step:
-    return lambda at: [f"[{index}]" for index in cells.items().positions().take(at).to_pylist()]
+    return lambda at: [f"[{index}]" for index in cells.items().positions(at).to_pylist()]
 
 
 @remembered
@@ -101,7 +95,7 @@ def elements(cells: Cells) -> Cells:
 
 def element_at(cells: Cells, index: int) -> Cells:
     cells = unwrapped(cells)
-    picks = arrays.where(pc.equal(cells.items().positions(), integer(index)))
+    picks = arrays.where(pc.equal(cells.items().positions(pa.arange(0, len(cells.items().owners))), integer(index)))
     return cells.child(_pick(cells, picks, ""), cells.type.element or UNTYPED, f"[{index}]")
 
 
@@ -145,10 +139,8 @@ def is_collection(cells: Cells) -> bool:
     if unwrapped(cells) is not cells:
         return True
     items = cells.items()
-    lists = holds_list(cells).true_count
-    structs = arrays.marked(items.owners.filter(items.named), len(cells)).true_count
-    plain = pc.equal(items.causes, text(syntax.NOT_COMPOUND)).true_count
-    return bool(lists and lists >= structs + plain)
+    lists, structs = items.has_unnamed().true_count, items.has_named().true_count
+    return bool(lists and lists >= structs + pc.equal(items.causes, text(syntax.NOT_COMPOUND)).true_count)
 
 
 def each(cells: Cells) -> Cells:

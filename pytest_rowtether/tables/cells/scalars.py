@@ -34,7 +34,7 @@ def numbers(cells: Cells) -> Array:
         values = cells.text().cast(pa.float64())
     except pa.ArrowInvalid:
         plain = pc.match_substring_regex(cells.text(), f"^{NUMBER}$")
-        values = pc.if_else(plain, cells.text(), NO_TEXT).cast(pa.float64())
+        values = arrays.only_where(cells.text(), plain).cast(pa.float64())
     if cells.kind is Kind.FLOAT:
         values = to_single(values)
     usable = pc.invert(pc.is_nan(values)) if cells.exact else pc.is_finite(values)
@@ -56,13 +56,18 @@ def truths(cells: Cells) -> Array:
 def words(cells: Cells) -> Array:
     """Each value as one string: a text's wording, an enum's short name, a handle's row, an object's path."""
     kind = cells.kind
-    if cells.type.is_handle:
-        return words(compound.member(cells, "RowName"))
+    if are_handles(cells):
+        rows = words(compound.member(cells, "RowName"))
+        if kind is not Kind.UNTYPED:
+            return rows
+        return arrays.patch(rows, pc.invert(holds_handle(cells)), lambda at: words(cells.subset(at)))
     found = cells.text()
     if kind in (Kind.TEXT, Kind.UNTYPED) and cells.may_hold("("):
-        found = _rewrite(found, pc.ends_with(found, ")"), _text_source)
+        found = _rewrite(found, pc.and_not(pc.ends_with(found, ")"), pc.starts_with(found, "(")), _text_source)
     if kind in (Kind.ENUM, Kind.UNTYPED) and cells.may_hold(":"):
-        found = pc.replace_substring_regex(found, _ENUM_PREFIX, "")
+        found = _rewrite(
+            found, pc.match_substring(found, "::"), lambda some: pc.replace_substring_regex(some, _ENUM_PREFIX, "")
+        )
     if cells.type.choices and not cells.exact:
         shown = {name.lower(): label for name, label in cells.type.choices.items()}
         shown |= {label.lower(): label for label in cells.type.choices.values()}
@@ -77,6 +82,7 @@ def words(cells: Cells) -> Array:
     return found
 
 
+@remembered
 def _opens(cells: Cells) -> bool:
     return cells.may_hold("(") and bool(pc.starts_with(cells.text(), "(").true_count)
 
@@ -98,7 +104,7 @@ def _text_source(cells: Array) -> Array:
 
 
 def _wrapped_words(cells: Cells, found: Array) -> Array:
-    """Handles, tags and soft paths are structs that stand for one word."""
+    """Tags and soft paths are structs that stand for one word."""
     present = {field_key(name) for name in compound.member_names(cells)}
     for name in ("TagName", "AssetPathName"):
         if name.lower() in present:
@@ -106,8 +112,6 @@ def _wrapped_words(cells: Cells, found: Array) -> Array:
     if "assetpath" in present:
         package = words(compound.member(compound.member(cells, "AssetPath"), "PackageName"))
         found = pc.if_else(compound.has_member(cells, "AssetPath"), package, found)
-    if present & {"rowname", "datatable"}:
-        found = pc.if_else(holds_handle(cells), words(compound.member(cells, "RowName")), found)
     found = pc.if_else(pc.equal(cells.items().sizes, integer(0)), text(""), found)
     return pc.if_else(is_broken(cells), NO_TEXT, found)
 
@@ -131,7 +135,7 @@ def holds_handle(cells: Cells) -> Array:
 def are_handles(cells: Cells) -> bool:
     if cells.kind is not Kind.UNTYPED:
         return cells.type.is_handle
-    return _opens(cells) and bool(holds_handle(cells).true_count)
+    return _opens(cells) and bool(cells.items().named.true_count and holds_handle(cells).true_count)
 
 
 @remembered
@@ -184,5 +188,5 @@ def _members_are_empty(cells: Cells) -> Array:
 
 def _untyped_is_empty(cells: Cells) -> Array:
     items = cells.items()
-    structs = pc.and_not(arrays.marked(items.owners.filter(items.named), len(cells)), holds_handle(cells))
+    structs = pc.and_not(items.has_named(), holds_handle(cells))
     return arrays.patch(_has_no_word(cells), structs, lambda at: _members_are_empty(cells.subset(at)))
