@@ -1,0 +1,88 @@
+"""Pieces of strings, held as offsets into their bytes until they are wanted."""
+
+import string
+from functools import cache
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array, integer
+from pytest_rowtether.unreal import syntax
+
+ONE = pa.scalar(1, pa.int32())
+_BLOCK = 1 << 18  # Small enough for the processor's cache.
+_NOT_MARKS = bytes(byte for byte in range(256) if byte not in syntax.PUNCTUATION)
+_IS_MARK = bytes(byte in syntax.PUNCTUATION for byte in range(256))
+_QUOTE = pa.scalar(ord('"'), pa.uint8())
+_LAST_SPACE = pa.scalar(max(string.whitespace.encode()), pa.uint8())
+
+
+def bytes_array(data: Any) -> Array:
+    return pa.Array.from_buffers(pa.uint8(), len(data), [None, pa.py_buffer(data)])
+
+
+def offsets_of(strings: Array) -> Array:
+    return pa.Array.from_buffers(pa.int32(), len(strings) + 1, [None, strings.buffers()[1]], offset=strings.offset)
+
+
+@cache
+def _counting() -> Array:
+    return pa.arange(0, _BLOCK).cast(pa.int32())
+
+
+def find_marks(cells: Array) -> tuple[Array, Array]:
+    """The offset of every mark of punctuation in a column's bytes, and each cell's shape.
+
+    The offsets of the shapes are also the place of each cell's first mark among all marks.
+    """
+    data = syntax.hide_escapes(arrays.content(cells))
+    found = [_counting()[:0]]
+    for start in range(0, len(data), _BLOCK):
+        is_mark = bytes_array(data[start : start + _BLOCK].translate(_IS_MARK)).cast(pa.bool_())
+        within = _counting()[: len(is_mark)].filter(is_mark)
+        found.append(pc.add(within, pa.scalar(start, pa.int32())) if start else within)
+    places = pa.concat_arrays(found)
+    bounds = pc.search_sorted(places, offsets_of(cells)).cast(pa.int32())
+    marks = pa.py_buffer(data.translate(None, _NOT_MARKS))
+    return places, pa.Array.from_buffers(pa.binary(), len(cells), [None, bounds.buffers()[1], marks])
+
+
+class Spans(NamedTuple):
+    """They ascend, and do not overlap."""
+
+    data: Any
+    starts: Array
+    ends: Array
+
+    def strings(self) -> Array:
+        if not len(self.starts):
+            return arrays.strings([])
+        # Read as 32-bit numbers, these are start, end, start, end: the offsets of the spans and of their gaps.
+        offsets = pc.add(self.starts, pc.shift_left(self.ends, integer(32))).buffers()[1]
+        pieces = pa.Array.from_buffers(pa.string(), 2 * len(self.starts) - 1, [None, offsets, self.data])
+        return pieces.take(pa.arange(0, len(pieces), 2))
+
+    def values(self) -> Array:
+        """The text of each span, with no padding, quotes or escapes."""
+        spans = self
+        first, last = spans._outer_bytes()
+        if pc.less_equal(pc.min_element_wise(first, last), _LAST_SPACE).true_count:
+            trimmed = pc.ascii_trim_whitespace(spans.strings())
+            offsets = offsets_of(trimmed)
+            spans = Spans(pa.py_buffer(arrays.content(trimmed) + b")"), offsets[:-1], offsets[1:])
+            first, last = spans._outer_bytes()
+        quoted = pc.and_(pc.equal(first, _QUOTE), pc.equal(last, _QUOTE))
+        if not quoted.true_count:
+            return spans.strings()
+        inset = pc.and_(quoted, pc.less(spans.starts, spans.ends)).cast(pa.int32())
+        values = Spans(spans.data, pc.add(spans.starts, inset), pc.subtract(spans.ends, inset)).strings()
+        if b"\\" not in arrays.content(values):
+            return values
+        escaped = pc.and_(quoted, pc.match_substring(values, "\\"))
+        return arrays.patch(values, escaped, lambda at: arrays.map_distinct(values.take(at), syntax.unescape))
+
+    def _outer_bytes(self) -> tuple[Array, Array]:
+        data = bytes_array(self.data)
+        return data.take(self.starts), data.take(pc.max_element_wise(pc.subtract(self.ends, ONE), self.starts))
