@@ -165,7 +165,10 @@ def relationships(question: _Question, table: str = "", *, field: str, broken: b
     if field and not package:
         raise click.UsageError("--field needs a TABLE.")
     if suggest:
-        likely = suggestions.suggest(scope_of(question.workspace), package, field)
+        scope = scope_of(question.workspace)
+        if not scope.selected:
+            raise UsageError("No table is selected. `rowtether init` finds text tables, and suggests references too.")
+        likely = suggestions.suggest(scope, package, field)
         return likely, wording.suggestions(likely)
     run = question.review()
     result = find_references(run, package, field, broken_only=broken, window=question.window)

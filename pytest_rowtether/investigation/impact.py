@@ -7,13 +7,20 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.investigation.listing import open_table
-from pytest_rowtether.investigation.relationships import Reference, Route, gather, links_in, unread_consumers
+from pytest_rowtether.investigation.relationships import (
+    Reference,
+    Route,
+    gather,
+    links_in,
+    unread_consumers,
+    unselected_consumers,
+)
 from pytest_rowtether.investigation.suggestions import suggest
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.project.headers import RowUse
 from pytest_rowtether.review.graph import Nodes
 from pytest_rowtether.review.results import Data
-from pytest_rowtether.spelling import count_of, listing
+from pytest_rowtether.spelling import count_of
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, TRUE, Array
 from pytest_rowtether.tables.table import Table
@@ -105,7 +112,7 @@ def analyse_impact(run: Run, table: str, row: str = "", window: Window = EVERYTH
         len(assets),
         found.references,
         list(rest.of(assets)),
-        not_seen + _unscanned(run),
+        not_seen + unselected_consumers(run) + _unscanned(run),
         [
             f"{short_name(each.table_path)}.{each.field}"
             for each in suggest(run.evaluation.scope).suggestions
@@ -138,13 +145,7 @@ def _asset_consumers(run: Run, target: _Target, not_seen: list[str]) -> list[Ass
 
 
 def _unscanned(run: Run) -> list[str]:
-    survey, gaps = run.project.survey(), []
-    reviewed = {*run.evaluation.tables}
-    reviewed |= {leaf.package for t in run.evaluation.tables.values() if isinstance(t, Table) for leaf in t.leaves()}
-    if others := [short_name(package) for package in survey.tables if package not in reviewed]:
-        gaps.append(f"The profile does not select {listing(others)}, so no reference from there was read.")
-    if unread := [each for each in survey.unread if each.package not in reviewed]:
-        gaps.append(
-            f"{count_of(len(unread), 'asset')} could not be scanned, such as {unread[0].file}: {unread[0].error}."
-        )
-    return gaps
+    unread = [each for each in run.project.survey().unread if each.package not in run.evaluation.tables]
+    if not unread:
+        return []
+    return [f"{count_of(len(unread), 'asset')} could not be scanned, such as {unread[0].file}: {unread[0].error}."]

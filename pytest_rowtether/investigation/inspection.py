@@ -9,7 +9,7 @@ from pytest_rowtether.investigation.paths import field_paths, is_map, sample_of
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.profile.consistency import Takes
 from pytest_rowtether.profile.model import Expression
-from pytest_rowtether.review.judgement import Judgement, Operator, shown_values
+from pytest_rowtether.review.judgement import Judgement, Operator
 from pytest_rowtether.review.results import Data
 from pytest_rowtether.review.subject import Scope, Subject
 from pytest_rowtether.spelling import shorten
@@ -70,7 +70,7 @@ def inspect_table(scope: Scope, table: Table, window: Window = EVERYTHING) -> In
 
 def _describe(subject: Subject) -> FieldInfo:
     cells, values = subject.cells, subject.values()
-    examples = shown_values(values, _telling(values)[:_EXAMPLES])
+    examples = scalars.words(values.subset(_telling(values)[:_EXAMPLES])).drop_null().to_pylist()
     return FieldInfo(
         subject.path,
         str(cells.type),

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.investigation.listing import open_table
 from pytest_rowtether.investigation.window import EVERYTHING, Window
+from pytest_rowtether.project.discovery import all_tables
 from pytest_rowtether.review.handles import all_links
 from pytest_rowtether.review.judgement import shown_values
 from pytest_rowtether.review.links import Destination, Links
@@ -80,7 +81,7 @@ def find_references(
                 kept = [at for at, label in enumerate(links.cells.labels(positions)) if is_within(label, field)]
                 positions = positions.take(arrays.integers(kept))
             routes.append((Route(links, destination), positions))
-    return gather(routes, window, unread_consumers(run, packages))
+    return gather(routes, window, unread_consumers(run, packages) + ([] if table else unselected_consumers(run)))
 
 
 def is_within(path: str, field: str) -> bool:
@@ -114,6 +115,13 @@ def unread_consumers(run: Run, packages: Sequence[str]) -> list[str]:
     if partial := [table.name for table in _holders(run, packages) if not all_links(run.evaluation.scope, table)[1]]:
         gaps.append(f"Some fields of {listing(partial)} could not be read. `rowtether check` says why.")
     return gaps
+
+
+def unselected_consumers(run: Run) -> list[str]:
+    reviewed = {*run.evaluation.tables, *(table.package for table in _holders(run, list(run.evaluation.tables)))}
+    others = [short_name(package) for package in all_tables(run.project) if package not in reviewed]
+    others += [file for file in run.review.coverage.text_candidates if not run.project.mounts.package_of(file)]
+    return [f"The review does not select {listing(others)}, so no reference from there was read."] if others else []
 
 
 def _is_declared(links: Links) -> bool:

@@ -69,7 +69,12 @@ def plan_profile(workspace: Workspace) -> Starter:
         sources |= {table.package: _relative(project, table.file) for table in tables if not table.exact}
     suggestions = likely_references(scope, tables, tables)[:MOST_ENTRIES]
     return Starter(
-        [table.package for table in tables], sources, suggestions, list(_examples(scope, tables)), unreadable, left_out
+        [table.package for table in tables],
+        sources,
+        suggestions,
+        list(_examples(scope, tables, {each.field for each in suggestions})),
+        unreadable,
+        left_out,
     )
 
 
@@ -104,10 +109,9 @@ def _with_text_tables(project: Project, assets: Sequence[str], left_out: list[st
     return packages, sources
 
 
-def _examples(scope: Scope, tables: Sequence[Table]) -> Iterator[GameRule]:
-    """Rules on the project's own fields that its larger tables meet today."""
+def _examples(scope: Scope, tables: Sequence[Table], used: set[str]) -> Iterator[GameRule]:
+    """Rules on the project's own fields that its larger tables meet today. `used` names fields to pass over."""
     largest = [sample_of(table) for table in sorted(tables, key=len, reverse=True)[:_TABLES_TRIED] if len(table)]
-    used = set()
     for ending, named, kinds, test in _EXAMPLES:
         fields = ((table, name) for table in largest for name, type in table.fields.items() if type.kind in kinds)
         for table, name in (pair for pair in fields if re.fullmatch(named, pair[1])):

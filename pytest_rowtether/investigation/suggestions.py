@@ -1,5 +1,6 @@
 """Guesses which tables a field points into, by how many of its values are their row names. It declares nothing."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -137,6 +138,7 @@ def _readings(scope: Scope, table: Table, path: str) -> Iterator[_Reading]:
     shapes = [shape.groups("") for name in plain.names if len(name) < 2000 and (shape := _PACKED.fullmatch(name))]
     if len(shapes) * 2 > len(plain.names):
         amount, split = (Counter(filter(None, marks)).most_common(1) for marks in zip(*shapes, strict=True))
+        split = [] if values.many else split  # The elements of a real list are not packed again.
         if amount or split:
             yield _read(scope, table, path, split[0][0] if split else "", f"^([^{amount[0][0]}]+)" if amount else "")
 
@@ -191,10 +193,10 @@ def _weigh(reading: _Reading, holders: dict[str, list[Table]]) -> Suggestion | N
         own = _words(table.name) - _FILLER_WORDS
         return len(words & own) / (len(own) or 1)
 
-    def worth(table: Table) -> tuple[int, float, bool, bool, int, str]:
+    def worth(table: Table) -> tuple[int, float, int, bool, int, str]:
         counted = matches[table] if len(matches[table]) < 2 else matches[table] - set(_WORDS_FOR_NONE)
-        is_other = table.package != reading.table.package
-        return -len(counted), -kinship(table), is_other, not table.exact, len(table), table.package
+        nearness = len(posixpath.commonpath([table.package, reading.table.package]))
+        return -len(counted), -kinship(table), -nearness, not table.exact, len(table), table.package
 
     ranked = sorted(matches, key=worth)
     targets = ranked[:1]

@@ -1,5 +1,6 @@
 """The answers in words, as lines and grids. The command line aligns them and makes them safe to print."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
@@ -137,8 +138,9 @@ def evidence(suggestion: Suggestion) -> str:
     found = f"{suggestion.values - len(suggestion.unmatched):,} of {count_of(suggestion.values, 'value')} found"
     if suggestion.unmatched:
         found += f", not {listing([quoted(value) for value in suggestion.unmatched], 3)}"
+    names = Counter(short_name(each.target) for each in suggestion.candidates)
     rivals = [
-        f"{short_name(each.target)} ({each.matched:,})"
+        f"{(package_of if names[short_name(each.target)] > 1 else short_name)(each.target)} ({each.matched:,})"
         for each in suggestion.candidates
         if each.target not in suggestion.targets and each.matched * 2 >= suggestion.candidates[0].matched
     ]

@@ -57,6 +57,14 @@ def test_references_are_found_in_every_shape_and_chance_matches_are_not(cli, gam
     assert "itemid-is-row-name" in [rule.id for rule in review.rules]
 
 
+def test_of_equal_matches_the_nearest_table_is_suggested(cli, game):
+    for folder in ("Base", "Winter"):
+        game.write(f"Content/{folder}/Items.csv", "Name,N\nwood,1\nstone,2\n")
+    game.write("Content/Winter/Loot.csv", "Name,Gives\na,wood\nb,stone\n")
+    assert suggested(cli, game)["Gives"]["targetTablePath"] == "/Game/Winter/Items"
+    assert "also in /Game/Base/Items (2)" in (game.root / "rowtether.yaml").read_text(encoding="utf-8")
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no such file names")
 def test_odd_names_stay_text(cli, game, pointer):
     game.write("Content/Items.csv", "Name,N\nwood,1\nstone,2\n")

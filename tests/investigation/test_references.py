@@ -83,6 +83,14 @@ def test_impact_says_what_it_could_not_see(cli, armoury, pointer):
         assert gap in told
 
 
+def test_text_tables_that_no_profile_selects_are_named_as_unseen(cli, shop):
+    (shop.root / "rowtether.json").unlink()
+    shop.write("Data/Far.csv", "Name,Item\nx,axe\n")
+    for arguments in (["impact", "Items", "axe"], ["relationships"]):
+        assert "does not select Items, Loot, Spare, Data/Far.csv" in cli(*arguments).out
+    assert "rowtether init" in cli("relationships", "--suggest").err
+
+
 def test_the_maps_that_use_a_real_row_fail_a_candidate_without_it(cli, corpus, tmp_path):
     project = corpus / "projects/Seok-more__KDT3D"
     maps = ["LV_Stage0.umap", "LV_Stage1.umap", "LV_StageB1.umap"]
