@@ -15,7 +15,7 @@ from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.loader import Loader, digest
 from pytest_rowtether.tables.table import Table
 
-_GIT_PREFIX = len("XXXXXX_")  # Before 2.36, Git put this in front of a temporary copy's name.
+_GIT_PREFIX = len("XXXXXX_")  # Older versions of Git put this in front of a temporary copy's name.
 
 
 @dataclass(frozen=True)
