@@ -76,7 +76,7 @@ def draw(relations: Sequence[Relation], label: Callable[[str], str]) -> list[Dra
 
 
 def _groups(edges: list[Edge]) -> Iterator[tuple[list[str], list[Edge]]]:
-    """Depth first, which puts related tables side by side."""
+    """The tables and edges of each connected group."""
     touching: defaultdict[str, list[Edge]] = defaultdict(list)
     for edge in edges:
         touching[edge.source].append(edge)
@@ -124,6 +124,8 @@ def _in_columns(drawing: Drawing) -> None:
 
 
 def _in_a_ring(drawing: Drawing) -> None:
+    """In the order of their paths, so that a table can be found, and those of a folder lie together."""
+    drawing.nodes.sort(key=lambda node: node.path.lower())
     radius = max(140, len(drawing.nodes) * _RING_STEP / math.tau)
     centre = radius + MARGIN + max(_text_width(node.label) for node in drawing.nodes)
     drawing.is_ring, drawing.width, drawing.height = True, 2 * centre, 2 * centre
@@ -135,6 +137,7 @@ def _in_a_ring(drawing: Drawing) -> None:
     angles = {}
     for index, node in enumerate(drawing.nodes):
         node.angle = angles[node.path] = 360 * index / len(drawing.nodes)
+        node.width = node.height = 0  # columns may have been tried first
         turn = math.radians(node.angle)
         node.x, node.y = centre + radius * math.cos(turn), centre + radius * math.sin(turn)
     for edge in drawing.edges:

@@ -4,6 +4,7 @@ function enlivenDiagram(section, showFindings) {
   const pictures = section.querySelector(".pictures");
   const nodes = [...section.querySelectorAll(".node")];
   const findingsButton = section.querySelector("#chosen-findings");
+  const hint = section.querySelector("#choice-hint");
   let chosen = null;
 
   function choose(node) {
@@ -23,6 +24,7 @@ function enlivenDiagram(section, showFindings) {
     }
     pictures.classList.toggle("choosing", chosen !== null);
     if (chosen) section.querySelector("details").open = true;
+    hint.hidden = chosen !== null;
     findingsButton.hidden = !chosen?.hasAttribute("data-has-findings");
     findingsButton.textContent = `Show the findings of ${table}`;
   }
@@ -47,5 +49,6 @@ function enlivenDiagram(section, showFindings) {
     });
   }
   moveTo(nodes[0]);
+  hint.hidden = false;
   findingsButton.addEventListener("click", () => showFindings({ table: chosen.dataset.table }));
 }
