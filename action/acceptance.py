@@ -34,7 +34,7 @@ class Acceptance:
         label = f'add the label "{self._settings.accept_label}" to the pull request and run the job again'
         has_pull = self._event.pull_request or self._event.merge_group or self._settings.event_name == "push"
         how = label if has_pull else "set the input accept-profile-change"
-        return f"To accept the change to the profile, {how}.{self._failure}"
+        return f"To accept this change to what is checked, {how}.{self._failure}"
 
     def _pull_requests(self) -> Iterator[PullRequest]:
         """The label follows a change through the merge queue and onto the branch."""

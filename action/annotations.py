@@ -74,6 +74,7 @@ def _about_verdict(outcome: Outcome) -> Iterator[Annotation]:
 
 def _about_finding(finding: Finding) -> Annotation:
     standing = wording.standing(finding)
-    cell = " › ".join(filter(None, (short_name(finding.table_path or ""), finding.row, finding.field)))
+    field = None if finding.message.startswith(finding.field or "") else finding.field
+    cell = " › ".join(filter(None, (short_name(finding.table_path or ""), finding.row, field)))
     message = " ".join(filter(None, (cell and f"{cell}:", finding.message, remark(finding))))
     return Annotation(_LEVELS[standing], message, f"{standing}: {finding.rule_id}", finding.file, finding.line)

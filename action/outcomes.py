@@ -17,6 +17,7 @@ from pytest_rowtether.comparison.results import Comparison, Gate, Report, TestEv
 from pytest_rowtether.errors import RowTetherError, Unavailable, UsageError
 from pytest_rowtether.files.revision import Revision
 from pytest_rowtether.review.results import ExitCode, Review, ReviewSummary
+from pytest_rowtether.spelling import listing
 from pytest_rowtether.workspace import Workspace
 
 _WORST_FIRST = (ExitCode.USAGE, ExitCode.ERRORS, ExitCode.NOT_CLEAN, ExitCode.CLEAN)
@@ -47,7 +48,7 @@ class Outcome:
 
     @property
     def has_news(self) -> bool:
-        if self.exit_code or not isinstance(change := self.result, Comparison):
+        if self.exit_code or self.hints or not isinstance(change := self.result, Comparison):
             return True
         moved = any(finding.classification != "unchanged" for finding in change.findings)
         return moved or bool(change.tables) or change.profile_changed
@@ -67,9 +68,14 @@ class Reviewer:
     def outcomes(self) -> list[Outcome]:
         """The worst first. One broken profile does not stop the others."""
         targets = find_targets(self._path, self._head, self._base)
-        found = [(target, self._outcome(target)) for target in targets]
-        kept = [outcome for target, outcome in found if not _is_bystander(target, outcome)]
-        return sorted(kept or [found[0][1]], key=lambda each: (_WORST_FIRST.index(each.exit_code), not each.has_news))
+        # No review of a project that is gone can be green, so accepting its deletion has to leave it out.
+        gone = [target for target in targets if target.project_is_gone and self._acceptance.given]
+        found = [(target, self._outcome(target)) for target in targets if target not in gone or gone == targets]
+        kept = [outcome for target, outcome in found if not _is_bystander(target, outcome)] or [found[0][1]]
+        kept.sort(key=lambda outcome: (_WORST_FIRST.index(outcome.exit_code), not outcome.has_news))
+        if gone:
+            kept[0].hints.append(f"Deleted, and accepted as such: {listing([target.title for target in gone])}.")
+        return kept
 
     def _outcome(self, target: Target) -> Outcome:
         try:
@@ -79,7 +85,8 @@ class Reviewer:
         report = decide(review, comparison, self._evidence) if self._plan.mode == "gate" else comparison or review
         outcome = Outcome(target.title, report)
         unaccepted = comparison and not comparison.profile_change_accepted
-        if comparison and unaccepted and (comparison.baseline_profile_findings or target.deleted_profile):
+        deleted = target.deleted_profile or target.project_is_gone
+        if comparison and unaccepted and (comparison.baseline_profile_findings or deleted):
             outcome.hints.append(self._acceptance.how_to_give)
         if outcome.exit_code and review.coverage.assets_not_scanned and not self._settings.fetch_lfs:
             outcome.hints.append("To scan Blueprints and maps that are in Git LFS, set the input fetch-lfs: true.")
@@ -91,7 +98,7 @@ class Reviewer:
             return head.review().review, None
         # The baseline is looked for where it was, which is not always where the candidate is.
         base = baseline_in(replace(head, site=replace(target.base or target.head, files=self._head)), self._base)
-        if target.deleted_profile and self._head.names(target.head.folder):
+        if target.deleted_profile and not target.project_is_gone:
             # Its tables stay selected: others, with faults of their own, would be blamed on this change.
             kept = {name: getattr(base.profile, name) for name in ("table_paths", "sources", "builtins")}
             head = head.with_profile(head.profile.model_copy(update=kept))

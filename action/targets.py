@@ -21,6 +21,10 @@ class Target:
         return self.base.profile_file if self.base and not self.head.profile_file else None
 
     @property
+    def project_is_gone(self) -> bool:
+        return self.base is not None and not self.head.files.names(self.head.folder)
+
+    @property
     def title(self) -> str:
         return self.head.profile_file or self.deleted_profile or self.head.folder or "."
 

@@ -1,5 +1,6 @@
 """A loopback server that answers as GitHub's API is documented to."""
 
+import base64
 import json
 import re
 import threading
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
 TOKEN = "ghs_madeUpForTheseTests0123456789abcdefgh"
+BASIC = "Basic " + base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
 REPOSITORY = "studio/game"
 BOT = "github-actions[bot]"
 FORBIDDEN = {"message": "Resource not accessible by integration"}

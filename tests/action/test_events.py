@@ -14,6 +14,7 @@ def test_pull_request(broken, game, hub):
     assert expected.items() <= step.outputs.items()
     (error,) = step.annotations("error")
     assert (error.properties["file"], error.properties["line"]) == (SHOP, "2")
+    assert error.message.startswith('DT_Shop › smith: Item names "axe"')
     assert step.report["tables"][0]["removedRows"] == ["axe"]
     for page in (hub.comment, step.summary):
         assert "1 new Error" in page

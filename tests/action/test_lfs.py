@@ -2,9 +2,10 @@ import shutil
 
 import pytest
 
+from tests.action.hub import BASIC
 from tests.action.workflow import Workflow
 from tests.support.asset_writer import INT, Struct, asset, table
-from tests.support.projects import game_rule
+from tests.support.projects import game_rule, git
 
 pytestmark = pytest.mark.skipif(not shutil.which("git-lfs"), reason="Git LFS is not installed")
 
@@ -50,3 +51,12 @@ def test_an_object_that_the_server_lacks_is_not_green(flow, game):
     flow.open_pull()
     shutil.rmtree(game.root / ".git/lfs/objects")
     assert flow.run().code == 3
+
+
+def test_the_token_goes_to_the_servers_own_store_alone(flow, hub, elsewhere):
+    flow.open_pull()
+    for server, expected in ((hub, [BASIC]), (elsewhere, None)):
+        server.fail("POST", "/objects/batch", 404, times=9)
+        git(flow.clone, "config", "lfs.url", f"{server.url}/studio/game.git/info/lfs")
+        flow.run(comment="never", mode="check")
+        assert server.requests[0].headers.get_all("Authorization") == expected

@@ -166,7 +166,10 @@ def test_deleting_a_whole_project_is_not_green(monorepo, game):
     shutil.rmtree(game.root / "Beta")
     monorepo.open_pull()
     assert "Beta/rowtether.json was deleted" in monorepo.run().messages("error")
-    assert monorepo.run(accept_profile_change="true").code == 0
+    step = monorepo.run(accept_profile_change="true")
+    assert step.code == 0
+    assert "accepted as such: `Beta/rowtether.json`" in step.summary
+    assert monorepo.run(path="Beta", accept_profile_change="true").code == 3
 
 
 def test_a_project_with_no_tables_is_not_green_by_itself(monorepo):

@@ -5,10 +5,8 @@ import subprocess
 
 import pytest
 
-from tests.action.hub import TOKEN
+from tests.action.hub import BASIC, TOKEN
 from tests.support.projects import git
-
-BASIC = "Basic " + base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode()
 
 
 @pytest.mark.parametrize("how", ["redirect", "page"])

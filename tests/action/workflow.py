@@ -1,6 +1,5 @@
 """A repository on a server, the shallow clone that actions/checkout makes of it, and a runner's view of a step."""
 
-import base64
 import io
 import itertools
 import json
@@ -10,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from action.main import main
-from tests.action.hub import REPOSITORY, TOKEN
+from tests.action.hub import BASIC, REPOSITORY, TOKEN
 from tests.support.projects import column_rule, game_rule, git
 
 ITEMS, SHOP = "Content/DT_Items.csv", "Content/DT_Shop.csv"
@@ -151,7 +150,7 @@ class Workflow:
         written = log + step.summary + json.dumps(self.hub.comments)
         written += "".join(file.read_text(encoding="utf-8") for file in files if file.exists())
         assert TOKEN not in written
-        assert base64.b64encode(f"x-access-token:{TOKEN}".encode()).decode() not in written
+        assert BASIC.split()[1] not in written
         assert "Traceback" not in log, log
         assert {command.name for command in obeyed(log)} <= {"error", "warning", "notice"}
         assert bool(step.annotations("error")) == bool(code), log
