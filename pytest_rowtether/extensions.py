@@ -8,7 +8,7 @@ from typing import Any
 
 import pluggy
 
-from pytest_rowtether.errors import UsageError
+from pytest_rowtether.errors import Unavailable, UsageError
 from pytest_rowtether.profile.consistency import Takes
 from pytest_rowtether.review.judgement import Judgement, Operator
 from pytest_rowtether.review.operators import OPERATORS
@@ -26,6 +26,7 @@ __all__ = [
     "Operator",
     "Sheet",
     "Takes",
+    "Unavailable",
     "hookimpl",
     "load_extensions",
     "scalars",

@@ -1,0 +1,53 @@
+"""Times whole processes, in turn, so that each meets the same conditions. Needs Linux or macOS."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+ROWTETHER = str(Path(sys.executable).with_name("rowtether"))
+_BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+class Command(NamedTuple):
+    arguments: Sequence[str | Path]
+    exit_codes: tuple[int, ...] = (0,)
+    folder: Path | None = None
+    environment: Mapping[str, str] | None = None
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: bytes
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
+
+
+def _once(command: Command) -> Timing:
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        environment = {**os.environ, **(command.environment or {})}
+        process = subprocess.Popen(command.arguments, stdout=output, cwd=command.folder, env=environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode not in command.exit_codes:
+            sys.exit(f"{command.arguments} exited with {process.returncode}")
+        output.seek(0)
+        return Timing(seconds, usage.ru_maxrss * _BYTES_PER_RSS_UNIT / 2**20, output.read())
+
+
+def side_by_side(commands: Mapping[str, Command], runs: int) -> dict[str, Timing]:
+    """The median of each, after one round that warms the caches."""
+    rounds = [{name: _once(command) for name, command in commands.items()} for _ in range(runs + 1)][1:]
+    return {
+        name: rounds[0][name]._replace(seconds=statistics.median(each[name].seconds for each in rounds))
+        for name in commands
+    }

@@ -1,0 +1,75 @@
+"""Times rowtether beside its fastest peers, and checks every answer.
+
+usage: python -m benchmarks.versus --peers PYTHON --differ PYTHON [--runs N] [--seed S] [CASE ...]
+
+The first Python has `pandera[polars]` and `dataframely`; the second has `datacompy` and `dataframely`.
+"""
+
+import argparse
+import json
+import tempfile
+from pathlib import Path
+
+from benchmarks.inputs import make
+from benchmarks.timing import ROWTETHER, Command, Timing, side_by_side
+
+PEERS = Path(__file__).parent / "peers"
+CHECKS = {
+    "small": ("planted", 1_000),
+    "wide": ("many_tables", 100_000),
+    "tall": ("planted", 100_000),
+    "huge": ("planted", 1_000_000),
+}
+
+
+def check(case: str, folder: Path, options: argparse.Namespace) -> dict[str, Timing]:
+    shape, rows = CHECKS[case]
+    make(shape, folder, rows, options.seed)
+    commands = {
+        peer: Command([options.peers, PEERS / f"with_{peer}.py", folder]) for peer in ("pandera", "dataframely")
+    }
+    ours = Command([ROWTETHER, "check", folder, "--format", "json"], (1,))
+    timings = side_by_side({"rowtether": ours, **commands}, options.runs)
+    expected = json.loads((folder / "expected.json").read_bytes())
+    findings = json.loads(timings["rowtether"].output)["findings"]
+    found = {(f["state"], f["ruleId"], f["row"]) for f in findings if f["ruleId"] in expected["Fail"]}
+    assert found == {
+        (state, rule, row) for state in expected for rule, names in expected[state].items() for row in names
+    }
+    for peer in commands:
+        assert json.loads(timings[peer].output) == {rule: len(names) for rule, names in expected["Fail"].items()}, peer
+    return timings
+
+
+def compare(case: str, folder: Path, options: argparse.Namespace) -> dict[str, Timing]:
+    make("changed", folder, 100_000, options.seed)
+    commands = {
+        "rowtether": Command([ROWTETHER, "compare", folder, "--base", "HEAD~", "--format", "json"]),
+        "datacompy + dataframely": Command(
+            [options.differ, PEERS / "with_datacompy.py", folder.parent / "base", folder]
+        ),
+    }
+    timings = side_by_side(commands, options.runs)
+    ours, theirs = (json.loads(timing.output) for timing in timings.values())
+    assert len(ours["tables"][0]["changedCells"]) == theirs == 400
+    return timings
+
+
+def main() -> None:
+    cases = {**dict.fromkeys(CHECKS, check), "compare": compare}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", default=list(cases))
+    parser.add_argument("--peers", required=True)
+    parser.add_argument("--differ", required=True)
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--seed", type=int, default=11)
+    options = parser.parse_args()
+    for case in options.cases:
+        with tempfile.TemporaryDirectory() as scratch:
+            timings = cases[case](case, Path(scratch, "game"), options)
+        ours, *peers = (timing.seconds for timing in timings.values())
+        print(f"{case}: {min(peers) / ours:.2f}x;", "; ".join(f"{name} {timing}" for name, timing in timings.items()))
+
+
+if __name__ == "__main__":
+    main()
