@@ -8,7 +8,17 @@ from typing import Protocol
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pytest_rowtether.profile.model import RESERVED_IDS, ColumnRule, Expression, GameRule, Location, Profile, walk
+from pytest_rowtether import limits
+from pytest_rowtether.profile.model import (
+    RESERVED_IDS,
+    TOO_DEEP,
+    ColumnRule,
+    Expression,
+    GameRule,
+    Location,
+    Profile,
+    walk,
+)
 from pytest_rowtether.profile.patterns import TablePatterns, is_glob
 from pytest_rowtether.spelling import did_you_mean, shorten
 from pytest_rowtether.tables.cells.scalars import NUMBER
@@ -50,43 +60,55 @@ def inconsistencies(profile: Profile, operators: Signatures) -> Iterator[Problem
     for path in profile.sources:
         yield from _bad_path(path, ("sources", path), folder=True)
     patterns = None if profile.table_paths is None else TablePatterns(profile.table_paths)
-    rules: list[tuple[ColumnRule | GameRule, Location]] = [(rule, ("rules", i)) for i, rule in enumerate(profile.rules)]
-    rules += [(rule, ("gameRules", index)) for index, rule in enumerate(profile.game_rules)]
-    seen: dict[str, ColumnRule | GameRule] = {}
-    for rule, at in rules:
-        if problems := list(_bad_path(rule.table_path, (*at, "tablePath"))):
-            yield from problems
-        elif patterns and not patterns.selects(rule.table_path):
-            hint = did_you_mean(rule.table_path, patterns.literals) or " Add it there."
-            yield (*at, "tablePath"), f"{rule.table_path} is not selected by tablePaths.{hint}"
-        expressions = list(walk(rule.conditions, (*at, "conditions")))
-        twin = seen.setdefault(rule.id.lower().replace(" ", "") if at[0] == "rules" else rule.id.lower(), rule)
-        if isinstance(rule, ColumnRule):
-            yield from _bad_column_rule(rule, twin, at)
-        else:
-            expressions += walk(rule.checks, (*at, "checks"))
-            if rule.id.lower() in RESERVED_IDS or rule.id.startswith("ref:"):
-                yield (*at, "id"), f'the id "{rule.id}" is reserved. Choose another.'
-            elif twin is not rule:
-                yield (*at, "id"), f'the id "{shorten(rule.id)}" is used twice.'
-        for expression, place in expressions:
-            yield from _bad_expression(expression, place, operators)
+    first_of_field: dict[str, ColumnRule] = {}
+    for index, column_rule in enumerate(profile.rules):
+        at: Location = ("rules", index)
+        yield from _bad_table(column_rule.table_path, (*at, "tablePath"), patterns)
+        yield from _bad_column_rule(column_rule, first_of_field.setdefault(column_rule.key, column_rule), at)
+        yield from _bad_expressions(column_rule.conditions, (*at, "conditions"), operators)
+    first_of_id: dict[str, GameRule] = {}
+    for index, rule in enumerate(profile.game_rules):
+        at = ("gameRules", index)
+        yield from _bad_table(rule.table_path, (*at, "tablePath"), patterns)
+        yield from _bad_id(rule, first_of_id.setdefault(rule.id.lower(), rule), (*at, "id"))
+        yield from _bad_expressions(rule.conditions, (*at, "conditions"), operators)
+        yield from _bad_expressions(rule.checks, (*at, "checks"), operators)
+
+
+def _bad_table(path: str, at: Location, patterns: TablePatterns | None) -> Iterator[Problem]:
+    if problems := list(_bad_path(path, at)):
+        yield from problems
+    elif patterns and not patterns.selects(path):
+        hint = did_you_mean(path, patterns.literals) or " Add it there."
+        yield at, f"{shorten(path)} is not selected by tablePaths.{hint}"
 
 
 def _bad_path(path: str, at: Location, *, glob: bool = False, folder: bool = False) -> Iterator[Problem]:
     package = package_of(path)
-    if not package.startswith("/") or "\\" in path or (package.count("/") < 2 and not folder and not is_glob(path)):
+    is_mount = package.count("/") < 2 and not is_glob(path)
+    if not package.startswith("/") or "\\" in path or (is_mount and not folder):
         yield at, f'"{shorten(path)}" is not a table path. Write Content/Data/DT_Items.uasset as /Game/Data/DT_Items.'
+    elif path.endswith("/") and not folder:
+        yield at, f'"{shorten(path)}" is a folder.' + (" For the tables in it, add ** at its end." if glob else "")
     elif ".." in path.split("/"):
         yield at, 'a table path cannot hold "..".'
     elif is_glob(path) and not glob:
         yield at, "only tablePaths and waivers take globs."
 
 
-def _bad_column_rule(rule: ColumnRule, twin: ColumnRule | GameRule, at: Location) -> Iterator[Problem]:
-    for path in rule.targets:
-        yield from _bad_path(path, (*at, "targetTablePath"))
-    if isinstance(twin, ColumnRule) and twin is not rule:
+def _bad_id(rule: GameRule, twin: GameRule, at: Location) -> Iterator[Problem]:
+    if rule.id.lower() in RESERVED_IDS or rule.id.lower().startswith("ref:"):
+        yield at, f'the id "{shorten(rule.id)}" is reserved. Choose another.'
+    elif twin is not rule:
+        yield at, f'the id "{shorten(rule.id)}" is used twice.'
+
+
+def _bad_column_rule(rule: ColumnRule, twin: ColumnRule, at: Location) -> Iterator[Problem]:
+    if rule.target_table_path:
+        yield from _bad_path(rule.target_table_path, (*at, "targetTablePath"))
+    for index, path in enumerate(rule.target_table_paths):
+        yield from _bad_path(path, (*at, "targetTablePaths", index))
+    if twin is not rule:
         if not (rule.conditions and twin.conditions):
             remedy = "List several destinations in targetTablePaths, or give each rule conditions."
             yield at, f'the column rule "{rule.id}" is given twice. {remedy}'
@@ -103,12 +125,20 @@ def _bad_pattern(pattern: str, at: Location) -> Iterator[Problem]:
         yield at, f"{shorten(str(error))}. Patterns use RE2 syntax, which has no look-around or back-references."
 
 
+def _bad_expressions(expressions: list[Expression], at: Location, operators: Signatures) -> Iterator[Problem]:
+    for expression, place in walk(expressions, at):
+        if len(place) >= limits.NESTING:
+            yield place, TOO_DEEP
+            return
+        yield from _bad_expression(expression, place, operators)
+
+
 def _bad_expression(expression: Expression, at: Location, operators: Signatures) -> Iterator[Problem]:
     name = expression.operator
     if expression.is_group:
         groups = [group for group in (expression.all, expression.any, expression.not_) if group is not None]
-        if len(groups) > 1 or expression.field or name:
-            yield at, "a group has exactly one of all, any and not, and no field or operator of its own."
+        if len(groups) > 1 or expression.field or name or expression.value or expression.other_field:
+            yield at, "a group has exactly one of all, any and not, and no field, operator or value of its own."
         elif not groups[0]:
             yield at, "a group cannot be empty."
     elif not name or not (expression.field or name == "referenced"):

@@ -1,15 +1,18 @@
 """Validates a profile, and words its errors."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
 from pytest_rowtether.errors import ProfileError
 from pytest_rowtether.profile.consistency import Problem, Signatures, inconsistencies
 from pytest_rowtether.profile.document import Document
 from pytest_rowtether.profile.model import (
     BUILT_IN_IDS,
+    TOO_DEEP,
     ColumnRule,
     Expression,
     GameRule,
@@ -21,6 +24,7 @@ from pytest_rowtether.profile.model import (
 from pytest_rowtether.spelling import did_you_mean, shorten
 
 _MOST_SHOWN = 20
+_MOST_WORDED = 1000
 _HOLDERS: dict[str, type[Model]] = {"rules": ColumnRule, "gameRules": GameRule, "waivers": Waiver}
 
 
@@ -44,12 +48,7 @@ def build_profile(content: Any, operators: Signatures) -> tuple[Profile | None, 
     try:
         profile = Profile.model_validate(content)
     except ValidationError as error:
-        details = error.errors(include_url=False)[:1000]
-        misspelt = {detail["loc"][:-1] for detail in details if detail["type"] == "extra_forbidden"}
-        # A misspelt key is reported once, not also as a missing one.
-        return None, [
-            _problem(detail) for detail in details if detail["type"] != "missing" or detail["loc"][:-1] not in misspelt
-        ]
+        return None, _shape_problems(error.errors(include_url=False)[:_MOST_WORDED])
     problems = list(inconsistencies(profile, operators))
     return (None if problems else profile), problems
 
@@ -58,25 +57,47 @@ def _path(at: Location) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in at).lstrip(".")
 
 
-def _problem(detail: Any) -> Problem:
-    at: Location = tuple(step for step in detail["loc"] if not (isinstance(step, str) and "[" in step))
-    key, given = next((step for step in reversed(at) if isinstance(step, str)), "the profile"), detail["input"]
-    if detail["type"] == "extra_forbidden":
-        holder = Profile if len(at) == 1 else _HOLDERS[str(at[0])] if len(at) == 3 else Expression
-        known = [field.alias or name for name, field in holder.model_fields.items()]
-        return (
-            at,
-            f'unknown key "{shorten(key)}".{did_you_mean(key, known) or " The keys here are " + ", ".join(known) + "."}',
-        )
-    if detail["type"] == "missing" or (key == "reason" and detail["type"] == "string_pattern_mismatch"):
-        return at, f'"{key}" is required.'
-    if detail["loc"][-1:] == ("[key]",):
-        return at, f'unknown built-in check "{shorten(key)}".{did_you_mean(key, BUILT_IN_IDS)}'
-    if detail["type"] == "model_type":
+def _shape_problems(details: list[ErrorDetails]) -> list[Problem]:
+    """A misspelt key is reported once, not also as a missing one."""
+    misspelt = {detail["loc"][:-1] for detail in details if detail["type"] == "extra_forbidden"}
+    return [_problem(detail) for detail in details if detail["type"] != "missing" or detail["loc"][:-1] not in misspelt]
+
+
+def _problem(detail: ErrorDetails) -> Problem:
+    at, kind = detail["loc"], detail["type"]
+    if kind == "extra_forbidden":
+        return at, _unknown_key(at)
+    if detail["msg"].startswith("Recursion error"):
+        return at, TOO_DEEP
+    if kind == "model_type":
         return at, f"{_path(at) or 'the profile'} should be a mapping of keys to values."
-    if key == "value":
-        return at, '"value" should be text, a number, or a list of these.'
+    if at[:1] == ("builtins",) and at[2:] == ("[key]",):
+        return at[:2], f'unknown built-in check "{shorten(str(at[1]))}".{_hint(str(at[1]), BUILT_IN_IDS)}'
+    if "value" in at[2:]:  # Pydantic adds a step, and an error, for each type that it tried.
+        return at[: at.index("value") + 1], '"value" should be text, a number, or a list of these.'
+    key = next((step for step in reversed(at) if isinstance(step, str)), "the profile")
+    if kind == "missing" or (key == "reason" and kind == "string_pattern_mismatch"):
+        return at, f'"{key}" is required.'
+    return at, f'"{shorten(key)}": {_expectation(detail)}'
+
+
+def _unknown_key(at: Location) -> str:
+    holder = Profile if len(at) == 1 else _HOLDERS[str(at[0])] if len(at) == 3 else Expression
+    known = [field.alias or name for name, field in holder.model_fields.items()]
+    return f'unknown key "{shorten(str(at[-1]))}".{_hint(str(at[-1]), known)}'
+
+
+def _hint(word: str, known: Sequence[str]) -> str:
+    return did_you_mean(word, known) or f" The keys here are {', '.join(known)}."
+
+
+def _expectation(detail: ErrorDetails) -> str:
+    kind, given = detail["type"], detail["input"]
     expected = detail["msg"].removeprefix("Input ").replace(" after validation", "").partition(", unable")[0]
-    found = f', not "{shorten(given)}"' if isinstance(given, str) else ""
-    hint = did_you_mean(given, ["Error", "Warning", "Off"]) if detail["type"] == "literal_error" and found else ""
-    return at, f'"{key}": {expected[0].lower()}{expected[1:]}{found}.{hint}'
+    if kind.startswith("date_"):
+        expected = "should be a date written as YYYY-MM-DD"
+    expected = expected[0].lower() + expected[1:]
+    if not isinstance(given, str):
+        return f"{expected}."
+    choices = re.findall(r"'(\w+)'", expected) if kind == "literal_error" else []
+    return f'{expected}, not "{shorten(given)}".{did_you_mean(given, choices)}'

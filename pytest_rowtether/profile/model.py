@@ -7,19 +7,26 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from pytest_rowtether import limits
 from pytest_rowtether.unreal.paths import package_of
 
 BUILT_IN_IDS = ("handles", "asset-handles", "import", "source-drift")
 COVERAGE_ID = "coverage"
 RESERVED_IDS = (*BUILT_IN_IDS, COVERAGE_ID)
+TOO_DEEP = f"it is nested more than {limits.NESTING} deep."
 
 
 def _as_typed(value: Any) -> Any:
-    return str(value).lower() if isinstance(value, bool) else str(value) if isinstance(value, int | float) else value
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(value) if isinstance(value, int | float) else value
 
 
 def _capitalised(value: Any) -> Any:
-    return "Off" if value is False else value.strip().capitalize() if isinstance(value, str) else value
+    """A YAML library that rewrites a profile turns `Off` into false."""
+    if value is False or value == "false":
+        return "Off"
+    return value.strip().capitalize() if isinstance(value, str) else value
 
 
 def _listed(value: Any) -> Any:
@@ -105,6 +112,11 @@ class ColumnRule(Model):
         return f"ref:{package_of(self.table_path)}:{self.property_path}"
 
     @property
+    def key(self) -> str:
+        """The same for every spelling of its table and field."""
+        return self.id.lower().replace(" ", "")
+
+    @property
     def targets(self) -> list[str]:
         return [path for path in (self.target_table_path, *self.target_table_paths) if path]
 
@@ -162,5 +174,5 @@ class Profile(Model):
         """By id. Rules with conditions can share a field, and are then one rule."""
         grouped: dict[str, list[ColumnRule]] = {}
         for rule in self.rules:
-            grouped.setdefault(rule.id.lower().replace(" ", ""), []).append(rule)
+            grouped.setdefault(rule.key, []).append(rule)
         return {rules[0].id: rules for rules in grouped.values()}

@@ -13,11 +13,8 @@ def is_glob(entry: str) -> bool:
 
 
 def _compile(entry: str) -> re.Pattern[str]:
-    parts = re.split(r"(/\*\*/|\*\*+|\*|\?)", package_of(entry))
-    return re.compile(
-        "".join(_WILDCARDS.get(part, ".*" if part.startswith("**") else re.escape(part)) for part in parts),
-        re.IGNORECASE,
-    )
+    parts = re.split(r"(/\*\*/|\*\*|\*|\?)", re.sub(r"\*\*+", "**", package_of(entry)))
+    return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts), re.IGNORECASE)
 
 
 class TablePatterns:

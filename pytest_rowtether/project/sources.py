@@ -44,21 +44,35 @@ def _line_end_forms(data: bytes) -> Iterator[bytes]:
 
 
 def find_source(asset: Asset, files: Files, loader: Loader, named: Callable[[str], list[str]]) -> Source | None:
-    """`named` lists the project's text files that have a stem. Raises Unavailable if the recorded file is unreadable."""
-    recorded = asset.stored.source_file.replace("\\", "/")
-    if suffix(recorded) in loader.formats and (
-        file := _inside(files, join(posixpath.dirname(asset.table.file), recorded))
-    ):
-        try:
-            return Source(file, files.read(file))
-        except Unavailable as error:
-            raise Unavailable(f"its source {file} cannot be read: {error}") from None
+    """`named` lists the project's text files that have a stem. Raises Unavailable if the recorded one is unreadable."""
+    return _recorded(asset, files, loader) or _by_hash(asset, files, named) or _beside(asset, files, loader)
+
+
+def _recorded(asset: Asset, files: Files, loader: Loader) -> Source | None:
+    path = join(posixpath.dirname(asset.table.file), asset.stored.source_file)
+    file = _inside(files, path) if suffix(path) in loader.formats else None
+    if file is None:
+        return None
+    try:
+        return Source(file, files.read(file))
+    except Unavailable as error:
+        raise Unavailable(f"its source {file} cannot be read: {error}") from None
+
+
+def _by_hash(asset: Asset, files: Files, named: Callable[[str], list[str]]) -> Source | None:
+    """The file may have been moved since, or imported from a copy outside the repository."""
+    if not asset.stored.source_md5:
+        return None
+    recorded_stem = posixpath.splitext(posixpath.basename(join(asset.stored.source_file)))[0]
+    for file in dict.fromkeys(named(recorded_stem) + named(asset.table.name)):
+        with suppress(Unavailable):
+            if hash_state(data := files.read(file, download=False), asset) is Hash.SAME:
+                return Source(file, data)
+    return None
+
+
+def _beside(asset: Asset, files: Files, loader: Loader) -> Source | None:
     stem = posixpath.splitext(asset.table.file)[0]
-    if asset.stored.source_md5:
-        for file in dict.fromkeys(named(posixpath.splitext(posixpath.basename(recorded))[0]) + named(asset.table.name)):
-            with suppress(Unavailable):
-                if hash_state(data := files.read(file, download=False), asset) is Hash.SAME:
-                    return Source(file, data)
     for file in filter(None, (_inside(files, stem + end) for end in loader.formats)):
         with suppress(Unavailable):
             source = Source(file, files.read(file))

@@ -1,6 +1,5 @@
 """How two tables differ in value. Order, quoting and spelling are no difference."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,14 +8,14 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import decode
-from pytest_rowtether.tables.cells.equality import UNORDERED, canonical
+from pytest_rowtether.tables.cells.equality import canonical
 from pytest_rowtether.tables.table import Table
-from pytest_rowtether.unreal.paths import field_key
-from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, Pairs, Unknown, Value
+from pytest_rowtether.tables.text.agreement import mismatches
+from pytest_rowtether.unreal.values import UNTYPED, FieldType, Value
 
-_EXPORT_ROUNDING = 0.51e-6  # The engine exports six decimals.
-_FLOAT_ROUNDING = 1.3e-7
+_GUID_DIGITS = 32
 
 
 class CellChange(NamedTuple):
@@ -44,14 +43,17 @@ def difference(before: Table, after: Table) -> Difference:
     else:
         matches = pc.coalesce(arrays.look_up(after.names, before.names), arrays.look_up(after.keys(), before.keys()))
         old_rows, new_rows = matches.drop_null(), arrays.where(matches.is_valid())
-    pairs = {name: old for name in after.fields if (old := _same_field(before, name, after.fields[name]))}
-    cells = [change for name, old in pairs.items() for change in _changes(before, old, old_rows, after, name, new_rows)]
+    old_names = {name: old for name, type in after.fields.items() if (old := _same_field(before, name, type))}
+    cells = []
+    for name, old_name in old_names.items():
+        cells += _changes(name, before.cells(old_name), old_rows, after.cells(name), new_rows)
+    kept_fields = set(old_names.values())
     return Difference(
         arrays.where(pc.invert(arrays.marked(new_rows, len(after)))),
         arrays.where(pc.invert(arrays.marked(old_rows, len(before)))),
         sorted(cells, key=lambda change: change.after_row),
-        [name for name in after.fields if name not in pairs],
-        [name for name in before.fields if name not in pairs.values()],
+        [name for name in after.fields if name not in old_names],
+        [name for name in before.fields if name not in kept_fields],
     )
 
 
@@ -59,13 +61,11 @@ def _same_field(table: Table, name: str, type: FieldType) -> str | None:
     """A Blueprint field keeps its Guid when it is renamed."""
     if (found := table.find_field(name)) or not type.stored_name:
         return found
-    return next((old for old, other in table.fields.items() if other.stored_name[-32:] == type.stored_name[-32:]), None)
+    guid = type.stored_name[-_GUID_DIGITS:]
+    return next((old for old, other in table.fields.items() if other.stored_name.endswith(guid)), None)
 
 
-def _changes(
-    before: Table, old_name: str, old_rows: Array, after: Table, name: str, new_rows: Array
-) -> list[CellChange]:
-    old, new = before.cells(old_name), after.cells(name)
+def _changes(name: str, old: Cells, old_rows: Array, new: Cells, new_rows: Array) -> list[CellChange]:
     differing = arrays.where(pc.not_equal(old.raw.take(old_rows), new.raw.take(new_rows)))
     if not len(differing):
         return []
@@ -75,33 +75,6 @@ def _changes(
         old.type = new.type = new.type if old.type == UNTYPED else old.type
     found = zip(old_rows.to_pylist(), new_rows.to_pylist(), decode(old), decode(new), strict=True)
     changes = [CellChange(name, *change) for change in found]
-    if before.exact and not after.exact:
-        return [change for change in changes if not _imports_as(change.after, change.before, new.type)]
+    if old.exact and not new.exact:
+        return [change for change in changes if any(mismatches(change.before, change.after, new.type))]
     return [change for change in changes if canonical(change.before, old.type) != canonical(change.after, new.type)]
-
-
-def _imports_as(written: Value, stored: Value, type: FieldType, nested: bool = False) -> bool:
-    if isinstance(written, Unknown) and not written.trace:  # A default that no file shows.
-        return nested or not stored
-    if isinstance(written, float) and isinstance(stored, int | float):
-        relative = _FLOAT_ROUNDING if type.kind is not Kind.DOUBLE else 1e-14
-        return math.isclose(written, stored, rel_tol=relative, abs_tol=_EXPORT_ROUNDING)
-    if isinstance(written, dict) and isinstance(stored, dict):
-        members = {field_key(name): value for name, value in stored.items()}
-        return all(
-            _imports_as(value, members.get(field_key(name), ""), type.members.get(name, UNTYPED), True)
-            for name, value in written.items()
-        )
-    if isinstance(written, list) and isinstance(stored, list) and type.name not in UNORDERED:
-        pairs = zip(written, stored, strict=False)
-        return len(written) == len(stored) and all(_imports_as(*pair, type.element or UNTYPED, True) for pair in pairs)
-    if isinstance(written, Pairs) and isinstance(stored, Pairs):
-        new, old = (
-            {canonical(key, type.key or UNTYPED): value for key, value in side.entries} for side in (written, stored)
-        )
-        return new.keys() == old.keys() and all(
-            _imports_as(new[key], old[key], type.element or UNTYPED, True) for key in new
-        )
-    if isinstance(written, str) and isinstance(stored, str):  # Git may have changed the line ends.
-        written, stored = written.replace("\r\n", "\n"), stored.replace("\r\n", "\n")
-    return canonical(written, type) == canonical(stored, type)

@@ -1,114 +1,186 @@
 """`source-drift`: an asset and its source differ in value."""
 
-from collections import Counter
+from dataclasses import dataclass, replace
+
+import pyarrow.compute as pc
 
 from pytest_rowtether.project.sources import Hash
-from pytest_rowtether.review.builtins.pairing import Pairing, pairing
-from pytest_rowtether.review.judgement import quoted
+from pytest_rowtether.review.builtins.imports import severity_of
+from pytest_rowtether.review.builtins.pairing import Cause, ChangedCell, Pairing, named_rows, pairing
+from pytest_rowtether.review.judgement import quoted, shown_values
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Severity, State
 from pytest_rowtether.review.subject import Scope
-from pytest_rowtether.spelling import shorten
+from pytest_rowtether.spelling import count_of, shorten
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array, remembered
 from pytest_rowtether.tables.cells.causes import spreadsheet_damage
-from pytest_rowtether.tables.cells.decoding import show
-from pytest_rowtether.tables.cells.equality import first_unknown
-from pytest_rowtether.tables.diff import CellChange
+from pytest_rowtether.tables.cells.decoding import decode, show
+from pytest_rowtether.tables.cells.equality import canonical, first_unknown
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text.encoding import GARBLED
+from pytest_rowtether.tables.text.importing import hides_default, majority
 from pytest_rowtether.tables.text.row_names import row_name
-from pytest_rowtether.unreal.values import Unknown
+from pytest_rowtether.unreal.values import Value
 
-_DROPPING = {"surplus", "empty-surplus", "none-key", "case-key", "short-row"}
-_CONTEXTS = {
-    "edited": "The asset was edited in the editor; make the same change in {source} to keep it.",
-    "unrecorded": "No import is on record, so make the two agree or delete {source} if it is not used.",
-    "changed": "{source} is not the file that was imported; find out which is newer before you reimport.",
-    "alone": "This change edits {source} but not the asset, which is what ships; reimport it and commit the asset.",
+_ADVICE = {
+    Hash.SAME: "The asset was edited in the editor; make the same change in {} to keep it.",
+    Hash.NOT_RECORDED: "No import is on record, so make the two agree or delete {} if it is not used.",
+    Hash.CHANGED: "{} is not the file that was imported; find out which is newer before you reimport.",
 }
+_CHANGED_ALONE = "This change edits {} but not the asset, which is what ships; reimport it and commit the asset."
+_RESOLVABLE = "Either that asset was added after the import, or the field was cleared in the editor."
+_VALUE_LENGTH = 500
+_SHARED_START = 40
+_CONTEXT = 30
+
+
+@dataclass
+class _Report:
+    pair: Pairing
+    outcome: Outcome
+    severity: Severity
+    advice: str
+
+    def drift(
+        self, kind: str, effect: str, row: str, line: int | None, field: str | None = None, value: str | None = None
+    ) -> None:
+        self.outcome.add(
+            State.FAIL,
+            kind,
+            f"A reimport would {effect}. {self.advice}",
+            (self.pair.written.file, line),
+            row,
+            field,
+            value and shorten(value, _VALUE_LENGTH),
+            about=value or "",
+            severity=self.severity,
+        )
+
+    def doubt(self, kind: str, message: str, row: str | None, line: int | None, field: str) -> None:
+        self.outcome.add(State.NOT_EVALUABLE, kind, message, (self.pair.written.file, line), row, field)
 
 
 def check_drift(scope: Scope, table: Table, outcome: Outcome, limit: int | None) -> None:
     pair = pairing(scope, table)
-    if pair and not (pair.hash is Hash.SAME and any(remark.kind == "layout" for remark in pair.written.remarks)):
-        context = {Hash.SAME: "edited", Hash.NOT_RECORDED: "unrecorded", Hash.CHANGED: "changed"}[pair.hash]
-        context = "alone" if scope.project.source_changed_alone(table.package) else context
-        severity = scope.profile.builtins.get("source-drift", "Error" if context in ("changed", "alone") else "Warning")
-        assert severity != "Off"
-        advice = _CONTEXTS[context].format(source=pair.written.file.rpartition("/")[2])
-        _report_rows(pair, outcome, severity, advice)
-        _report_cells(pair, outcome, severity, advice)
+    pair = None if pair and pair.import_failed() else pair  # `import` has said all that there is to say.
+    if pair:
+        alone = bool(scope.project.source_changed_alone(table.package))
+        advice = (_CHANGED_ALONE if alone else _ADVICE[pair.hash]).format(pair.written.file.rpartition("/")[2])
+        report = _Report(pair, outcome, severity_of(scope, outcome, alone or pair.hash is Hash.CHANGED), advice)
+        _report_added(pair, report)
+        _report_removed(pair, report)
+        _report_cells(pair, report)
+        for field, type in pair.written.fields.items():
+            if hides_default(type) and field in pair.stored.fields:
+                _report_resets(pair, field, report)
     outcome.settle_by_findings(applies=pair is not None)
 
 
-def _report_rows(pair: Pairing, outcome: Outcome, severity: Severity, advice: str) -> None:
-    explained = {row_name(remark.row or "").lower() for remark in pair.written.remarks if remark.kind in _DROPPING}
-    added, removed = (
-        pair.written.names.take(pair.difference.added).to_pylist(),
-        pair.stored.names.take(pair.difference.removed).to_pylist(),
-    )
-    padded = {name.lstrip("0"): name for name in removed if name.isdigit()}
-    for name, place in zip(added, pair.written.places(pair.difference.added), strict=True):
-        if GARBLED not in name and not (pair.hash is Hash.SAME and name.lower() in explained):
-            damage = spreadsheet_damage(name, padded.get(name.lstrip("0"), ""))
-            message = f"A reimport would add this row, which the asset lacks{damage and f' ({damage})'}. {advice}"
-            outcome.add(State.FAIL, "row-added", message, place, name, severity=severity)
-    garbled = any(GARBLED in name for name in added)
-    for name in removed:
-        if name.lower() not in explained and not (garbled and not (name.isascii() and "?" not in name)):
-            message = f"A reimport would delete this row, which the source lacks. {advice}"
-            outcome.add(State.FAIL, "row-removed", message, (pair.written.file, None), name, severity=severity)
+def _noted(pair: Pairing, *kinds: str) -> set[str]:
+    return {row_name(row).lower() for row in pair.rows_noted(*kinds)}
 
 
-def _report_cells(pair: Pairing, outcome: Outcome, severity: Severity, advice: str) -> None:
-    changes = [change for change in pair.difference.cells if not _is_explained(pair, change)]
-    defaults = {field: _likely_default(pair, field) for field in {change.field for change in changes}}
-    rows = arrays.integers([change.after_row for change in changes])
-    for change, name, place in zip(
-        changes, pair.written.names.take(rows).to_pylist(), pair.written.places(rows), strict=True
-    ):
-        field, before, after = change.field, show(change.before), show(change.after)
-        unwritten, default = defaults[field]
-        if change.after_row in unwritten and (
-            pair.stored.cells(field).raw[change.before_row].as_py() == default or before in ("", "None")
-        ):
+def _damage(written: str, stored: str) -> str:
+    damage = "" if spreadsheet_damage(stored) else spreadsheet_damage(written, stored)
+    return damage and f" ({damage})"
+
+
+def _report_added(pair: Pairing, report: _Report) -> None:
+    dropped = _noted(pair, "empty-surplus", "none-key", "short-row") if pair.hash is Hash.SAME else set()
+    removed = pair.stored.names.take(pair.difference.removed).to_pylist()
+    by_digits = {name.lstrip("0"): name for name in removed if name.isdigit()}
+    for name, line in named_rows(pair.written, pair.difference.added):
+        if GARBLED not in name and name.lower() not in dropped:
+            damage = _damage(name, by_digits.get(name.lstrip("0"), ""))
+            report.drift("row-added", f"add this row, which the asset lacks{damage}", name, line)
+
+
+def _report_removed(pair: Pairing, report: _Report) -> None:
+    dropped, has_comments = _noted(pair, "surplus"), bool(pair.rows_noted("comment"))
+    has_garbled = GARBLED.encode() in arrays.content(pair.written.names)
+    for name in pair.stored.names.take(pair.difference.removed).to_pylist():
+        is_comment = has_comments and name.startswith(("#", "//"))
+        is_garbled = has_garbled and ("?" in name or not name.isascii())
+        if not (is_comment or is_garbled or name.lower() in dropped):
+            report.drift("row-removed", "delete this row, which the source lacks", name, None)
+
+
+def _report_cells(pair: Pairing, report: _Report) -> None:
+    twins = set(pair.rows_noted("case-key"))
+    for cell in pair.changed_cells():
+        if GARBLED in cell.row or cell.row in twins or _is_left_to_default(pair, cell):
             continue
-        if unknown := first_unknown(change.before):
-            message = (
-                f"{field} cannot be compared with its source, since the asset's value cannot be read: {unknown.cause}."
-            )
-            outcome.add(State.NOT_EVALUABLE, "unreadable", message, place, name, field)
-        elif isinstance(change.after, Unknown):
-            message = f"{field} is {quoted(before)} in the asset and empty in the source. A reimport would set it to a C++ default that no file shows."
-            outcome.add(State.NOT_EVALUABLE, "default", message, place, name, field, before)
-        else:
-            damage = spreadsheet_damage(after, before)
-            message = f"A reimport would change {field} from {_contrast(before, after)} to {_contrast(after, before)}{damage and f' ({damage})'}. {advice}"
-            outcome.add(
-                State.FAIL, "cell", message, place, name, field, shorten(after, 500), about=after, severity=severity
-            )
+        field = cell.change.field
+        if Cause.DRIFT in cell.causes:
+            before, after = show(cell.change.before), show(cell.change.after)
+            damage = _damage(pair.written.cells(field).trimmed()[cell.change.after_row].as_py(), before)
+            effect = f"change {field} from {_contrast(before, after)} to {_contrast(after, before)}{damage}"
+            report.drift("cell", effect, cell.row, cell.line, field, after)
+        elif part := cell.causes.get(Cause.RESOLVABLE):
+            effect = f"set {field} to {quoted(str(part.written))}, where the asset holds None"
+            replace(report, advice=_RESOLVABLE).drift("cell", effect, cell.row, cell.line, field, str(part.written))
+        elif part := cell.causes.get(Cause.UNKNOWN):
+            side = "asset" if first_unknown(part.stored) else "source"
+            unknown = first_unknown([part.stored, part.written])
+            assert unknown is not None
+            message = f"{field} cannot be compared, since its value in the {side} cannot be read: {unknown.cause}."
+            report.doubt("unreadable", message, cell.row, cell.line, field)
 
 
-def _is_explained(pair: Pairing, change: CellChange) -> bool:
-    """By a finding of `import`."""
-    unreadable = first_unknown(change.after)
-    return bool(unreadable and unreadable.trace) or GARBLED in show(change.after) or bool(pair.unresolved(change))
-
-
-def _likely_default(pair: Pairing, field: str) -> tuple[set[int], str | None]:
-    """The rows that the source leaves empty, and what most of them hold in the asset, if several agree."""
+@remembered
+def _unwritten(pair: Pairing, field: str) -> Array:
+    """For each row of the source, whether it gives the field no value."""
     assert pair.written.written is not None
-    rows = arrays.where(pair.written.written(field).is_null())
-    stored = arrays.look_up(pair.written.keys().take(rows), pair.stored.keys()).drop_null()
-    held = Counter(pair.stored.cells(field).raw.take(stored).to_pylist()).most_common(1)
-    agreed = held and held[0][1] > max(1, len(stored) / 2) and pair.written.fields[field].default is None
-    return set(rows.to_pylist()), held[0][0] if agreed else None
+    return pair.written.written(field).is_null()
+
+
+@remembered
+def _presumed_default(pair: Pairing, field: str) -> str | None:
+    """What most of the rows that the source gives no value hold in the asset."""
+    rows = pair.stored_rows().filter(_unwritten(pair, field)).drop_null()
+    return majority(pair.stored.cells(field).raw.take(rows))
+
+
+def _is_left_to_default(pair: Pairing, cell: ChangedCell) -> bool:
+    """Whether the cell differs only if the struct's default is what we take it for."""
+    field = cell.change.field
+    type, unwritten = pair.written.fields[field], _unwritten(pair, field)
+    if type.default is not None or not unwritten[cell.change.after_row].as_py():
+        return False
+    if hides_default(type):
+        return True
+    held = pair.stored.cells(field).raw[cell.change.before_row].as_py()
+    return field not in pair.written.given and held == _presumed_default(pair, field)
+
+
+def _report_resets(pair: Pairing, field: str, report: _Report) -> None:
+    """Rows with no value all get one default. So even if it is unknown, those that differ now would change."""
+    rows = arrays.where(pc.and_(_unwritten(pair, field), pair.stored_rows().is_valid()))
+    no_column = field not in pair.written.given
+    if not len(rows) or (no_column and pair.asset.stored.preserve_existing_values):
+        return
+    held, default = pair.stored.cells(field).subset(pair.stored_rows().take(rows)), _presumed_default(pair, field)
+    odd = arrays.where(held.raw.is_valid() if default is None else pc.not_equal(held.raw, arrays.text(default)))
+    for (name, line), value in zip(named_rows(pair.written, rows.take(odd)), shown_values(held, odd), strict=True):
+        effect = f"reset {field} from {quoted(value)} to the struct's default, since the source gives no value"
+        report.drift("reset", effect, name, line, field)
+    [first] = decode(held.subset(arrays.integers([0])))
+    if not (len(odd) or no_column or _is_zero(first)):
+        [(_, line)] = named_rows(pair.written, rows[:1])
+        message = (
+            f"{field} is empty in {count_of(len(rows), 'row')} of the source, and {quoted(show(first))} in the asset. "
+            "No file shows whether that is its C++ default. Write the value in, or reimport."
+        )
+        report.doubt("default", message, None, line, field)
+
+
+def _is_zero(value: Value) -> bool:
+    return all(map(_is_zero, value.values())) if isinstance(value, dict) else not canonical(value)
 
 
 def _contrast(value: str, other: str) -> str:
     """Quote a long value from where it starts to differ."""
-    same = next(
-        (index for index, pair in enumerate(zip(value, other, strict=False)) if pair[0] != pair[1]),
-        min(len(value), len(other)),
-    )
-    return quoted(value if same < 60 else "…" + value[same - 30 :])
+    differences = (index for index, (one, two) in enumerate(zip(value, other, strict=False)) if one != two)
+    same = next(differences, min(len(value), len(other)))
+    return quoted(value if same < _SHARED_START else "…" + value[same - _CONTEXT :])

@@ -1,166 +1,144 @@
 """`import`: what the engine drops or garbles when it imports a text file."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pyarrow.compute as pc
 
 from pytest_rowtether.project.sources import Hash
-from pytest_rowtether.review.builtins.pairing import Pairing, pairing
-from pytest_rowtether.review.judgement import quoted, shown_values
+from pytest_rowtether.review.builtins.cell_faults import MISSING_COMMA, MissingComma, cell_faults
+from pytest_rowtether.review.builtins.pairing import Cause, Pairing, named_rows, pairing
+from pytest_rowtether.review.judgement import quoted
 from pytest_rowtether.review.outcome import Outcome
-from pytest_rowtether.review.results import State
+from pytest_rowtether.review.results import Severity, State
 from pytest_rowtether.review.subject import Scope
-from pytest_rowtether.spelling import count_of
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import Array, remembered
-from pytest_rowtether.tables.cells import causes, scalars
+from pytest_rowtether.tables.arrays import remembered
+from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import decode, show
-from pytest_rowtether.tables.cells.equality import first_unknown
+from pytest_rowtether.tables.cells.equality import canonical
 from pytest_rowtether.tables.table import Remark, Table
+from pytest_rowtether.tables.text.agreement import mismatches
 from pytest_rowtether.tables.text.encoding import GARBLED
-from pytest_rowtether.tables.text.row_names import row_name
-from pytest_rowtether.unreal.values import NUMBERS, Kind
+from pytest_rowtether.tables.text.importing import MisspeltColumn
+from pytest_rowtether.tables.text.row_names import DROPPING, row_name
+from pytest_rowtether.unreal.paths import object_path
+from pytest_rowtether.unreal.values import Kind
 
-_MISSING_COMMA = re.compile(r"\S\s+\w+\s*=")
-_DAMAGED_KEY = f"^(?:{causes.SPREADSHEET_ERROR}|{causes.SPREADSHEET_DATE}|{causes.SPREADSHEET_EXPONENT})$"
-_LITERAL = (Kind.STRING, Kind.TEXT, Kind.UNTYPED)
+_STILL_LOST = " The asset was imported from this file, and lacks that data."
 
 
 def check_import(scope: Scope, table: Table, outcome: Outcome, limit: int | None) -> None:
-    pair = pairing(scope, table)
-    written = pair.written if pair else None if table.exact else table
-    if written is not None:
-        for remark in [*_remarks(written), *(_unresolved(pair) if pair else [])]:
-            lost = remark.loses_data and (pair is None or (pair.hash is Hash.SAME and _asset_lacks(pair, remark)))
-            severity = scope.profile.builtins.get("import", "Error" if lost else "Warning")
-            assert severity != "Off"
-            message = remark.message + (
-                " The asset was imported from this file, and lacks that data." if lost and pair else ""
-            )
-            about = f"{remark.value or ''}" if remark.row is None else ""
-            outcome.add(
-                State.FAIL,
-                remark.kind,
-                message,
-                (written.file, remark.line),
-                remark.row,
-                remark.field,
-                remark.value,
-                about=about,
-                severity=severity,
-            )
-    outcome.settle_by_findings(applies=written is not None)
+    if pair := pairing(scope, table):
+        for remark in [*pair.written.remarks, *cell_faults(pair.written), *_lost_references(pair)]:
+            lost = remark.loses_data and pair.hash is Hash.SAME and _asset_lacks(pair, remark)
+            _report(scope, outcome, pair.written, remark, lost, _STILL_LOST if lost else "")
+    elif not table.exact:
+        for remark in [*table.remarks, *cell_faults(table), *_blueprints_for_classes(scope, table)]:
+            _report(scope, outcome, table, remark, remark.loses_data)
+    outcome.settle_by_findings(applies=pair is not None or not table.exact)
+
+
+def severity_of(scope: Scope, outcome: Outcome, is_error: bool) -> Severity:
+    """The profile's setting for a check, if it has one, holds for every finding."""
+    if outcome.rule_id in scope.profile.builtins:
+        return outcome.severity
+    return "Error" if is_error else "Warning"
+
+
+def _report(scope: Scope, outcome: Outcome, written: Table, remark: Remark, lost: bool, ending: str = "") -> None:
+    outcome.add(
+        State.FAIL,
+        remark.kind,
+        remark.message + ending,
+        (written.file, remark.line),
+        remark.row,
+        remark.field,
+        remark.value,
+        severity=severity_of(scope, outcome, lost),
+    )
 
 
 def _asset_lacks(pair: Pairing, remark: Remark) -> bool:
     """Someone may have repaired the asset by hand."""
+    if isinstance(remark, MisspeltColumn):
+        return _column_is_missing(pair, remark)
+    if isinstance(remark, MissingComma):
+        return _member_is_missing(pair, remark)
     if remark.kind == "surplus":
-        return pair.stored.find_row(row_name(remark.row or "")) is None
+        return arrays.fold_word(row_name(remark.row or "")) not in _rows_only_in_asset(pair)
+    if remark.kind in DROPPING:  # They can have been put back only under other names.
+        return len(_rows_only_in_asset(pair)) < len(pair.rows_noted(*DROPPING))
     if remark.kind == "layout":
-        return bool(len(pair.difference.added))
+        return pair.import_failed()
     if remark.kind == "code-page":
-        garbled = (change for change in pair.difference.cells if GARBLED in show(change.after))
-        return any("?" in show(change.before) for change in garbled) or _holds_garbled(pair.stored)
+        return _is_garbled(pair)
     return remark.kind != "unknown-column"  # A field that the struct has since lost leaves one behind.
 
 
-def _holds_garbled(table: Table) -> bool:
-    return any(GARBLED.encode() in arrays.content(table.cells(name).raw) for name in table.fields)
-
-
-def _unresolved(pair: Pairing) -> Iterator[Remark]:
-    changes = [(change, lost[0]) for change in pair.difference.cells if (lost := pair.unresolved(change))]
-    rows = arrays.integers([change.after_row for change, _ in changes])
-    for (change, path), name, (_, line) in zip(
-        changes, pair.written.names.take(rows).to_pylist(), pair.written.places(rows), strict=True
-    ):
-        written = pair.written.cells(change.field).raw[change.after_row].as_py()
-        hint = (
-            f"A class field needs the class, {path}_C."
-            if "Blueprint'" in written and not path.endswith("_C")
-            else "Correct the path, and reimport."
-        )
-        message = f"{change.field} names {quoted(path)}, which did not resolve, so the import stored None. {hint}"
-        yield Remark("unresolved", message, True, name, change.field, path, line)
-
-
 @remembered
-def _remarks(table: Table) -> list[Remark]:
-    found = [*table.remarks, *_damaged_keys(table)]
-    padded: list[Remark] = []
-    for name in table.fields:
-        cells = table.cells(name)
-        found += _unreadable_cells(table, name, cells)
-        padded += _padded_cells(table, name, cells)
-    if padded and not any(remark.kind == "padding" for remark in found):
-        where = ", ".join(str(remark.field) for remark in padded[:5]) + (
-            f" and {count_of(len(padded) - 5, 'more column')}" if padded[5:] else ""
-        )
-        found.append(
-            replace(
-                padded[0],
-                message=f"Cells of {where} have spaces around their values, which the engine keeps or trips over. Remove them.",
-            )
-        )
-    return found
+def _rows_only_in_asset(pair: Pairing) -> set[str]:
+    return set(pair.stored.keys().take(pair.difference.removed).to_pylist())
 
 
-def _at(table: Table, rows: Array) -> Iterator[tuple[str, int | None]]:
-    return zip(table.names.take(rows).to_pylist(), (line for _, line in table.places(rows)), strict=True)
+def _column_is_missing(pair: Pairing, remark: MisspeltColumn) -> bool:
+    type, rows = pair.stored.fields[remark.meant], pair.stored_rows()
+    stored = decode(pair.stored.cells(remark.meant).subset(rows.drop_null()))
+    written = decode(Cells(remark.cells.filter(rows.is_valid()).fill_null(arrays.text("")), type))
+    differing = [old for old, new in zip(stored, written, strict=True) if any(mismatches(old, new, type))]
+    return bool(differing) and (pair.is_uniform(remark.meant) or not any(canonical(old, type) for old in differing))
 
 
-def _damaged_keys(table: Table) -> Iterator[Remark]:
-    keys = arrays.content(table.names)
-    if any(mark in keys for mark in b"#-/.+"):
-        rows = arrays.where(pc.match_substring_regex(table.names, _DAMAGED_KEY))
-        # A table whose every key is a date is a calendar.
-        for name, line in _at(table, rows) if len(rows) < max(len(table), 2) else []:
+def _member_is_missing(pair: Pairing, remark: MissingComma) -> bool:
+    field, row = str(remark.field), pair.stored_rows().slice(remark.position, 1)
+    if row.null_count:
+        return False
+    cells = pair.written.cells(field)
+    repaired = MISSING_COMMA.sub(",", cells.raw[remark.position].as_py())
+    [stored], [meant] = (
+        decode(pair.stored.cells(field).subset(row)),
+        decode(Cells(arrays.strings([repaired]), cells.type)),
+    )
+    return any(mismatches(stored, meant, cells.type))
+
+
+def _is_garbled(pair: Pairing) -> bool:
+    """The engine leaves question marks or U+FFFD, depending on its version."""
+    columns = [pair.stored.names, *(pair.stored.cells(name).raw for name in pair.stored.fields)]
+    if any(GARBLED.encode() in arrays.content(column) for column in columns):
+        return True
+    parts = [cell.causes[Cause.GARBLED] for cell in pair.changed_cells() if Cause.GARBLED in cell.causes]
+    in_cells = any(show(part.stored).count("?") > show(part.written).count("?") for part in parts)
+    return in_cells or any("?" in name for name in _rows_only_in_asset(pair))
+
+
+def _lost_references(pair: Pairing) -> Iterator[Remark]:
+    for cell in pair.changed_cells():
+        field = cell.change.field
+        if part := cell.causes.get(Cause.NOT_A_CLASS):
+            yield _not_a_class(field, str(part.written), part.stored == "None", cell.row, cell.line)
+        elif part := cell.causes.get(Cause.UNRESOLVED):
+            path = str(part.written)
+            message = f"{field} names {quoted(path)}, which is not in the project, so the import stored None."
             yield Remark(
-                "spreadsheet",
-                f"The row is named {quoted(name)}: {causes.spreadsheet_damage(name)}.",
-                row=name,
-                value=name,
-                line=line,
+                "unresolved", f"{message} Correct the path, and reimport.", True, cell.row, field, path, cell.line
             )
 
 
-def _unreadable_cells(table: Table, field: str, cells: Cells) -> Iterator[Remark]:
-    if cells.kind in (*_LITERAL, Kind.NAME):
-        if cells.may_hold("#"):
-            rows = arrays.where(pc.match_substring_regex(cells.text(), f"^{causes.SPREADSHEET_ERROR}$"))
-            for (name, line), value in zip(_at(table, rows), shown_values(cells, rows), strict=True):
-                yield Remark(
-                    "spreadsheet",
-                    f"{field} is {quoted(value)}: {causes.spreadsheet_damage(value)}.",
-                    False,
-                    name,
-                    field,
-                    value,
-                    line,
-                )
-        return
-    suspects = arrays.where(scalars.numbers(cells).is_null() if cells.kind in NUMBERS else cells.text().is_valid())
-    unknowns = [first_unknown(value) for value in decode(cells.subset(suspects))]
-    faults = [
-        (row, unknown) for row, unknown in zip(suspects.to_pylist(), unknowns, strict=True) if unknown and unknown.trace
-    ]
-    for (_, unknown), (name, line) in zip(faults, _at(table, arrays.integers([row for row, _ in faults])), strict=True):
-        lost = (
-            cells.kind not in NUMBERS
-            and not unknown.trace.startswith("(")
-            and bool(_MISSING_COMMA.search(unknown.trace))
-        )
-        cause = "a comma is missing, and the members after it are lost" if lost else unknown.cause
-        message = f"{field} holds {quoted(unknown.trace)}, which the engine will not import as written: {cause}."
-        yield Remark("unreadable-cell", message, lost, name, field, unknown.trace[:500], line)
+def _not_a_class(field: str, path: str, lost: bool, row: str, line: int | None) -> Remark:
+    message = f"{field} names a Blueprint where its class is needed, so an import stores None. Write {path}_C."
+    return Remark("not-a-class", message, lost, row, field, path, line)
 
 
-def _padded_cells(table: Table, field: str, cells: Cells) -> list[Remark]:
-    """Prose may well end in a space. A single word is a name or a number, where it does harm."""
-    if cells.kind in (Kind.STRING, Kind.TEXT) or cells.trimmed().equals(cells.raw):
-        return []
-    rows = arrays.where(pc.match_substring_regex(cells.raw, r"^\s+\S+\s*$|^\S+\s+$"))[:1]
-    return [Remark("padding", "", row=name, field=field, line=line) for name, line in _at(table, rows)]
+def _blueprints_for_classes(scope: Scope, table: Table) -> Iterator[Remark]:
+    """No type says that a field holds classes, but the asset's values do."""
+    for field, type in table.fields.items():
+        if (type.element or type).kind is not Kind.OBJECT:
+            continue
+        written = compound.each(table.cells(field))
+        found = arrays.where(pc.match_substring_regex(written.raw, r"Blueprint'.*([^C\"]|[^_]C)\"?'"))
+        asset = scope.project.asset(table.package) if len(found) else None
+        if asset and pc.ends_with(scalars.words(compound.each(asset.table.cells(field))), "_C").true_count:
+            paths = map(object_path, written.raw.take(found).to_pylist())
+            for path, (row, line) in zip(paths, named_rows(table, written.rows_at(found)), strict=True):
+                yield _not_a_class(field, path, True, row, line)

@@ -1,45 +1,128 @@
 """An asset beside the preview of its source, which `import` and `source-drift` both look at."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.sources import Hash, hash_state
 from pytest_rowtether.review.subject import Scope
-from pytest_rowtether.tables.arrays import remembered
-from pytest_rowtether.tables.cells.equality import canonical
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array, remembered
+from pytest_rowtether.tables.asset_table import Asset
+from pytest_rowtether.tables.cells.decoding import show
+from pytest_rowtether.tables.cells.equality import first_unknown
 from pytest_rowtether.tables.diff import CellChange, Difference, difference
 from pytest_rowtether.tables.table import Table
-from pytest_rowtether.unreal.values import FieldType, Kind, Pairs, Value
+from pytest_rowtether.tables.text.agreement import Mismatch, mismatches, miswritten_parts
+from pytest_rowtether.tables.text.encoding import GARBLED
+from pytest_rowtether.tables.text.importing import TextTable
+from pytest_rowtether.unreal.paths import package_of
+from pytest_rowtether.unreal.values import Kind, Unknown
+
+
+class Cause(Enum):
+    """Why part of a cell differs. `import` reports the first four."""
+
+    MISWRITTEN = auto()
+    GARBLED = auto()
+    UNRESOLVED = auto()
+    NOT_A_CLASS = auto()
+    RESOLVABLE = auto()
+    UNKNOWN = auto()
+    DRIFT = auto()
+
+
+class ChangedCell(NamedTuple):
+    change: CellChange
+    row: str
+    line: int | None
+    causes: dict[Cause, Mismatch]
+    """With the first part that each applies to."""
 
 
 @dataclass
 class Pairing:
-    stored: Table
-    written: Table
+    project: Project
+    asset: Asset
+    written: TextTable
     hash: Hash
     difference: Difference
+    memo: dict[Any, Any] = field(default_factory=dict)
 
-    def unresolved(self, change: CellChange) -> list[str]:
-        """The hard references that the import stored as null, if that is all that differs in the cell."""
-        type = self.stored.fields[change.field]
-        lost: list[str] = []
-        return lost if self.hash is Hash.SAME and _null_references(change.before, change.after, type, lost) else []
+    @property
+    def stored(self) -> Table:
+        return self.asset.table
+
+    @remembered
+    def stored_rows(self) -> Array:
+        """For each row of the source, its position in the asset, or null."""
+        return arrays.look_up(self.written.keys(), self.stored.keys())
+
+    @remembered
+    def rows_noted(self, *kinds: str) -> list[str]:
+        return [remark.row or "" for remark in self.written.remarks if remark.kind in kinds]
+
+    def is_uniform(self, name: str) -> bool:
+        """Whether every row of the asset holds the same, as it does in a field that an import did not fill."""
+        return len(self.stored.cells(name).raw.unique()) <= 1
+
+    @remembered
+    def import_failed(self) -> bool:
+        """Whether the asset is still what the engine made of a file whose header or separator it does not accept."""
+        if self.hash is not Hash.SAME or not self.rows_noted("layout"):
+            return False
+        changed = {change.field for change in self.difference.cells}
+        no_row_arrived = len(self.difference.added) == len(self.written) > 0
+        return no_row_arrived or (bool(changed) and all(map(self.is_uniform, changed)))
+
+    @remembered
+    def changed_cells(self) -> list[ChangedCell]:
+        changes = self.difference.cells
+        rows = named_rows(self.written, [change.after_row for change in changes])
+        return [ChangedCell(change, *row, self._causes(change)) for change, row in zip(changes, rows, strict=True)]
+
+    def _causes(self, change: CellChange) -> dict[Cause, Mismatch]:
+        found: dict[Cause, Mismatch] = {}
+        for part in mismatches(change.before, change.after, self.written.fields[change.field]):
+            found.setdefault(self._cause(change, part), part)
+        return found
+
+    def _cause(self, change: CellChange, part: Mismatch) -> Cause:
+        if first_unknown(part.stored) or (isinstance(change.after, Unknown) and not change.after.trace):
+            return Cause.UNKNOWN
+        if any(miswritten_parts(part.written)):
+            return Cause.MISWRITTEN
+        if GARBLED in show(part.written) and self.rows_noted("code-page"):
+            return Cause.GARBLED
+        if part.type.kind is Kind.OBJECT and isinstance(part.written, str) and part.written != "None":
+            return self._reference_cause(change, str(part.stored), part.written)
+        return Cause.DRIFT
+
+    def _reference_cause(self, change: CellChange, stored: str, path: str) -> Cause:
+        if stored.lower() == f"{path}_C".lower():
+            return Cause.NOT_A_CLASS
+        if stored != "None" or self.hash is not Hash.SAME:
+            return Cause.DRIFT
+        cell = self.written.cells(change.field).raw[change.after_row].as_py()
+        if "Blueprint'" in cell and not path.endswith("_C"):
+            return Cause.NOT_A_CLASS
+        return Cause.RESOLVABLE if self._exists(path) else Cause.UNRESOLVED
+
+    def _exists(self, path: str) -> bool:
+        try:
+            return self.project.mounts.find(package_of(path), [".uasset", ".umap"]) is not None
+        except Unavailable:
+            return False
 
 
-def _null_references(stored: Value, written: Value, type: FieldType, lost: list[str]) -> bool:
-    if type.kind is Kind.OBJECT and stored == "None" and isinstance(written, str) and written != "None":
-        lost.append(written)
-        return True
-    if isinstance(stored, dict) and isinstance(written, dict) and type.members:
-        return all(
-            _null_references(stored.get(name, ""), written.get(name, ""), member, lost)
-            for name, member in type.members.items()
-        )
-    if isinstance(stored, Pairs) and isinstance(written, Pairs):
-        stored, written = [value for _, value in stored.entries], [value for _, value in written.entries]
-    if isinstance(stored, list) and isinstance(written, list) and type.element and len(stored) == len(written):
-        return all(_null_references(*pair, type.element, lost) for pair in zip(stored, written, strict=True))
-    return canonical(stored, type) == canonical(written, type)
+def named_rows(table: Table, rows: "Array | Sequence[int]") -> Iterator[tuple[str, int | None]]:
+    """The name and line of each."""
+    positions = arrays.integers(rows) if isinstance(rows, Sequence) else rows
+    lines = (line for _, line in table.places(positions))
+    return zip(table.names.take(positions).to_pylist(), lines, strict=True)
 
 
 @remembered
@@ -53,7 +136,8 @@ def pairing(scope: Scope, table: Table) -> Pairing | None:
         written = scope.project.imported(table.package, source)
     except Unavailable as error:
         raise Unavailable(f"its source {source.file} cannot be read: {error}") from None
-    return Pairing(table, written, hash_state(source.data, asset), _difference(table, written))
+    assert isinstance(written, TextTable)
+    return Pairing(scope.project, asset, written, hash_state(source.data, asset), _difference(table, written))
 
 
 @remembered

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pytest_rowtether.spelling import nearest
+from pytest_rowtether.spelling import nearest, shorten
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array, text
 from pytest_rowtether.tables.asset_table import Asset
@@ -16,13 +16,35 @@ from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.compound import default_text
 from pytest_rowtether.tables.cells.decoding import decode
 from pytest_rowtether.tables.table import Place, Remark, Table
+from pytest_rowtether.tables.text.decimals import with_decimal_points
+from pytest_rowtether.tables.text.layout import KEY_HEADERS
 from pytest_rowtether.tables.text.row_names import import_names
-from pytest_rowtether.tables.text.sheet import Sheet
+from pytest_rowtether.tables.text.sheet import Sheet, is_blank
 from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.values import NUMBERS, UNTYPED, FieldType, Kind, Value
 
 _NOTES = re.compile(r"^[#_/]|note|comment|memo|todo|remark", re.IGNORECASE)
-_DECIMAL_COMMA = r"^\s*[+-]?[0-9]+,[0-9]+([eE][+-]?[0-9]+)?\s*$"
+_TAKEN_LITERALLY = (Kind.NAME, Kind.STRING, Kind.TEXT, Kind.UNTYPED)
+"""An empty cell of these kinds is a value, and does not stand for the default."""
+
+
+@dataclass(frozen=True)
+class MisspeltColumn(Remark):
+    meant: str = ""
+    cells: Array = None
+    """What the column holds, for each row of the table."""
+
+
+@dataclass(eq=False)
+class TextTable(Table):
+    given: Container[str] = ()
+    """The fields that the file has a column for."""
+
+
+def hides_default(type: FieldType) -> bool:
+    """Whether C++ may well set a default that no file shows. Names, paths and collections are taken to start empty."""
+    may_be_set = type.kind in (*NUMBERS, Kind.BOOL, Kind.ENUM, Kind.STRUCT) and not type.is_handle
+    return may_be_set and type.default is None
 
 
 class ImportedSheet:
@@ -30,65 +52,70 @@ class ImportedSheet:
 
     def __init__(self, sheet: Sheet, asset: Asset | None) -> None:
         self.sheet, self.asset = sheet, asset
-        self.names, self._kept, self.remarks = import_names(sheet)
-        self.remarks = [*sheet.remarks, *self.remarks]
+        self.names, self._kept, about_names = import_names(sheet)
+        self.remarks = [*sheet.remarks, *about_names]
         self.fields: dict[str, FieldType] = dict(asset.table.fields) if asset else {}
         self.columns: dict[str, int] = {}
         self.hidden: list[str] = []
-        self._match_columns()
+        ignored = self._match_columns()
+        if not (asset and asset.stored.ignore_extra_fields):
+            self.remarks += filter(None, map(self._ignored_column, ignored))
 
-    def _match_columns(self) -> None:
-        known = {field_key(name): name for name in self.fields}
-        known |= {
-            field_key(type.stored_name): name
-            for name, type in self.fields.items()
-            if type.stored_name and field_key(type.stored_name) not in known
-        }
-        closed = bool(self.asset and self.fields and not self.asset.table.gap)
-        strangers = []
+    def _match_columns(self) -> list[int]:
+        """Returns the columns that fill no field."""
+        known = {field_key(type.stored_name): name for name, type in self.fields.items() if type.stored_name}
+        known |= {field_key(name): name for name in self.fields}
+        all_known = bool(self.asset and self.fields and not self.asset.table.gap)
+        ignored = []
         for index, header in enumerate(self.sheet.headers):
             name = header if header in self.fields else known.get(field_key(header))
             if name in self.columns:
-                message = f'Two columns are headed "{header}". The engine is thought to use the first. Delete one.'
-                self.remarks.append(Remark("duplicate-column", message, field=name))
+                message = f'Two columns are headed "{shorten(header)}". The engine may use either. Delete one.'
+                self.remarks.append(Remark("duplicate-column", message, field=name, line=self.sheet.header_line))
             elif name is not None:
                 self.columns[name] = index
             elif header and header == self.sheet.key_header:
-                if not closed:
+                if not all_known:
                     self.columns[header] = index
                     self.hidden.append(header)
-            elif header and not closed:
+            elif header and not all_known:
                 known[field_key(header)] = header
                 self.columns[header], self.fields[header] = index, UNTYPED
             else:
-                strangers.append(index)
-        if not (self.asset and self.asset.stored.ignore_extra_fields):
-            self.remarks += filter(None, map(self._stranger_remark, strangers))
+                ignored.append(index)
+        return ignored
 
-    def _stranger_remark(self, index: int) -> Remark | None:
-        header = self.sheet.headers[index]
-        if not pc.not_equal(pc.ascii_trim_whitespace(self.sheet.column(index)), text("")).true_count:
+    def _ignored_column(self, index: int) -> Remark | None:
+        header, cells, line = self.sheet.headers[index], self._column(index), self.sheet.header_line
+        filled = arrays.where(pc.invert(is_blank(cells)))
+        if not len(filled):
             return None
         if not header:
-            return Remark("headless-column", f"Column {index + 2} has values but no header, so the engine ignores it.")
-        ignored = f'The row struct has no field "{header}", so the engine ignores that column.'
+            example = shorten(cells[filled[0].as_py()].as_py(), 40)
+            message = f'The column that holds "{example}" has no header, so the engine ignores it.'
+            return Remark("headless-column", message, line=self.lines(filled[:1])[0])
+        ignored = f'The row struct has no field "{shorten(header)}", so the engine ignores that column.'
         if meant := nearest(header, (name for name in self.fields if name not in self.columns), cutoff=75):
-            return Remark("misspelt-column", f'{ignored} Did you mean "{meant}"?', True, field=header)
+            message = f'{ignored} Did you mean "{meant}"?'
+            return MisspeltColumn("misspelt-column", message, True, field=header, line=line, meant=meant, cells=cells)
         remedy = 'Add the field, delete the column, or tick "Ignore Extra Fields" on the table.'
-        return Remark("unknown-column", f"{ignored} {remedy}", not _NOTES.search(header), field=header)
+        if field_key(header) in KEY_HEADERS and not self.sheet.key_header:
+            remedy += " If it holds the row names, make it the first column."
+        return Remark("unknown-column", f"{ignored} {remedy}", not _NOTES.search(header), field=header, line=line)
+
+    def _column(self, index: int) -> Array:
+        cells = self.sheet.column(index)
+        return cells if self._kept is None else cells.take(self._kept)
 
     def written(self, field: str) -> Array:
         """A field's cells, null where the file gives no value."""
         if field not in self.columns:
             return pa.nulls(len(self.names), pa.string())
-        cells = self.sheet.column(self.columns[field])
-        cells = cells if self._kept is None else cells.take(self._kept)
-        kind = self.fields.get(field, UNTYPED).kind
+        cells, kind = self._column(self.columns[field]), self.fields.get(field, UNTYPED).kind
         if self.sheet.decimal_commas and (kind in NUMBERS or kind is Kind.UNTYPED):
-            cells = _with_decimal_points(cells)
-        if self.sheet.blank_is_absent and kind is not Kind.UNTYPED:
-            blank = pc.equal(cells if kind in (Kind.STRING, Kind.TEXT) else pc.ascii_trim_whitespace(cells), text(""))
-            cells = pc.if_else(blank, arrays.NO_TEXT, cells)
+            cells = with_decimal_points(cells)
+        if self.sheet.blank_is_absent and kind not in _TAKEN_LITERALLY:
+            cells = pc.if_else(is_blank(cells), arrays.NO_TEXT, cells)
         return cells
 
     def lines(self, rows: Array) -> list[int] | list[None]:
@@ -103,19 +130,19 @@ class ImportedSheet:
         stored_rows = arrays.look_up(arrays.fold(self.names), table.keys())
         for name, type in table.fields.items():
             rows = stored_rows.filter(self.written(name).is_null()).drop_null()
-            if type.default is None and len(rows):
-                [(held, count)] = Counter(table.cells(name).raw.take(rows).to_pylist()).most_common(1)
-                if count * 2 > len(rows):  # The others were edited afterwards.
+            # One icon in one empty cell is far likelier an edit than a default.
+            lone_edit = len(rows) == 1 and name in self.columns and not hides_default(type)
+            if type.default is None and len(rows) and not lone_edit:
+                held = majority(table.cells(name).raw.take(rows))
+                if held is not None:
                     defaults[name] = decode(Cells(arrays.strings([held]), type, exact=True))[0]
         return defaults
 
 
-def _with_decimal_points(cells: Array) -> Array:
-    """A column that also has decimal points is ambiguous, and is left for the rules to question."""
-    commas = pc.match_substring_regex(cells, _DECIMAL_COMMA)
-    if not commas.true_count or pc.match_substring_regex(cells, r"^\s*[+-]?[0-9]*\.[0-9]+\s*$").true_count:
-        return cells
-    return pc.if_else(commas, pc.replace_substring(cells, ",", "."), cells)
+def majority(cells: Array) -> str | None:
+    """What more than half of the cells hold."""
+    counts: Counter[str] = Counter(cells.to_pylist())
+    return next((held for held, count in counts.most_common(1) if count * 2 > len(cells)), None)
 
 
 def import_sheet(imported: ImportedSheet, package: str, file: str, defaults: Mapping[str, Value]) -> Table:
@@ -136,7 +163,7 @@ def import_sheet(imported: ImportedSheet, package: str, file: str, defaults: Map
     def locate(rows: Array) -> list[Place]:
         return [(file, line) for line in imported.lines(rows)]
 
-    return Table(
+    return TextTable(
         package,
         file,
         imported.names,
@@ -146,4 +173,5 @@ def import_sheet(imported: ImportedSheet, package: str, file: str, defaults: Map
         remarks=imported.remarks,
         hidden_fields=imported.hidden,
         written=imported.written,
+        given=imported.columns,
     )

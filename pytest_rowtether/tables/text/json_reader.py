@@ -10,10 +10,11 @@ from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.text.encoding import to_utf8
+from pytest_rowtether.tables.text.json_syntax import syntax_problem
 from pytest_rowtether.tables.text.sheet import Hints, Sheet
 from pytest_rowtether.unreal.paths import field_key
 
-_BETWEEN_ROWS = re.compile(r"\s*[\[,]\s*")
+_UP_TO_BRACE = r'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+[{}]'
 # Numbers stay as they are written, since every value is read from its text by its type.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 
@@ -21,13 +22,14 @@ _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, 
 def read_json(data: bytes, hints: Hints) -> Sheet:
     data, remarks = to_utf8(data)
     text = data.decode()
-    rows = _rows(text)
+    objects = _objects(text)
+    rows = [row for row in objects if row]
     key = hints.key_field or "Name"
     sheet = Sheet.from_rows([_key(row, key) for row in rows], rows)
     sheet.key_header = next((name for name in sheet.headers if field_key(name) == field_key(key)), "")
     if rows and not sheet.key_header:
         raise Unavailable(f'its rows have no "{key}" member, so the engine would import none of them')
-    lines = cache(lambda: list(_row_lines(text, len(rows))))
+    lines = cache(lambda: [line for row, line in zip(objects, _object_lines(text), strict=False) if row])
 
     def find_lines(positions: Array) -> list[int]:
         return [lines()[position] for position in positions.to_pylist()]
@@ -36,11 +38,11 @@ def read_json(data: bytes, hints: Hints) -> Sheet:
     return sheet
 
 
-def _rows(text: str) -> list[dict[str, Any]]:
+def _objects(text: str) -> list[dict[str, Any]]:
     try:
         rows = _DECODER.decode(text)
     except json.JSONDecodeError as error:
-        raise Unavailable(f"it is not valid JSON: {error.msg.lower()} on line {error.lineno}") from None
+        raise Unavailable(f"it is not valid JSON: {syntax_problem(error)} (line {error.lineno})") from None
     except RecursionError:
         raise Unavailable(f"it is nested more than {limits.NESTING} deep") from None
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
@@ -53,11 +55,13 @@ def _key(row: dict[str, Any], key: str) -> str:
     return name if isinstance(name, str) else ""
 
 
-def _row_lines(text: str, count: int) -> Iterator[int]:
-    line, counted, end = 1, 0, 0
-    for _ in range(count):
-        gap = _BETWEEN_ROWS.match(text, end)
-        assert gap is not None
-        line += text.count("\n", counted, gap.end())
-        counted, end = gap.end(), _DECODER.raw_decode(text, gap.end())[1]
-        yield line
+def _object_lines(text: str) -> Iterator[int]:
+    """The line on which each outermost object opens."""
+    up_to_brace, line_end = re.compile(_UP_TO_BRACE), "\n" if "\n" in text else "\r"
+    line, counted, position, depth = 1, 0, 0, 0
+    while match := up_to_brace.match(text, position):
+        position = match.end()
+        if depth == 0:
+            line, counted = line + text.count(line_end, counted, position), position
+            yield line
+        depth += 1 if text[position - 1] == "{" else -1

@@ -1,16 +1,28 @@
 """Turns the keys of a text file into row names, and drops the rows that the engine would drop."""
 
 import re
+from collections.abc import Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pytest_rowtether.spelling import shorten
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array, text
 from pytest_rowtether.tables.table import Remark
+from pytest_rowtether.tables.text.encoding import GARBLED
+from pytest_rowtether.tables.text.layout import COMMENT
 from pytest_rowtether.tables.text.sheet import Sheet
 
 _REMOVED = " \"',\t\r\n"
+_MESSAGES = {
+    "renamed": 'The engine removes spaces, quotes and commas from row names, so this row is "{}". Refer to it so.',
+    "empty-key": "The row has no name, so the engine drops it. Name it, or delete it.",
+    "none-key": '"{}" is the empty name to the engine, which may drop the row. Rename it.',
+    "duplicate-key": 'An earlier row is also named "{}", so the engine drops this one. Rename it, or delete it.',
+    "case-key": 'An earlier row differs from "{}" only in letter case, so the engine may drop this one. Rename it.',
+}
+DROPPING = ("empty-key", "duplicate-key")
 
 
 def row_name(key: str) -> str:
@@ -19,53 +31,38 @@ def row_name(key: str) -> str:
 
 def import_names(sheet: Sheet) -> tuple[Array, Array | None, list[Remark]]:
     """The row names; which of the sheet's rows they belong to, if not to all; and what happened on the way."""
-    names, remarks = sheet.keys, []
-
-    def remark(mask: Array, kind: str, message: str, loses_data: bool = False) -> None:
-        if mask.true_count:
-            rows = arrays.where(mask)
-            lines = sheet.lines(rows) if sheet.lines else [None] * len(rows)
-            for name, key, line in zip(
-                names.take(rows).to_pylist(), sheet.keys.take(rows).to_pylist(), lines, strict=True
-            ):
-                remarks.append(Remark(kind, message.format(name=name), loses_data, name or None, None, key, line))
-
-    keys = arrays.content(names)
+    names, keys = sheet.keys, arrays.content(sheet.keys)
     if any(byte in keys for byte in _REMOVED.encode()):
         names = pc.replace_substring_regex(names, f"[{_REMOVED}]", "")
-        changed = pc.not_equal(names, pc.ascii_trim_whitespace(sheet.keys))
-        remark(
-            changed,
-            "renamed",
-            'The engine removes spaces, quotes and commas from row names, so this row is "{name}". Refer to it so.',
-        )
-
-    dropped = pc.equal(names, text(""))
-    remark(dropped, "empty-key", "The row has no name, so the engine drops it. Name it, or delete it.", True)
-    folded = arrays.fold(names)
-    remark(
-        pc.equal(folded, text("none")),
-        "none-key",
-        '"{name}" is the empty name to the engine, which may drop the row. Rename it.',
-    )
-    if arrays.repeated(folded).true_count:
-        twice, alike = (pc.and_not(_seen_before(spelling), dropped) for spelling in (names, folded))
-        remark(
-            twice,
-            "duplicate-key",
-            'An earlier row is also named "{name}", so the engine drops this one. Rename it, or delete it.',
-            True,
-        )
-        message = (
-            'An earlier row differs from "{name}" only in letter case, so the engine may drop this one. Rename it.'
-        )
-        remark(pc.and_not(alike, twice), "case-key", message)
-        dropped = pc.or_(dropped, twice)
-    if not dropped.true_count:
+    faults = {kind: rows for kind, rows in _faults(sheet, names) if rows.true_count}
+    remarks = [remark for kind, rows in faults.items() for remark in _remarks(sheet, names, kind, arrays.where(rows))]
+    dropped = [arrays.where(faults[kind]) for kind in DROPPING if kind in faults]
+    if not dropped:
         return names, None, remarks
-    kept = arrays.where(pc.invert(dropped))
+    kept = arrays.where(pc.invert(arrays.marked(pa.concat_arrays(dropped), len(names))))
     return names.take(kept), kept, remarks
+
+
+def _faults(sheet: Sheet, names: Array) -> Iterator[tuple[str, Array]]:
+    if names is not sheet.keys:
+        changed = pc.not_equal(names, pc.ascii_trim_whitespace(sheet.keys))
+        yield "renamed", pc.and_not(changed, pc.match_substring_regex(sheet.keys, f"{COMMENT}|{GARBLED}"))
+    empty, folded = pc.equal(names, text("")), arrays.fold(names)
+    yield "empty-key", empty
+    yield "none-key", pc.equal(folded, text("none"))
+    if arrays.repeated(folded).true_count:
+        # Names that a code page garbled look alike, and need not be.
+        unsure = pc.or_(empty, pc.match_substring(names, GARBLED))
+        twice = pc.and_not(_seen_before(names), unsure)
+        yield "duplicate-key", twice
+        yield "case-key", pc.and_not(_seen_before(folded), pc.or_(unsure, twice))
 
 
 def _seen_before(names: Array) -> Array:
     return pc.not_equal(arrays.look_up(names, names), pa.arange(0, len(names)))
+
+
+def _remarks(sheet: Sheet, names: Array, kind: str, rows: Array) -> Iterator[Remark]:
+    lines = sheet.lines(rows) if sheet.lines else [None] * len(rows)
+    for name, key, line in zip(names.take(rows).to_pylist(), sheet.keys.take(rows).to_pylist(), lines, strict=True):
+        yield Remark(kind, _MESSAGES[kind].format(shorten(name)), kind in DROPPING, name or None, value=key, line=line)

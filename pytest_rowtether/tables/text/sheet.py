@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import pyarrow.compute as pc
+
 from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.tables import arrays
@@ -35,6 +37,7 @@ class Sheet:
     """The header of a column that is the key and, if the struct has such a field, fills it too."""
     blank_is_absent: bool = False
     decimal_commas: bool = False
+    header_line: int | None = None
 
     @classmethod
     def from_rows(cls, keys: Sequence[str], rows: Sequence[Mapping[str, Value]]) -> "Sheet":
@@ -53,12 +56,16 @@ class Sheet:
             return to_cells(values)
 
         try:
-            return cls(arrays.strings(keys), [group[0] for group in groups], column)
+            return cls(arrays.strings(keys), arrays.strings([group[0] for group in groups]).to_pylist(), column)
         except UnicodeError:
-            raise Unavailable("a row's name holds half of a surrogate pair, which is no character") from None
+            raise Unavailable("a name in it holds half of a surrogate pair, which is no character") from None
 
 
 TableReader = Callable[[bytes, Hints], Sheet]
+
+
+def is_blank(cells: Array) -> Array:
+    return pc.equal(pc.ascii_trim_whitespace(cells), arrays.text(""))
 
 
 def to_cells(values: "Sequence[Value | None]") -> Array:

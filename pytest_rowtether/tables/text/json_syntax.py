@@ -1,0 +1,18 @@
+"""Words a JSON syntax error, for tables and profiles alike."""
+
+from json import JSONDecodeError
+
+
+def syntax_problem(error: JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 3]
+    if not error.doc.strip():
+        return "it is empty"
+    if rest.startswith(("//", "/*", "#")):
+        return "comments are not allowed"
+    if rest.startswith("```"):
+        return "a Markdown code fence is in the way"
+    if before.endswith(",") and rest.startswith(("]", "}")):
+        return "a comma follows the last item"
+    if error.msg.startswith("Invalid \\"):
+        return "a backslash must be doubled"
+    return error.msg.removesuffix(" at").removesuffix(" starting").lower()
