@@ -1,19 +1,23 @@
 """`compare` and `gate`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from pytest_rowtether import limits
 from pytest_rowtether.cli.options import fetch_option, output_options, path_argument, root_option
 from pytest_rowtether.cli.output import progress_bar, send_report
 from pytest_rowtether.comparison import compare as comparing
 from pytest_rowtether.comparison.baselines import open_baseline, open_revision
 from pytest_rowtether.comparison.gate import decide, read_evidence
 from pytest_rowtether.errors import Unavailable, UsageError
+from pytest_rowtether.files.lfs import POINTER_BYTES, NotFetched, parse_pointer
+from pytest_rowtether.files.reader import open_file
 from pytest_rowtether.files.site import find_site, open_folder
+from pytest_rowtether.files.tree import Files
 from pytest_rowtether.project.sources import Source
 from pytest_rowtether.render import FORMATS
+from pytest_rowtether.review.results import Review
 from pytest_rowtether.workspace import Workspace
 
 accept_option = click.option(
@@ -47,38 +51,57 @@ def compare(
     if bool(base) == bool(candidates) or (head and not base):
         raise click.UsageError("Give either --base, perhaps with --head, or --candidate.")
     with progress_bar() as progress:
-        workspace = _open_head(path, root, head, fetch_lfs)
         if base:
-            baseline = open_baseline(workspace, base)
+            workspace, baseline = _open_sides(path, root, base, head, fetch_lfs)
             comparison, _ = comparing.compare(
                 baseline, workspace, accept_profile_change=accept_profile_change, progress=progress
             )
         else:
-            comparison, _ = comparing.preview(
-                workspace, dict(_candidate(workspace, each) for each in candidates), progress
-            )
+            workspace = Workspace.open(path, root, fetch_lfs=fetch_lfs)
+            comparison, _ = comparing.preview(workspace, _read_candidates(workspace, candidates), progress)
     send_report(comparison, format, output)
     return comparison.exit_code
 
 
-def _open_head(path: Path, root: Path | None, revision: str | None, fetch_lfs: bool) -> Workspace:
-    files, inside = open_folder(path, root)
-    if revision is None:
-        return Workspace.at(find_site(files, inside), fetch_lfs=fetch_lfs)
-    if files.git is None:
-        raise UsageError(f"{path} is not in a Git repository, so --head cannot be used")
-    return Workspace.at(find_site(open_revision(files.git, revision, files), inside), fetch_lfs=fetch_lfs)
+def _open_sides(
+    path: Path, root: Path | None, base: str, head: str | None, fetch_lfs: bool
+) -> tuple[Workspace, Workspace | Review]:
+    """`path` need be on one side only, since the change may add or delete it."""
+    files: Files
+    files, inside = open_folder(path, root, must_exist=False)
+    if head is not None:
+        if files.git is None:
+            raise UsageError(f"{path} is not in a Git repository, so --head cannot be used")
+        files = open_revision(files.git, head, files)
+    workspace = Workspace.at(find_site(files, inside), fetch_lfs=fetch_lfs)
+    baseline = open_baseline(workspace, base)
+    if not files.exists(inside) and not (isinstance(baseline, Workspace) and baseline.site.files.exists(inside)):
+        raise UsageError(f"{path} does not exist")
+    return workspace, baseline
 
 
-def _candidate(workspace: Workspace, given: str) -> tuple[str, Source]:
-    name, _, file = given.partition("=")
-    if not (name and file):
-        raise UsageError(f'--candidate takes TABLE=FILE, not "{given}"')
+def _read_candidates(workspace: Workspace, arguments: Sequence[str]) -> dict[str, Source]:
+    candidates = {}
+    for argument in arguments:
+        name, _, file = argument.partition("=")
+        if not (name and file):
+            raise UsageError(f'--candidate takes TABLE=FILE, not "{argument}"')
+        package = workspace.find_table(name)
+        if package in candidates:
+            raise UsageError(f"--candidate names {package} twice")
+        candidates[package] = _read_source(file)
+    return candidates
+
+
+def _read_source(file: str) -> Source:
     try:
-        limits.check_file_size(Path(file).stat().st_size)
-        return workspace.find_table(name), Source(Path(file).as_posix(), Path(file).read_bytes())
-    except (OSError, Unavailable) as error:
-        raise UsageError(f"{file} cannot be read: {getattr(error, 'strerror', error)}") from None
+        with open_file(file) as reader:
+            data = reader.read_all()
+        if pointer := parse_pointer(data[:POINTER_BYTES]):
+            raise NotFetched(pointer.oid)
+    except Unavailable as error:
+        raise UsageError(f"The candidate {file} is unavailable: {error}") from None
+    return Source(Path(file).as_posix(), data)
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """Opens the other side of a comparison: a revision, a folder or a saved report."""
 
+import os
 import posixpath
 from contextlib import suppress
 from dataclasses import replace
@@ -9,51 +10,68 @@ from pydantic import TypeAdapter, ValidationError
 
 from pytest_rowtether import limits
 from pytest_rowtether.errors import ProfileError, Unavailable, UsageError
+from pytest_rowtether.files.folder import Folder
 from pytest_rowtether.files.git import Git, GitError
 from pytest_rowtether.files.revision import Revision
-from pytest_rowtether.files.site import Site, find_site, open_folder, profiles_in
-from pytest_rowtether.files.tree import Files, join
+from pytest_rowtether.files.site import (
+    Site,
+    ancestors,
+    descriptors,
+    find_site,
+    open_folder,
+    profiles_in,
+    projects_below,
+)
+from pytest_rowtether.files.tree import Entry, Files, join, relative
 from pytest_rowtether.review.results import Review
 from pytest_rowtether.workspace import Workspace
 
 
 def open_baseline(head: Workspace, name: str) -> Workspace | Review:
     """A revision wins over a file or folder of the same name; `./NAME` is never a revision."""
-    path, git = Path(name), head.site.files.git
-    try:
-        if git is None:
-            raise UsageError(
-                f'"{name}" is no file or folder, and there is no Git repository here in which it could be a revision'
-            )
-        return baseline_in(head, open_revision(git, name, head.site.files))
-    except UsageError:
-        if not name or not path.exists():
-            raise
-    if path.is_file():
-        return load_review(path)
-    files, folder = open_folder(path)
+    git = head.site.files.git
+    if git is None and not os.path.exists(name):
+        raise UsageError(f'"{name}" is no file or folder, and there is no Git repository to have it as a revision')
+    if git is not None:
+        try:
+            revision = open_revision(git, name, head.site.files)
+        except GitError:
+            if not os.path.exists(name):
+                raise
+        else:
+            return baseline_in(head, revision)
+    if not os.path.isdir(name):
+        return load_review(Path(name))
+    files, folder = open_folder(Path(name))
     files.label = name
-    project = find_site(files, folder, with_profile=False).folder
-    profile_folder = posixpath.dirname(head.site.profile_file or "").removeprefix(head.site.folder).strip("/")
-    return _baseline_at(head, files, project, join(project, profile_folder))
+    return _baseline_at(head, files, find_site(files, folder, with_profile=False).folder)
 
 
 def open_revision(git: Git, name: str, beside: Files) -> Revision:
-    if getattr(beside, "root", git.root) != git.root:
+    if isinstance(beside, Folder) and beside.root != git.root:
         raise GitError("revisions are read from the root of the repository, so --root cannot be used with them")
     return Revision(git, name)
 
 
 def baseline_in(head: Workspace, files: Files) -> Workspace:
     """The same project and profile as the candidate's, in another tree of the same repository."""
-    return _baseline_at(
-        head, files, head.site.folder, posixpath.dirname(head.site.profile_file or join(head.site.folder, "-"))
-    )
+    return _baseline_at(head, files, _same_project(head.site, files))
 
 
-def _baseline_at(head: Workspace, files: Files, project: str, profile_folder: str) -> Workspace:
-    site = Site(files, project, _matching_profile(head, files, profile_folder))
-    borrowed = replace(head, site=replace(site, profile_file=None), document=None)
+def _same_project(site: Site, files: Files) -> str:
+    """Its folder in the other tree, where it is known by its descriptor if it has moved."""
+    with suppress(Unavailable):
+        folder, own = files.find(site.folder, Entry.FOLDER), descriptors(site.files, site.folder)
+        if own and (folder is None or not descriptors(files, folder)):
+            namesakes = (other for other in ("", *projects_below(files, "")) if descriptors(files, other) == own)
+            folder = next((other for other in namesakes if not descriptors(site.files, other)), folder)
+        return site.folder if folder is None else folder
+    return site.folder
+
+
+def _baseline_at(head: Workspace, files: Files, project: str) -> Workspace:
+    site = Site(files, project, _matching_profile(head.site, files, project))
+    borrowed = replace(head, site=site, document=None)
     if site.profile_file is None:
         return borrowed
     try:
@@ -61,17 +79,30 @@ def _baseline_at(head: Workspace, files: Files, project: str, profile_folder: st
     except ProfileError as error:
         if head.site.profile_file is None:
             raise
-        note = f"The baseline's profile does not load, so the candidate's was used for both sides. {str(error).splitlines()[0]}"
+        cause = str(error).splitlines()[0]
+        note = f"The baseline's profile does not load, so the candidate's was used for both sides. {cause}"
         return replace(borrowed, notes=(note,))
 
 
-def _matching_profile(head: Workspace, files: Files, folder: str) -> str | None:
-    """The one of the same name or, if the candidate renamed or deleted its profile, the one that it lacks."""
+def _matching_profile(head: Site, files: Files, project: str) -> str | None:
+    """The one that was in force at the same place, although the change may have renamed, moved or deleted it."""
+
+    def in_baseline(path: str) -> str:
+        return join(project, relative(path, head.folder))
+
+    asked = head.asked or head.profile_file or head.folder
+    if head.folder not in ancestors(asked):
+        asked = head.folder
+    was_named = asked == head.profile_file
     with suppress(Unavailable):
-        if head.site.profile_file and (same := files.find(join(folder, posixpath.basename(head.site.profile_file)))):
+        if same := files.find(in_baseline(asked)):
             return same
-        own = head.site.files.names(posixpath.dirname(head.site.profile_file or join(head.site.folder, "-")))
-        return next((file for file in profiles_in(files, folder) if posixpath.basename(file) not in own), None)
+        for folder in (posixpath.dirname(asked) if was_named else asked, head.folder):
+            found = {posixpath.basename(file): file for file in profiles_in(files, in_baseline(folder))}
+            if was_named:  # It is no successor to those that live on beside it.
+                found = {name: file for name, file in found.items() if name not in head.files.names(folder)}
+            if found:
+                return found.get(posixpath.basename(head.profile_file or "")) or next(iter(found.values()))
     return None
 
 
@@ -80,9 +111,12 @@ def load_review(path: Path) -> Review:
 
     try:
         limits.check_file_size(path.stat().st_size)
-        return TypeAdapter(Review).validate_json(webencodings.decode(path.read_bytes(), webencodings.UTF8)[0])
-    except (OSError, Unavailable) as error:
-        raise UsageError(f"{path} cannot be read: {error}") from None
+        text, _ = webencodings.decode(path.read_bytes(), webencodings.UTF8)
+        return TypeAdapter(Review).validate_json(text)
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read ({error.strerror})") from None
+    except Unavailable:
+        raise UsageError(f"{path} is larger than the limit of 1 GiB; compare with a revision instead") from None
     except ValidationError as error:
         newer = any(detail["loc"] == ("reportVersion",) for detail in error.errors())
         cause = "it was saved by a later version; upgrade" if newer else "save one with `rowtether check --format json`"

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 
+from pytest_rowtether.comparison.concerns import FETCH_REMEDY
 from pytest_rowtether.comparison.results import Comparison, Gate, TestEvidence
-from pytest_rowtether.errors import UsageError
 from pytest_rowtether.review.results import Review, State, Status
 from pytest_rowtether.spelling import count_of, listing
 from pytest_rowtether.unreal.paths import short_name
@@ -31,9 +31,9 @@ def _blockers(review: Review, comparison: Comparison | None, evidence: Sequence[
     if review.status is not Status.COMPLETED:
         yield f"The review is {review.status}: coverage is {review.coverage.percent:g}%."
     if not review.anything_checked:
-        yield "Nothing was checked: no rule passed or failed on any row. `rowtether init` writes a profile to start from."
+        yield "Nothing was checked: no rule passed or failed on any row. `rowtether init` writes a first profile."
     if unscanned := review.coverage.assets_not_scanned:
-        yield f"{count_of(unscanned, 'asset')} could not be scanned for row handles. Fetch them (--fetch-lfs, or `git lfs pull`), or switch asset-handles Off."
+        yield f"{count_of(unscanned, 'asset')} could not be scanned for row handles. {FETCH_REMEDY}"
     if comparison:
         if comparison.new_errors:
             yield f"Since the baseline: {count_of(comparison.new_errors, 'new Error')}."
@@ -45,30 +45,30 @@ def _blockers(review: Review, comparison: Comparison | None, evidence: Sequence[
             yield f"No test passed in {tests.file}, so it is no evidence."
 
 
-def _not_checked(review: Review, comparison: Comparison | None, evidence: Sequence[TestEvidence]) -> Iterator[str]:
-    tables, rules = review.tables, review.rules
-    groups = {
-        "Tables that could not be read": [short_name(table.table_path) for table in tables if table.unavailable],
+def _gaps(review: Review) -> dict[str, list[str]]:
+    """The names of what was not looked at, under a title for each kind."""
+    read = [table for table in review.tables if not table.unavailable]
+    enabled = [rule for rule in review.rules if rule.enabled]
+    idle = [rule.id for rule in enabled if rule.table_path and rule.state is State.NOT_APPLICABLE]
+    partial = [rule.id for rule in enabled if rule.coverage < 100 or rule.state is State.NOT_EVALUABLE]
+    checked = [table for table in read if table.checked]
+    unchecked_fields = [
+        f"{short_name(table.table_path)}.{name}" for table in checked for name in table.unchecked_fields
+    ]
+    return {
+        "Tables that could not be read": [short_name(table.table_path) for table in review.tables if table.unavailable],
         "Tables that the profile does not select": [short_name(path) for path in review.coverage.unselected_tables],
         "Text files that look like tables and were not reviewed": review.coverage.text_candidates,
-        "Tables that no rule looks at": [
-            short_name(table.table_path) for table in tables if not (table.checked or table.unavailable)
-        ],
-        "Fields that no rule looks at": [
-            f"{short_name(table.table_path)}.{name}"
-            for table in tables
-            if table.checked
-            for name in table.unchecked_fields
-        ],
-        "Rules that are disabled": [rule.id for rule in rules if not rule.enabled],
-        "Rules that applied to no row": [
-            rule.id for rule in rules if rule.enabled and rule.table_path and rule.state is State.NOT_APPLICABLE
-        ],
-        "Rules that could not evaluate everything": [
-            rule.id for rule in rules if rule.coverage < 100 or rule.state is State.NOT_EVALUABLE
-        ],
+        "Tables that no rule looks at": [short_name(table.table_path) for table in read if not table.checked],
+        "Fields that no rule looks at": unchecked_fields,
+        "Rules that are disabled": [rule.id for rule in review.rules if not rule.enabled],
+        "Rules that applied to no row": idle,
+        "Rules that could not evaluate everything": partial,
     }
-    yield from (f"{title}: {listing(names)}." for title, names in groups.items() if names)
+
+
+def _not_checked(review: Review, comparison: Comparison | None, evidence: Sequence[TestEvidence]) -> Iterator[str]:
+    yield from (f"{title}: {listing(names)}." for title, names in _gaps(review).items() if names)
     if review.totals.waived:
         yield f"Waived, and so not held against the release: {count_of(review.totals.waived, 'failure')}."
     yield from (f"Skipped in {tests.file}: {count_of(tests.skipped, 'test')}." for tests in evidence if tests.skipped)
@@ -76,24 +76,12 @@ def _not_checked(review: Review, comparison: Comparison | None, evidence: Sequen
         yield "The project's own tests: no results were given."
     if comparison is None:
         yield "Changes since an earlier release: no baseline was given."
+    elif not comparison.cells_compared:
+        yield "Rows and cells that changed: the baseline is a saved report, which holds only findings."
     yield f"{NOT_SEEN} This verdict is about table data alone, not about the game."
 
 
 def read_evidence(path: Path, label: str | None = None) -> TestEvidence:
-    from junitparser import JUnitXml, JUnitXmlError, TestCase
+    from pytest_rowtether.comparison.evidence import read_junit
 
-    try:
-        root = JUnitXml.fromstring(path.read_bytes())._elem
-    except OSError as error:
-        raise UsageError(f"{path} cannot be read ({error.strerror})") from None
-    except (JUnitXmlError, SyntaxError, ValueError, LookupError) as error:
-        raise UsageError(f"{path} is not a JUnit XML file: {error}") from None
-    cases = [TestCase.fromelem(element) for element in root.iter("testcase")]
-    failures = [
-        ".".join(filter(None, (case.classname, case.name))) for case in cases if case.is_failure or case.is_error
-    ]
-    skipped = sum(case.is_skipped and not (case.is_failure or case.is_error) for case in cases)
-    # A suite that crashed may say so only in its totals.
-    totals = (suite.get(key, "") for suite in (root, *root.iter("testsuite")) for key in ("failures", "errors"))
-    failed = len(failures) or int(any(total.strip("0 ").isdigit() for total in totals))
-    return TestEvidence(label or path.as_posix(), len(cases) - len(failures) - skipped, failed, skipped, failures)
+    return read_junit(path, label or path.as_posix())

@@ -41,9 +41,8 @@ def _differences(path: str, before: Any, after: Any) -> Iterator[ProfileChange]:
         before, after = (_Entries((str(index), item) for index, item in enumerate(side)) for side in (before, after))
     if isinstance(before, dict) and isinstance(after, dict):
         for key in before | after:
-            step = (
-                f"{path}[{key}]" if isinstance(before, _Entries) or key.startswith("/") else f"{path}.{key}".lstrip(".")
-            )
+            is_entry = isinstance(before, _Entries) or key.startswith("/")
+            step = f"{path}[{key}]" if is_entry else f"{path}.{key}".lstrip(".")
             yield from _differences(step, before.get(key), after.get(key))
     else:
         yield ProfileChange(path, _brief(before), _brief(after))

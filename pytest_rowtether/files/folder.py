@@ -1,14 +1,13 @@
 """Files on disk."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.git import Git
-from pytest_rowtether.files.lfs import open_file
-from pytest_rowtether.files.tree import Entry, Files, Reader, join
+from pytest_rowtether.files.reader import Reader, open_file
+from pytest_rowtether.files.tree import Entry, Files, join
 
 _WINDOWS_JUNCTION = 0xA0000003
 
@@ -17,6 +16,7 @@ class Folder(Files):
     def __init__(self, root: Path, git: Git | None = None, label: str = "working tree") -> None:
         super().__init__(label, git)
         self.root = root.resolve()
+        self._prefix = os.path.join(self.root, "")
 
     def _list(self, folder: str) -> dict[str, Entry]:
         try:
@@ -29,10 +29,8 @@ class Folder(Files):
         target = Path(os.path.realpath(self.root / link))
         return join(target.relative_to(self.root).as_posix()) if target.is_relative_to(self.root) else ".."
 
-    @contextmanager
-    def _open(self, file: str) -> Iterator[Reader]:
-        with open_file(f"{self.root}/{file}") as content:
-            yield Reader(*content)
+    def _open(self, file: str) -> AbstractContextManager[Reader]:
+        return open_file(self._prefix + file)
 
 
 def _entry(item: os.DirEntry[str]) -> Entry | None:
@@ -40,6 +38,6 @@ def _entry(item: os.DirEntry[str]) -> Entry | None:
     if item.is_symlink():
         return Entry.LINK
     if item.is_dir():
-        junction = getattr(item.stat(follow_symlinks=False), "st_reparse_tag", 0) == _WINDOWS_JUNCTION
-        return Entry.LINK if junction else Entry.FOLDER
+        reparse_tag = getattr(item.stat(follow_symlinks=False), "st_reparse_tag", 0)
+        return Entry.LINK if reparse_tag == _WINDOWS_JUNCTION else Entry.FOLDER
     return Entry.FILE if item.is_file() else None

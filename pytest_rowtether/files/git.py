@@ -26,12 +26,13 @@ class Git:
         self.root = root
         self.environment = {**(environment or {}), "GIT_TERMINAL_PROMPT": "0", "GIT_LFS_SKIP_SMUDGE": "0"}
 
-    def start(self, *arguments: str) -> "subprocess.Popen[bytes]":
-        from subprocess import PIPE, Popen
+    def start(self, *arguments: str, quiet: bool = False) -> "subprocess.Popen[bytes]":
+        """A long-lived process has to be `quiet`: once a pipe that nobody reads is full, it would wait for ever."""
+        from subprocess import DEVNULL, PIPE, Popen
 
+        command, environment = ["git", "-C", str(self.root), *arguments], {**os.environ, **self.environment}
         try:
-            command = ["git", "-C", str(self.root), *arguments]
-            return Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env={**os.environ, **self.environment})
+            return Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL if quiet else PIPE, env=environment)
         except OSError as error:
             raise GitError(f"Git cannot be run ({error.strerror})") from None
 

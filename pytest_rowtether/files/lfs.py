@@ -2,20 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
 from typing import NamedTuple
 
 from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.git import Git, GitError
+from pytest_rowtether.files.reader import Reader, open_file
 
 POINTER_BYTES = 1024
 _VERSION = b"version https://git-lfs.github.com/spec/v1"
 _OBJECT = re.compile(rb"^oid sha256:([0-9a-f]{64})\s+size (\d{1,18})\s*$", re.MULTILINE)
-
-Content = tuple[Callable[[int, int], bytes], int]
 
 
 class Pointer(NamedTuple):
@@ -26,9 +22,9 @@ class Pointer(NamedTuple):
 class NotFetched(Unavailable):
     """The file is a pointer, and its object is not at hand."""
 
-    def __init__(self, oid: str, why: str = "") -> None:
+    def __init__(self, oid: str, why: str = "", size: int = 0) -> None:
         super().__init__(f"it is a Git LFS pointer{why}; run `git lfs pull` to fetch its content")
-        self.oid = oid
+        self.oid, self.size = oid, size
 
 
 def parse_pointer(data: bytes) -> Pointer | None:
@@ -39,38 +35,28 @@ def parse_pointer(data: bytes) -> Pointer | None:
     raise NotFetched("", " that names no object")
 
 
-@contextmanager
-def open_file(path: Path | str) -> Iterator[Content]:
-    with open(path, "rb") as file:
-
-        def read_at(offset: int, length: int) -> bytes:
-            file.seek(offset)
-            return file.read(length)
-
-        yield read_at, os.fstat(file.fileno()).st_size
-
-
-@contextmanager
-def open_object(pointer: Pointer, git: Git | None, *, download: bool) -> Iterator[Content]:
+def open_object(pointer: Pointer, git: Git | None, *, download: bool) -> Reader:
+    oid, size = pointer
     if git is None:
-        raise NotFetched(pointer.oid, " outside a Git repository")
+        raise NotFetched(oid, " outside a Git repository", size)
     if git.lfs_store is None:
-        raise NotFetched(pointer.oid, " and Git LFS is not installed")
-    path = git.lfs_store / pointer.oid[:2] / pointer.oid[2:4] / pointer.oid
-    if download and not path.is_file():
+        raise NotFetched(oid, " and Git LFS is not installed", size)
+    path = f"{git.lfs_store}/{oid[:2]}/{oid[2:4]}/{oid}"
+    if download and not os.path.isfile(path):
         _download(pointer, git)
-    if not path.is_file() or path.stat().st_size != pointer.size:
-        raise NotFetched(pointer.oid)
-    with open_file(path) as content:
-        yield content
+    if not os.path.isfile(path) or os.path.getsize(path) != size:
+        raise NotFetched(oid, size=size)
+    return open_file(path)
 
 
 def _download(pointer: Pointer, git: Git) -> None:
     """Smudging stores the object, checks its hash, and works whatever the file is called."""
     limits.check_file_size(pointer.size)
     text = _VERSION + f"\noid sha256:{pointer.oid}\nsize {pointer.size}\n".encode()
+    # Git LFS installs its hooks whenever it runs, and their folder may be among the project's files.
+    settings = ("-c", "lfs.fetchinclude=", "-c", "lfs.fetchexclude=", "-c", f"core.hooksPath={git.lfs_store}/../hooks")
     try:
-        git.run("-c", "lfs.fetchinclude=", "-c", "lfs.fetchexclude=", "lfs", "smudge", stdin=text)
+        git.run(*settings, "lfs", "smudge", stdin=text)
     except GitError:
         # Its message can quote the remote's URL, credentials included.
-        raise NotFetched(pointer.oid, " whose object could not be downloaded") from None
+        raise NotFetched(pointer.oid, " whose object could not be downloaded", pointer.size) from None

@@ -13,7 +13,7 @@ def write_whole(path: Path, data: bytes) -> None:
             return
         target = path.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+        draft = target.with_name(f".rowtether-{os.urandom(8).hex()}.tmp")
         try:
             draft.write_bytes(data)
             if target.exists():

@@ -1,5 +1,6 @@
 """Which project and profile a path stands for."""
 
+import os
 import posixpath
 import re
 from dataclasses import dataclass
@@ -9,8 +10,9 @@ from pytest_rowtether.errors import Unavailable, UsageError
 from pytest_rowtether.files.folder import Folder
 from pytest_rowtether.files.git import Git, repository_root
 from pytest_rowtether.files.names import is_profile_name
-from pytest_rowtether.files.tree import Entry, Files, join
+from pytest_rowtether.files.tree import Entry, Files, join, suffix
 
+PROFILE_SUFFIXES = (".json", ".yaml", ".yml")
 _DESCRIPTOR = re.compile(r".+\.(uproject|uplugin)", re.IGNORECASE)
 _GENERATED = {"binaries", "build", "deriveddatacache", "intermediate", "node_modules", "saved", "venv"}
 _SEARCH_DEPTH = 4
@@ -22,6 +24,8 @@ class Site:
     folder: str
     """The project's folder, from the root of `files`."""
     profile_file: str | None
+    asked: str | None = None
+    """The folder or profile that was named. A comparison looks there for the baseline's profile."""
 
 
 def is_authored(folder: str) -> bool:
@@ -34,13 +38,13 @@ def open_site(path: Path, root: Path | None = None, *, with_profile: bool = True
     return find_site(*open_folder(path, root), with_profile=with_profile)
 
 
-def open_folder(path: Path, root: Path | None = None) -> tuple[Folder, str]:
-    """The tree that bounds a path on disk, and the path within it."""
-    if not path.exists():
+def open_folder(path: Path, root: Path | None = None, *, must_exist: bool = True) -> tuple[Folder, str]:
+    """The tree that bounds a path on disk, and the path within it. In a comparison, it may be in a revision only."""
+    if must_exist and not os.path.exists(path):
         raise UsageError(f"{path} does not exist")
     # A file may be a link, which the tree has to see as one.
-    path = path.resolve() if path.is_dir() else path.parent.resolve() / path.name
-    start = path if path.is_dir() else path.parent
+    path = Path(os.path.realpath(path)) if os.path.isdir(path) else Path(os.path.realpath(path.parent), path.name)
+    start = next(filter(os.path.isdir, (path, *path.parents)), path.parent)
     repository = repository_root(start)
     if root is None:
         projects = (folder for folder in (start, *start.parents) if _holds_descriptor(folder))
@@ -58,21 +62,26 @@ def _holds_descriptor(folder: Path) -> bool:
 def find_site(files: Files, path: str, *, with_profile: bool = True) -> Site:
     """`path` is a profile or a folder. A folder that is no project stands for the one project below it."""
     try:
-        if file := files.find(path):
-            folder = posixpath.dirname(file)
-            if with_profile and not _DESCRIPTOR.fullmatch(file):
-                return Site(files, project_of(files, folder), file)
-        else:
-            folder = files.find(path, Entry.FOLDER) or path
-        project = project_of(files, folder)
-        if not (descriptors(files, project) or profiles_in(files, folder) or "Content" in files.names(folder)):
-            project = _only_project_below(files, folder)
-        profiles = (profiles_in(files, folder) or profiles_in(files, project)) if with_profile else []
+        file, folder = files.find(path), files.find(path, Entry.FOLDER)
+        if folder is None and with_profile and suffix(path) in PROFILE_SUFFIXES:
+            path = file or path  # A change may have deleted it.
+            return Site(files, project_of(files, posixpath.dirname(path)), file, path)
+        if file and with_profile and not _DESCRIPTOR.fullmatch(file):
+            raise UsageError(f"{file} is neither a project's folder nor a profile (.json, .yaml or .yml)")
+        return _site_of_folder(files, posixpath.dirname(file) if file else folder or path, with_profile)
     except Unavailable as error:
         raise UsageError(f"{path or '.'} cannot be used: {error}") from None
+
+
+def _site_of_folder(files: Files, folder: str, with_profile: bool) -> Site:
+    project = project_of(files, folder)
+    has_content = "content" in map(str.lower, files.names(folder))
+    if not (descriptors(files, project) or profiles_in(files, folder) or has_content):
+        project = _only_project_below(files, folder)
+    profiles = (profiles_in(files, folder) or profiles_in(files, project)) if with_profile else []
     if len(profiles) > 1:
         raise UsageError(f"There are several profiles here; name one of them: {', '.join(profiles)}")
-    return Site(files, project, profiles[0] if profiles else None)
+    return Site(files, project, profiles[0] if profiles else None, folder)
 
 
 def descriptors(files: Files, folder: str) -> list[str]:
@@ -97,7 +106,8 @@ def projects_below(files: Files, folder: str) -> list[str]:
     found: list[str] = []
 
     def enter(below: str) -> bool:
-        if not is_authored(below) or below.removeprefix(folder).strip("/").count("/") >= _SEARCH_DEPTH:
+        depth = below[len(folder) :].strip("/").count("/")
+        if depth >= _SEARCH_DEPTH or not is_authored(below):
             return False
         if descriptors(files, below):
             found.append(below)

@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.names import is_profile_name
-from pytest_rowtether.files.tree import Entry, suffix
+from pytest_rowtether.files.tree import Entry, relative, suffix, without_suffix
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.headers import Unread
@@ -21,89 +22,118 @@ _TRANSLATION_HEADERS = {"sourcestring", "source", "translation"}
 @dataclass
 class Selection:
     packages: list[str]
-    unidentified: list[Unread] = field(default_factory=list)
-    """Files that would be selected if they turned out to be tables."""
+    unread: list[Unread] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)
     """Globs that match no table."""
+    type_files: Set[str] = frozenset()
+    """Grows as tables are read, which fetches their structs and enums."""
+
+    @property
+    def unidentified(self) -> list[Unread]:
+        """Files that would be selected if they turned out to be tables."""
+        return [item for item in self.unread if item.file not in self.type_files]
 
 
 def select_tables(project: Project, patterns: TablePatterns | None, named: Sequence[str] = ()) -> Selection:
     """With no patterns: the project's table assets, those in `sources`, and the `named` ones."""
-    if patterns is None:
-        found = [*project.survey().tables, *_declared_tables(project), *named]
-        return _selection(project, found, project.survey().unread)
-    if not patterns.globs:
+    if patterns is not None and not patterns.globs:
         return _selection(project, patterns.literals, [])
     survey = project.survey()
     known = [*survey.tables, *_declared_tables(project), *named]
-    in_content = (file for file in survey.other_files if patterns.selects(project.mounts.package_of(file) or ""))
-    known += [project.mounts.package_of(file) or "" for file in loose_tables(project, in_content)]
-    selection = _selection(
-        project,
-        [*patterns.literals, *sorted(filter(patterns.selects, known))],
-        [unread for unread in survey.unread if patterns.selects(unread.package)],
-    )
-    known += [unread.package for unread in survey.unread]
+    if patterns is None:
+        return _selection(project, known, survey.unread)
+    matching = [file for file in survey.other_files if patterns.selects(_package(project, file))]
+    pointers = list(_text_pointers(project, matching))
+    unseen = {pointer.file for pointer in pointers}
+    known += [_package(project, file) for file in loose_tables(project, matching) if file not in unseen]
+    unread = [item for item in (*survey.unread, *pointers) if patterns.selects(item.package)]
+    selection = _selection(project, [*patterns.literals, *sorted(filter(patterns.selects, known))], unread)
+    known += [item.package for item in (*survey.unread, *pointers)]
     selection.unmatched = [glob for glob in patterns.globs if not any(map(TablePatterns([glob]).selects, known))]
     return selection
 
 
 def all_tables(project: Project) -> list[str]:
     """Every table that has a path: assets, those in `sources`, and text files in a content folder."""
-    in_content = [project.mounts.package_of(file) or "" for file in loose_tables(project, project.survey().other_files)]
+    in_content = [_package(project, file) for file in loose_tables(project, project.survey().other_files)]
     return sorted(select_tables(project, None, in_content).packages)
+
+
+def _package(project: Project, file: str) -> str:
+    return project.mounts.package_of(file) or ""
 
 
 def _selection(project: Project, paths: Iterable[str], unread: list[Unread]) -> Selection:
     packages: dict[str, str] = {}
     for package in map(project.resolve, paths):
         packages.setdefault(package.lower(), package)
-    unidentified = [item for item in unread if item.package.lower() not in packages and suffix(item.file) != ".umap"]
-    return Selection(list(packages.values()), unidentified)
+    others = [item for item in unread if item.may_be_table and item.package.lower() not in packages]
+    return Selection(list(packages.values()), others, type_files=project.type_files)
 
 
-def _declared_tables(project: Project) -> list[str]:
-    found = []
+def _declared_tables(project: Project) -> Iterator[str]:
     for package, declared in project.sources.items():
-        with suppress(Unavailable):
-            if folder := project.files.find(declared, Entry.FOLDER):
-                files = (file for file in project.files.walk(folder) if looks_like_table(project, file))
-                found += [
-                    posixpath.join(package, posixpath.splitext(file.removeprefix(folder).lstrip("/"))[0])
-                    for file in files
-                ]
-                continue
-        found.append(package)
-    return found
+        folder = None
+        with suppress(Unavailable):  # Reading the table will give the cause.
+            folder = project.files.find(declared, Entry.FOLDER)
+        if folder is None:
+            yield package
+        else:
+            yield from (posixpath.join(package, stem) for stem in _tables_in_folder(project, folder))
+
+
+def _tables_in_folder(project: Project, folder: str) -> list[str]:
+    """Their paths from the folder, with no suffix. A link that may not be followed is kept, to be reported."""
+    refused: list[str] = []
+    files = project.files.walk(folder, refused=lambda path, _: refused.append(path))
+    tables = [file for file in files if looks_like_table(project, file, download=True)]
+    tables += [file for file in refused if suffix(file) in project.loader.formats]
+    return [without_suffix(relative(file, folder)) for file in tables]
+
+
+def _text_pointers(project: Project, files: Iterable[str]) -> Iterator[Unread]:
+    for file in _unclaimed(project, files):
+        try:
+            project.files.open(file, download=False).close()
+        except NotFetched as error:
+            yield Unread(file, _package(project, file), error)
+        except Unavailable:
+            continue  # It is selected, and reported as unavailable.
 
 
 def loose_tables(project: Project, files: Iterable[str]) -> list[str]:
     """Those of the files that look like tables, and that no asset stands for."""
-    candidates = [file for file in files if suffix(file) in project.loader.formats]
-    taken = set()
-    for package in project.survey().tables if candidates else []:
+    candidates = [file for file in _unclaimed(project, files) if looks_like_table(project, file)]
+    sources = set(_sources_of_assets(project)) if candidates else set()
+    return [file for file in candidates if file not in sources]
+
+
+def _unclaimed(project: Project, files: Iterable[str]) -> Iterator[str]:
+    """The text files that have no asset of their name beside them."""
+    for file in files:
+        with suppress(Unavailable):
+            if suffix(file) in project.loader.formats and not project.files.find(without_suffix(file) + ".uasset"):
+                yield file
+
+
+def _sources_of_assets(project: Project) -> Iterator[str]:
+    for package in project.survey().tables:
         with suppress(Unavailable):
             if (asset := project.asset(package)) and (source := project.source_of(asset)):
-                taken.add(source.file)
-
-    def has_asset(file: str) -> bool:
-        return (posixpath.splitext(posixpath.basename(file))[0] + ".uasset").lower() in map(
-            str.lower, project.files.names(posixpath.dirname(file))
-        )
-
-    return [
-        file for file in candidates if file not in taken and not has_asset(file) and looks_like_table(project, file)
-    ]
+                yield source.file
 
 
-def looks_like_table(project: Project, file: str) -> bool:
-    """Curves, translations and headerless files do not. A broken CSV file may, so that it is not passed over."""
+def looks_like_table(project: Project, file: str, *, download: bool = False) -> bool:
+    """Curves, translations and headerless files do not. A broken file may, so that it is not passed over."""
     if suffix(file) not in project.loader.formats or is_profile_name(posixpath.basename(file)):
         return False
     try:
-        data = project.files.read(file, download=False)
-        headers = [header for header in project.loader.sheet(file, data, None).headers if header]
+        data = project.files.read(file, download=download)
+    except Unavailable:
+        return download or suffix(file) != ".json"
+    try:
+        headers = list(filter(None, project.loader.sheet(file, data, None).headers))
     except Unavailable as error:
         return suffix(file) != ".json" or "not valid JSON" in str(error)
     numeric = sum(bool(re.fullmatch(NUMBER, header)) for header in headers)
-    return bool(headers) and numeric * 2 < len(headers) and field_key(headers[0]) not in _TRANSLATION_HEADERS
+    return numeric * 2 < len(headers) and field_key(headers[0]) not in _TRANSLATION_HEADERS

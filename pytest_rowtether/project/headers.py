@@ -1,13 +1,16 @@
 """What the header of each asset in a project says: whether it is a table, and which rows it points at."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.lfs import NotFetched
+from pytest_rowtether.files.tree import Files
 from pytest_rowtether.project.mounts import ASSET_SUFFIXES, Mounts
-from pytest_rowtether.unreal.assets import scan_header
+
+_PROGRESS_STEP = 256
+_PARTS_OF_MAPS = ("/__externalactors__/", "/__externalobjects__/")
 
 
 class RowUse(NamedTuple):
@@ -27,6 +30,11 @@ class Unread(NamedTuple):
     def is_pointer(self) -> bool:
         return isinstance(self.error, NotFetched)
 
+    @property
+    def may_be_table(self) -> bool:
+        file = self.file.lower()
+        return not file.endswith(".umap") and not any(folder in file for folder in _PARTS_OF_MAPS)
+
 
 @dataclass
 class Survey:
@@ -36,35 +44,50 @@ class Survey:
     scanned: int = 0
     other_files: list[str] = field(default_factory=list)
 
+    def scan(self, files: Files, assets: Sequence[tuple[str, str]], *, download: bool) -> None:
+        """Each asset is a file and its package."""
+        from pytest_rowtether.unreal.assets import scan_header
+
+        for file, package in assets:
+            try:
+                with files.open(file, download=download) as reader:
+                    header = scan_header(reader.read_at, reader.size, package)
+            except Unavailable as error:
+                self.unread.append(Unread(file, package, error.with_traceback(None)))
+                continue
+            self.scanned += 1
+            if header.is_table:
+                self.tables.append(package)
+            else:
+                for table, rows in header.row_references.items():
+                    self.uses += [RowUse(file, table, row) for row in rows]
+
+    def fetch(self, files: Files, wanted: Callable[[str], bool]) -> None:
+        """Download and scan the pointers whose packages are wanted."""
+        assets = {item.file: item.package for item in self.unread if item.is_pointer and wanted(item.package)}
+        if assets:
+            self.unread = [item for item in self.unread if item.file not in assets]
+            self.scan(files, list(assets.items()), download=True)
+            self.tables.sort()
+
 
 def survey(mounts: Mounts, download: bool, progress: Callable[[int, int], None]) -> Survey:
     found = Survey()
 
     def refused(path: str, error: Unavailable) -> None:
-        if path.lower().endswith(ASSET_SUFFIXES) or "." not in path.rpartition("/")[2]:
+        may_be_folder = "." not in path.rpartition("/")[2]
+        if may_be_folder or path.lower().endswith(ASSET_SUFFIXES):
             found.unread.append(Unread(path, mounts.package_of(path) or path, error))
 
-    listed = [
-        (name, content, file)
-        for name, content in mounts.own.items()
-        for file in mounts.files.walk(content, refused=refused)
-    ]
-    for done, (name, content, file) in enumerate(listed):
-        if done % 256 == 0:
-            progress(done, len(listed))
-        if not file.lower().endswith(ASSET_SUFFIXES):
-            found.other_files.append(file)
-            continue
-        package = f"/{name}{file[len(content) : file.rindex('.')]}"
-        try:
-            with mounts.files.open(file, download=download) as reader:
-                header = scan_header(reader.read_at, reader.size, package)
-        except Unavailable as error:
-            found.unread.append(Unread(file, package, error.with_traceback(None)))
-            continue
-        found.scanned += 1
-        if header.is_table:
-            found.tables.append(package)
-        else:
-            found.uses += [RowUse(file, table, row) for table, rows in header.row_references.items() for row in rows]
+    assets: list[tuple[str, str]] = []
+    for mount, content in mounts.own_folders():
+        for file in mounts.files.walk(content, refused=refused):
+            if file.lower().endswith(ASSET_SUFFIXES):
+                assets.append((file, f"/{mount}{file[len(content) : file.rindex('.')]}"))
+            else:
+                found.other_files.append(file)
+    for start in range(0, len(assets), _PROGRESS_STEP):
+        progress(start, len(assets))
+        found.scan(mounts.files, assets[start : start + _PROGRESS_STEP], download=download)
+    found.tables.sort()
     return found

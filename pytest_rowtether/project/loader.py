@@ -1,47 +1,23 @@
 """Turns the bytes of files into tables, and never the same bytes twice."""
 
-import threading
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, TypeVar, cast
 
 from xxhash import xxh3_128_hexdigest
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.tree import suffix
+from pytest_rowtether.project.once import Once
 from pytest_rowtether.tables.asset_table import Asset, asset_table, composite_table
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text.importing import ImportedSheet, import_sheet
 from pytest_rowtether.tables.text.sheet import Hints, Sheet, TableReader
-from pytest_rowtether.unreal.assets import read_table
 
-Result = TypeVar("Result")
 TypeSource = Callable[[str], tuple[str, bytes]]
 
 
 def digest(data: bytes) -> str:
     """A fast hash: fingerprints tell inputs apart, and are no signature."""
     return xxh3_128_hexdigest(data)
-
-
-class Once:
-    """Computes each key's result once, whichever thread asks first. Unavailable is a result too."""
-
-    def __init__(self) -> None:
-        self._locks: dict[Hashable, threading.RLock] = {}
-        self.results: dict[Hashable, Any] = {}
-
-    def __call__(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        if key not in self.results:
-            with self._locks.setdefault(key, threading.RLock()):
-                if key not in self.results:
-                    try:
-                        self.results[key] = compute()
-                    except Unavailable as error:
-                        self.results[key] = error
-        result = self.results[key]
-        if isinstance(result, Unavailable):
-            raise result.with_traceback(None)
-        return cast(Result, result)
 
 
 class Loader:
@@ -54,6 +30,8 @@ class Loader:
 
     def asset(self, package: str, file: str, data: bytes, types: TypeSource) -> Asset:
         """An asset is unchanged only if its Blueprint structs and enums are too."""
+        from pytest_rowtether.unreal.assets import read_table
+
         fingerprint = digest(data)
         known = self._assets.setdefault((package, file, fingerprint), [])
         for used, asset in known:
@@ -66,15 +44,19 @@ class Loader:
             return types(name)
 
         stored = read_table(data, package, load)
-        known.append((used, Asset(asset_table(stored, package, file), stored, fingerprint)))
-        return known[-1][1]
+        asset = Asset(asset_table(stored, package, file), stored, fingerprint)
+        known.append((used, asset))
+        return asset
 
     def composite(self, package: str, file: str, parents: Sequence[Table]) -> Table:
         return self._once((package, file, *parents), lambda: composite_table(parents, package, file))
 
-    def sheet(self, file: str, data: bytes, asset: Asset | None) -> Sheet:
+    def check_format(self, file: str) -> None:
         if suffix(file) not in self.formats:
-            raise Unavailable(f"it is not a table file ({', '.join(self.formats)})")
+            raise Unavailable(f"{file} is not a table file ({', '.join(self.formats)})")
+
+    def sheet(self, file: str, data: bytes, asset: Asset | None) -> Sheet:
+        self.check_format(file)
         hints = Hints(list(asset.table.fields), asset.stored.key_field) if asset else Hints()
         return self.formats[suffix(file)](data, hints)
 

@@ -1,7 +1,7 @@
 """Tables from assets, composites included."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,18 +10,20 @@ from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Place, Table
 from pytest_rowtether.tables.text.sheet import to_cells
-from pytest_rowtether.unreal.assets import StoredTable
 from pytest_rowtether.unreal.syntax import write_cell
 from pytest_rowtether.unreal.values import UNTYPED, FieldType, Unknown
+
+if TYPE_CHECKING:
+    from pytest_rowtether.unreal.assets import StoredTable
 
 
 class Asset(NamedTuple):
     table: Table
-    stored: StoredTable
+    stored: "StoredTable"
     digest: str
 
 
-def asset_table(stored: StoredTable, package: str, file: str) -> Table:
+def asset_table(stored: "StoredTable", package: str, file: str) -> Table:
     gap = stored.missing_types[0] if stored.row_struct_missing else ""
     names = to_cells(stored.row_names)
     return Table(
@@ -54,7 +56,8 @@ def composite_table(parents: Sequence[Table], package: str, file: str) -> Table:
         for parent in parents:
             own = pc.subtract(positions, arrays.integer(start))
             inside = pc.and_(pc.greater_equal(own, arrays.integer(0)), pc.less(own, arrays.integer(len(parent))))
-            found.update(zip(arrays.where(inside).to_pylist(), parent.places(own.filter(inside)), strict=True))
+            if inside.true_count:  # Else a parent that is reached in many ways would be asked once for each.
+                found.update(zip(arrays.where(inside).to_pylist(), parent.places(own.filter(inside)), strict=True))
             start += len(parent)
         return [found[index] for index in range(len(rows))]
 

@@ -1,0 +1,103 @@
+"""Why a change is not green although it has no new Errors. Each concern is a sentence or two, with its remedy."""
+
+from collections.abc import Iterable, Iterator
+
+from pytest_rowtether.comparison.coverage import dropped_tables, row_count_changes
+from pytest_rowtether.comparison.findings import Matcher
+from pytest_rowtether.comparison.results import Classification, Comparison
+from pytest_rowtether.comparison.sides import Candidate, is_capped
+from pytest_rowtether.review.results import State
+from pytest_rowtether.spelling import count_of, listing
+from pytest_rowtether.unreal.paths import short_name
+from pytest_rowtether.workspace import Run
+
+FETCH_REMEDY = "Fetch them (--fetch-lfs, or `git lfs pull`), or switch asset-handles Off."
+
+
+def names(paths: Iterable[str]) -> str:
+    return listing([short_name(path) for path in paths])
+
+
+def about_hidden_findings(comparison: Comparison, matcher: Matcher) -> Iterator[str]:
+    if not comparison.baseline_profile_findings:
+        return
+    hidden = count_of(len(comparison.baseline_profile_findings), "new finding")
+    if is_capped(matcher.baseline) and not comparison.profile_changed:
+        yield f"maxRecords hides {hidden} in the rows past it. Raise it, or leave it out."
+    elif not comparison.profile_change_accepted:
+        remedy = "If that is meant, accept the profile change."
+        yield f"The change to the profile hides {hidden} that the baseline's checks show. {remedy}"
+
+
+def about_saved_report(comparison: Comparison, matcher: Matcher) -> Iterator[str]:
+    """A report does not hold its profile, so the candidate cannot be reviewed under that."""
+    if not comparison.inputs_changed:
+        return
+    if is_capped(matcher.run.review):
+        yield "The data has changed, and rows past maxRecords were not reviewed. Raise it, or leave it out."
+    if not comparison.profile_changed or comparison.profile_change_accepted:
+        return
+    changed = {rule.id for rule in matcher.changed_rules()}
+    failures = (f for f in comparison.findings if f.classification is Classification.NEW and f.state is State.FAIL)
+    softened = {f.rule_id for f in failures if f.waiver or (f.is_warning and f.rule_id in changed)}
+    # Adding a column rule changes `handles`, and takes nothing from it.
+    handles_on = any(rule.id == "handles" and rule.enabled for rule in comparison.after.rules)
+    weakened = sorted(softened | (changed - {"handles"} if handles_on else changed))
+    weakened += map(short_name, dropped_tables(matcher, [matcher.run]))
+    if weakened:
+        yield (
+            f"Both the data and the checks on it ({listing(weakened)}) have changed, and a saved report cannot show "
+            "what the old checks would find. Compare with a revision, or accept the profile change."
+        )
+
+
+def about_composites(run: Run) -> Iterator[str]:
+    project = run.project
+    for package in sorted(project.loaded):
+        if deleted := [parent for parent in project.parents_of(package) if project.is_removed(parent)]:
+            yield (
+                f"{short_name(package)} still has {names(deleted)} among its parents, which this change deletes. "
+                "Restore the parent, or take it off the composite's list."
+            )
+
+
+def about_removed_rows(comparison: Comparison, matcher: Matcher, guard: Candidate | None) -> Iterator[str]:
+    """Removing a row is known to be safe only if all that could point at it has been read."""
+    removal = _removal(comparison, matcher)
+    if removal is None:
+        return
+    run = matcher.run
+    unscanned = run.review.coverage.assets_not_scanned
+    if guard and comparison.profile_changed and not comparison.profile_change_accepted:
+        unscanned = max(unscanned, guard.shipped.review.coverage.assets_not_scanned)
+    if unscanned:
+        assets = count_of(unscanned, "asset")
+        yield f"{removal}, and {assets} that may point at them could not be scanned. {FETCH_REMEDY}"
+    unread = [table.table_path for table in run.review.tables if table.unavailable]
+    unread = [path for path in unread if not run.project.is_removed(run.project.resolve(path))]
+    unread += [] if unscanned else [item.package for item in run.evaluation.selection.unidentified]
+    if unread:
+        yield f"{removal}, and {names(unread)}, which may point at them, could not be read."
+
+
+def _removal(comparison: Comparison, matcher: Matcher) -> str | None:
+    if matcher.baseline_run is None:
+        return "Rows were removed" if any(change < 0 for change in row_count_changes(matcher).values()) else None
+    if any(table.removed_rows or table.change == "removed" for table in comparison.tables):
+        return "Rows were removed"
+    project = matcher.run.project
+    unidentified = matcher.baseline_run.evaluation.selection.unidentified
+    unseen = [table for table in comparison.tables if table.change == "unreadable"]
+    readable_now = any(project.resolve(table.table_path) in project.loaded for table in unseen)
+    if readable_now or any(project.is_removed(item.package) for item in unidentified):
+        return "Rows may have been removed"
+    return None
+
+
+def about_emptiness(comparison: Comparison) -> Iterator[str]:
+    if comparison.after.coverage.tables_read:
+        return
+    if comparison.before.coverage.tables_read:
+        yield "The baseline has tables, and the candidate has none that could be reviewed."
+    else:
+        yield "No table could be read, so nothing was compared. `rowtether init` writes a profile that names them."

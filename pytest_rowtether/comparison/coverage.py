@@ -1,0 +1,113 @@
+"""Whether a change leaves less checked than before. A gap that was already there is not held against it."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+import pyarrow.compute as pc
+
+from pytest_rowtether.comparison.findings import Matcher
+from pytest_rowtether.comparison.sides import is_capped
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.files.tree import suffix
+from pytest_rowtether.review.outcome import Outcome
+from pytest_rowtether.review.results import Finding, State
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.workspace import Run
+
+_ELEMENT = re.compile(r"\[[^\]]*\]")
+
+
+class Gaps:
+    """What the candidate could not evaluate, beside what the baseline could not."""
+
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher = matcher
+
+    def is_loss(self, finding: Finding) -> bool:
+        """Of a new finding. An added row that meets the obstacle that its neighbours already met is no loss."""
+        if finding.state is not State.NOT_EVALUABLE:
+            return False
+        not_its_own_fault = finding.kind == "destination" or suffix(finding.file or "") == ".uasset"
+        cause = self._matcher.key(finding)[:2], _ELEMENT.sub("", finding.message)
+        return not (not_its_own_fault and cause in self._old_causes and self._is_on_added_row(finding))
+
+    @cached_property
+    def _old_causes(self) -> set[tuple[tuple[str, str], str]]:
+        before = self._matcher.before.items()
+        return {(key[:2], _ELEMENT.sub("", old.message)) for key, old in before if old.state is State.NOT_EVALUABLE}
+
+    def _is_on_added_row(self, finding: Finding) -> bool:
+        place = self._matcher.key(finding)[:2]
+        if finding.row is None:
+            return False
+        if self._matcher.baseline_run is None:
+            return place[1] in self._grown_tables
+        old = self._old_outcomes.get(place)
+        return old is not None and old.table is not None and old.table.find_row(finding.row) is None
+
+    @cached_property
+    def _old_outcomes(self) -> dict[tuple[str, str], Outcome]:
+        run = self._matcher.baseline_run
+        return self._matcher.old_places.outcomes(run) if run else {}
+
+    @cached_property
+    def _grown_tables(self) -> set[str]:
+        return {package.lower() for package, change in row_count_changes(self._matcher).items() if change > 0}
+
+    def has_lost_rows(self, run: Run) -> bool:
+        """A cause that spoils many rows is one finding, which stays the same however many it spoils."""
+        baseline = self._matcher.baseline_run
+        if baseline is None:
+            return self._counts_show_loss(run)
+        same_cap = run.profile.max_records == baseline.profile.max_records and is_capped(baseline.review)
+        for place, outcome in self._matcher.places.outcomes(run).items():
+            old = self._old_outcomes.get(place)
+            # Under a cap that is no news, the review with no cap says what became of the rows past it.
+            if old is None or not outcome.counts.not_evaluable or (same_cap and _is_cut_short(outcome)):
+                continue
+            if pc.is_in(_rows(outcome, evaluated=False), value_set=_rows(old, evaluated=True)).true_count:
+                return True
+        return False
+
+    def _counts_show_loss(self, run: Run) -> bool:
+        """A saved report has only counts, and rows past a cap cannot be looked at again."""
+        capped = is_capped(run.review)
+        for old, rule in self._matcher.rule_pairs():
+            if old and rule:
+                excused = 0 if capped else max(0, rule.counts.total - old.counts.total)
+                if rule.counts.not_evaluable - old.counts.not_evaluable > excused:
+                    return True
+        return False
+
+
+def _is_cut_short(outcome: Outcome) -> bool:
+    return any(finding.kind == "max-records" for finding in outcome.findings)
+
+
+def _rows(outcome: Outcome, *, evaluated: bool) -> Array:
+    if outcome.table is None:
+        return arrays.strings([])
+    unknown = pc.equal(outcome.states(), arrays.text(State.NOT_EVALUABLE.value))
+    return outcome.table.keys().filter(pc.invert(unknown) if evaluated else unknown)
+
+
+def row_count_changes(matcher: Matcher) -> dict[str, int]:
+    """For each table that the baseline read and the candidate has or deleted."""
+    changes, project = {}, matcher.run.project
+    for table in matcher.baseline.tables:
+        package = matcher.follow(table.table_path)
+        if table.rows is not None:
+            with suppress(Unavailable):
+                changes[package] = (0 if project.is_removed(package) else len(project.table(package))) - table.rows
+    return changes
+
+
+def dropped_tables(matcher: Matcher, runs: Sequence[Run]) -> list[str]:
+    """Tables that the baseline reviewed and that are still there, which none of the runs selects."""
+    selected = {package.lower() for run in runs for package in run.evaluation.tables}
+    reviewed = (matcher.follow(table.table_path) for table in matcher.baseline.tables if table.rows is not None)
+    others = (package for package in reviewed if package.lower() not in selected)
+    return [package for package in others if not matcher.run.project.is_removed(package)]

@@ -1,0 +1,101 @@
+"""The reviews that a comparison is made of."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from pytest_rowtether.files.site import profiles_in
+from pytest_rowtether.files.tree import join, relative
+from pytest_rowtether.profile.model import Profile
+from pytest_rowtether.profile.patterns import TablePatterns
+from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.review.engine import Progress
+from pytest_rowtether.review.results import Review
+from pytest_rowtether.unreal.paths import package_of
+from pytest_rowtether.workspace import Run, Workspace
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A side as it ships and, if it has sources that changed without their assets, as it would be once imported."""
+
+    shipped: Run
+    previewed: Run | None = None
+    baseline: Run | None = None
+    """The baseline under the same profile, if that is not the baseline's own."""
+
+    @property
+    def runs(self) -> list[Run]:
+        return [self.shipped, self.previewed] if self.previewed else [self.shipped]
+
+
+class RecordedProject(Project):
+    """Stands for the baseline when that is a saved report, which recalls only the file that each table had."""
+
+    def __init__(self, report: Review, workspace: Workspace) -> None:
+        super().__init__(workspace.site, workspace.loader)
+        read = (table for table in report.tables if table.rows is not None)
+        self._homes = {package_of(table.table_path).lower(): table.file for table in read}
+
+    def home_of(self, package: str) -> str | None:
+        file = self._homes.get(package.lower())
+        return file and relative(file, self.site.folder)
+
+
+def review_of(side: Run | Review) -> Review:
+    return side.review if isinstance(side, Run) else side
+
+
+def is_capped(review: Review) -> bool:
+    return any(finding.kind == "max-records" for finding in review.findings)
+
+
+def review_candidate(head: Workspace, before: Run, progress: Progress) -> Candidate:
+    shipped = head.review(progress, earlier=before.project)
+    changed = {package: shipped.project.source_changed_alone(package) for package in sorted(shipped.project.loaded)}
+    previews = {package: source for package, source in changed.items() if source}
+    return Candidate(shipped, head.review(progress, previews, before.project) if previews else None)
+
+
+def has_first_profile(base: Workspace, head: Workspace) -> bool:
+    """Whether the change gives a profile to a project that had none."""
+    if base.site.profile_file or not head.site.profile_file:
+        return False
+    return not profiles_in(base.site.files, base.site.folder)
+
+
+def review_guard(base: Workspace, head: Workspace, before: Run, progress: Progress) -> Candidate | None:
+    """The candidate under the checks that were in force before, if its own profile may not show all that they would."""
+    if is_capped(before.review):
+        profile = base.profile.model_copy(update={"max_records": None})
+    elif has_first_profile(base, head):
+        profile = Profile.model_construct()
+    elif base.profile != head.profile:
+        return review_candidate(_under(head, base.profile), before, progress)
+    else:
+        return None
+    baseline = base.with_profile(profile).review(progress)
+    return replace(review_candidate(_under(head, profile), baseline, progress), baseline=baseline)
+
+
+def _under(head: Workspace, profile: Profile) -> Workspace:
+    """A source that is no longer where the old profile says is read from where the new one does."""
+    moved = {package_of(path).lower(): file for path, file in head.profile.sources.items()}
+    sources = dict(profile.sources)
+    for path, file in profile.sources.items():
+        if not head.site.files.exists(join(head.site.folder, file)):
+            sources[path] = moved.get(package_of(path).lower(), file)
+    return head.with_profile(profile.model_copy(update={"sources": sources}))
+
+
+def fetch_known_tables(base: Workspace, head: Workspace, progress: Progress) -> None:
+    """Discovery downloads nothing, but a pointer that the other side shows to be a table is needed."""
+    entries = [side.profile.table_paths for side in (base, head)]
+    patterns = [TablePatterns(["/**"] if paths is None else paths) for paths in entries]
+    if not any(each.globs for each in patterns):
+        return
+    projects = base.project(), head.project()
+    surveys = [project.survey(partial(progress, "Scanning assets")) for project in projects]
+    tables = (package for survey in surveys for package in survey.tables)
+    needed = {package.lower() for package in tables if any(each.selects(package) for each in patterns)}
+    for project, survey in zip(projects, surveys, strict=True):
+        survey.fetch(project.files, lambda package: package.lower() in needed)

@@ -1,0 +1,45 @@
+"""The text files that a profile's `sources` puts in the place of assets."""
+
+import posixpath
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.files.site import Site
+from pytest_rowtether.files.tree import Entry, join
+from pytest_rowtether.unreal.paths import package_of
+
+
+class DeclaredSources:
+    def __init__(
+        self, site: Site, sources: Mapping[str, str], suffixes: Iterable[str], resolve: Callable[[str], str]
+    ) -> None:
+        self._files, self._suffixes, self._resolve = site.files, list(suffixes), resolve
+        self.paths = {package_of(path.rstrip("/")): join(site.folder, file) for path, file in sources.items()}
+        """The file or folder, from the root, for each package or folder of packages."""
+
+    @cached_property
+    def _by_lower_package(self) -> dict[str, str]:
+        """An entry follows its table through a redirector."""
+        moved = {self._resolve(package).lower(): path for package, path in self.paths.items()}
+        return moved | {package.lower(): path for package, path in self.paths.items()}
+
+    def file_for(self, package: str) -> str | None:
+        """The nearest entry wins. A table that a folder has no file for is left to its asset."""
+        entry, below = package, ""
+        while self.paths and entry.strip("/"):
+            declared = self._by_lower_package.get(entry.lower())
+            if declared is not None and (file := self._file_in(declared, below, posixpath.basename(package))):
+                return file
+            entry, name = posixpath.split(entry)
+            below = join(name, below)
+        return None
+
+    def _file_in(self, declared: str, below: str, name: str) -> str | None:
+        if self._files.find(declared, Entry.FOLDER) is not None:
+            stem = join(declared, below or name)
+            return next(filter(None, (self._files.find(stem + end) for end in self._suffixes)), None)
+        file = self._files.find(declared)
+        if file is None:
+            raise Unavailable(f"`sources` names {declared}, which is not there; correct the path, or restore it")
+        return None if below else file
