@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.profile.model import BUILT_IN_IDS, Profile
@@ -19,15 +19,24 @@ from pytest_rowtether.review.results import Counts, Severity
 from pytest_rowtether.review.rules import apply_column_rule, apply_game_rule
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.review.workers import for_each
-from pytest_rowtether.tables.fieldpath import Misfit
-from pytest_rowtether.tables.table import Table
+from pytest_rowtether.tables.fieldpath import Misfit, root_field
+from pytest_rowtether.tables.table import ROW_NAME, Table
 
 Progress = Callable[[str, int, int], None]
 """Told the stage, the work done and the work in all, from any thread. It may raise `Cancelled`."""
 
-Apply = Callable[..., None]
+Apply = Callable[[Scope, Table, Outcome, int | None], None]
+"""Fills in the outcome for a table, of which only so many rows may be reviewed."""
+
 _TABLE_CHECKS: dict[str, Apply] = {"handles": check_handles, "import": check_import, "source-drift": check_drift}
 _ROWS_WORTH_A_THREAD = 10_000
+
+
+class _Job(NamedTuple):
+    table: Table
+    field: str
+    """The column that it mainly reads, if there is one."""
+    run: Callable[[], None]
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -68,18 +77,7 @@ def evaluate_project(
     scope, selection = open_scope(project, profile, operators, progress)
     evaluation = Evaluation(scope, selection, _read_tables(scope, progress))
     jobs = _plan(evaluation)
-    by_table: dict[Table, list[Callable[[], None]]] = {}
-    for table, job in jobs:
-        by_table.setdefault(table, []).append(job)
-    done = iter(range(len(jobs)))
-
-    def work(table: Table) -> None:
-        for job in by_table[table]:
-            progress("Checking rules", next(done), len(jobs))
-            job()
-
-    large = sum(len(table) >= _ROWS_WORTH_A_THREAD for table in by_table)
-    for_each(sorted(by_table, key=len, reverse=True), work, threaded=large > 1)
+    _work_through(jobs, progress)
     if severity := builtin_severity(profile, "asset-handles"):
         project.survey(partial(progress, "Scanning assets"))
         uses = asset_uses(scope)
@@ -87,6 +85,26 @@ def evaluate_project(
             check_asset_uses(scope, package, uses[package], severity) for package in uses
         ]
     return evaluation
+
+
+def _work_through(jobs: list[_Job], progress: Progress) -> None:
+    """Jobs on one field share what is worked out from it, so they stay on one thread. The largest go first."""
+    by_field: dict[tuple[Table, str], list[_Job]] = {}
+    for job in jobs:
+        by_field.setdefault((job.table, job.field), []).append(job)
+    done = iter(range(len(jobs)))
+
+    def work(key: tuple[Table, str]) -> None:
+        for job in by_field[key]:
+            progress("Checking rules", next(done), len(jobs))
+            job.run()
+
+    def size(key: tuple[Table, str]) -> int:
+        table, name = key
+        return int(table.cells(name).raw.nbytes) if name and table.written else len(table)
+
+    threaded = any(len(job.table) >= _ROWS_WORTH_A_THREAD for job in jobs)
+    for_each(sorted(by_field, key=size, reverse=True) if threaded else by_field, work, threaded=threaded)
 
 
 def _read_tables(scope: Scope, progress: Progress) -> dict[str, Table | Unavailable]:
@@ -113,13 +131,13 @@ def _row_limits(evaluation: Evaluation) -> dict[Table, int]:
     return limits
 
 
-def _plan(evaluation: Evaluation) -> list[tuple[Table, Callable[[], None]]]:
+def _plan(evaluation: Evaluation) -> list[_Job]:
     """Enter an outcome for each rule and table, and list the work that fills them in."""
     scope, limits = evaluation.scope, _row_limits(evaluation)
     project, profile = scope.project, scope.profile
-    jobs: list[tuple[Table, Callable[[], None]]] = []
+    jobs: list[_Job] = []
 
-    def enter(rule_id: str, path: str, severity: Severity, apply: Apply | None, *rule: Any) -> None:
+    def enter(rule_id: str, path: str, severity: Severity, apply: Apply | None, field_path: str = "") -> None:
         outcome = Outcome(rule_id, project.resolve(path), severity)
         evaluation.outcomes.setdefault(rule_id, []).append(outcome)
         try:
@@ -128,17 +146,17 @@ def _plan(evaluation: Evaluation) -> list[tuple[Table, Callable[[], None]]]:
             if apply:
                 outcome.unavailable(project, error)
             return
-        if apply is None or (rule and not len(table)):
+        if apply is None or (field_path and not len(table)):
             outcome.counts = Counts(not_applicable=len(table))
         else:
-            jobs.append(
-                (table, partial(_run, outcome, partial(apply, scope, table, *rule, outcome, limits.get(table))))
-            )
+            run = partial(_run, outcome, partial(apply, scope, table, outcome, limits.get(table)))
+            jobs.append(_Job(table, root_field(table, field_path) or "", run))
 
     for rule_id, rules in profile.column_rules().items():
-        enter(rule_id, rules[0].table_path, "Error", apply_column_rule, rules)
+        enter(rule_id, rules[0].table_path, "Error", partial(apply_column_rule, rules), rules[0].property_path)
     for rule in profile.game_rules:
-        enter(rule.id, rule.table_path, rule.severity, apply_game_rule if rule.enabled else None, rule)
+        apply = partial(apply_game_rule, rule) if rule.enabled else None
+        enter(rule.id, rule.table_path, rule.severity, apply, rule.checks[0].field or ROW_NAME)
     # A composite's rows are reported once, in the tables that hold them.
     holders = {
         leaf: None

@@ -16,7 +16,7 @@ from pytest_rowtether.tables.arrays import FALSE, Array
 from pytest_rowtether.tables.table import Table
 
 
-def apply_game_rule(scope: Scope, table: Table, rule: GameRule, outcome: Outcome, limit: int | None) -> None:
+def apply_game_rule(rule: GameRule, scope: Scope, table: Table, outcome: Outcome, limit: int | None) -> None:
     outcome.conditions = [evaluate(scope, table, condition) for condition in rule.conditions]
     outcome.checks = [evaluate(scope, table, check) for check in rule.checks]
     applies = combine(outcome.conditions, len(table), any_of=rule.any_condition)
@@ -32,7 +32,7 @@ def _has_something_to_check(check: Trace) -> Array:
 
 
 def apply_column_rule(
-    scope: Scope, table: Table, rules: Sequence[ColumnRule], outcome: Outcome, limit: int | None
+    rules: Sequence[ColumnRule], scope: Scope, table: Table, outcome: Outcome, limit: int | None
 ) -> None:
     links = links_of(scope.subject(table, rules[0].property_path))
     branches = [[evaluate(scope, table, condition) for condition in rule.conditions] for rule in rules]

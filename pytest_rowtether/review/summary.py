@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
@@ -31,6 +30,7 @@ from pytest_rowtether.review.results import (
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.review.waivers import apply_waivers
 from pytest_rowtether.spelling import count_of
+from pytest_rowtether.tables.fieldpath import root_field
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path
 
@@ -265,7 +265,7 @@ def _table_result(
     if not isinstance(table, Table):
         return TableResult(object_path(package), evaluation.scope.project.file_of(package), None, str(table))
     looked_at = by_table.get(table, set())
-    seen = {table.find_field(path) or table.find_field(re.split(r"[.\[]", path)[0]) for path in looked_at}
+    seen = {root_field(table, path) for path in looked_at}
     return TableResult(
         table.path, table.file, len(table), None, [name for name in table.fields if name not in seen], bool(looked_at)
     )

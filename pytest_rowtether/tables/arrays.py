@@ -1,6 +1,6 @@
 """Small operations on Arrow arrays that pyarrow has no single call for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar, cast
 
@@ -13,6 +13,7 @@ Array: TypeAlias = Any
 # Typed scalars: pyarrow takes longer to infer the type of a bare Python value than to run most kernels.
 TRUE, FALSE, MAYBE = (pa.scalar(truth, pa.bool_()) for truth in (True, False, None))
 NO_TEXT = pa.scalar(None, pa.string())
+BLOCK_BYTES = 1 << 18
 
 
 @lru_cache(maxsize=1024)
@@ -38,15 +39,32 @@ def where(mask: Array) -> Array:
     return pc.indices_nonzero(mask).view(pa.int64())
 
 
+def offsets_of(array: Array) -> Array:
+    return pa.Array.from_buffers(pa.int32(), len(array) + 1, [None, array.buffers()[1]], offset=array.offset)
+
+
 def content(array: Array) -> bytes:
     """The bytes of all the strings. For a slice, it holds those of the whole."""
-    buffer = array.buffers()[2]
-    return b"" if buffer is None else cast(bytes, buffer.to_pybytes())
+    return b"".join(blocks(array))
+
+
+def blocks(array: Array) -> Iterator[bytes]:
+    """`content`, in pieces that stay in the processor's cache. A character may straddle two."""
+    data = memoryview(array.buffers()[2] or b"")
+    return (data[start : start + BLOCK_BYTES].tobytes() for start in range(0, len(data), BLOCK_BYTES))
+
+
+def bytes_among(array: Array, wanted: bytes) -> set[int]:
+    """Which of some bytes occur in the strings. It is far quicker than any kernel that would look for them."""
+    missing = set(wanted)
+    for block in blocks(array):
+        missing = {byte for byte in missing if byte not in block}
+    return set(wanted) - missing
 
 
 def fold(array: Array) -> Array:
     """Strings in the one letter case in which they are compared."""
-    return pc.ascii_lower(array) if content(array).isascii() else pc.utf8_lower(array)
+    return pc.ascii_lower(array) if all(map(bytes.isascii, blocks(array))) else pc.utf8_lower(array)
 
 
 def fold_word(word: str) -> str:

@@ -15,6 +15,7 @@ from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.syntax import write_cell
 from pytest_rowtether.unreal.values import Kind, Unknown
 
+_FIRST_NAME = re.compile(r"[.\[]")
 _STEP = re.compile(r"\[([^\[\]]+)\]|\.([^.\[\]]+)")
 _SHORTHANDS = {Kind.TAG: "tagname", Kind.ARRAY: "gameplaytags"}
 _KEY_UNKNOWN = write_cell(Unknown("a key of the map cannot be read"))
@@ -24,11 +25,16 @@ class Misfit(UsageError):
     """A rule does not fit its table: a field is missing, or is of the wrong type."""
 
 
+def root_field(table: Table, path: str) -> str | None:
+    """The column that a path starts in."""
+    return table.find_field(path) or table.find_field(_FIRST_NAME.split(path, maxsplit=1)[0])
+
+
 @remembered
 def select(table: Table, path: str) -> Cells:
     if name := table.find_field(path):  # A header may itself hold dots or brackets.
         return table.cells(name)
-    first = re.split(r"[.\[]", path, maxsplit=1)[0]
+    first = _FIRST_NAME.split(path, maxsplit=1)[0]
     name = table.find_field(first)
     if name is None:
         raise Misfit(_no_field(table, first))

@@ -101,6 +101,7 @@ class Table:
             raw = pc.if_else(oversized, arrays.text(_TOO_LARGE), raw) if oversized.true_count else raw
         return Cells(raw, self.fields.get(name, UNTYPED), exact=self.exact, step=name)
 
+    @remembered
     def leaves(self) -> "list[Table]":
         """The tables that hold the rows: itself, or what a composite is made of."""
         if self.parents is None:

@@ -15,7 +15,7 @@ from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind
 Step = str | Callable[[Array], list[str]]
 """What a value adds to its parent's label: the same for all, or one for each position asked for."""
 
-_TELLING_BYTES = b" \t\r\n(:/#" + UNKNOWN.encode()[:1]
+_TELLING = {character.encode()[0]: character for character in " \t\r\n(:/#" + UNKNOWN}
 
 
 class Cells:
@@ -60,13 +60,14 @@ class Cells:
         return self.child(self.raw.take(positions), self.type, "", positions)
 
     @remembered
-    def _bytes_present(self) -> frozenset[int]:
-        data = arrays.content(self.raw)
-        return frozenset(byte for byte in _TELLING_BYTES if byte in data)
+    def _characters_present(self) -> frozenset[str]:
+        """By their first bytes, so it may name one that is not there."""
+        found = arrays.bytes_among(self.raw, bytes(_TELLING))
+        return frozenset(_TELLING[byte] for byte in found)
 
     def may_hold(self, characters: str) -> bool:
         """False if no cell holds any of the characters, which saves a pass over the column."""
-        return not self._bytes_present().isdisjoint(characters.encode())
+        return not self._characters_present().isdisjoint(characters)
 
     @remembered
     def trimmed(self) -> Array:

@@ -1,6 +1,7 @@
 """Pieces of strings, held as offsets into their bytes until they are wanted."""
 
 import string
+from bisect import bisect_left
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -8,11 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import Array, integer
+from pytest_rowtether.tables.arrays import Array, integer, offsets_of
 from pytest_rowtether.unreal import syntax
 
 ONE = pa.scalar(1, pa.int32())
-_BLOCK = 1 << 18  # Small enough for the processor's cache.
 _NOT_MARKS = bytes(byte for byte in range(256) if byte not in syntax.PUNCTUATION)
 _IS_MARK = bytes(byte in syntax.PUNCTUATION for byte in range(256))
 _QUOTE = pa.scalar(ord('"'), pa.uint8())
@@ -23,13 +23,9 @@ def bytes_array(data: Any) -> Array:
     return pa.Array.from_buffers(pa.uint8(), len(data), [None, pa.py_buffer(data)])
 
 
-def offsets_of(strings: Array) -> Array:
-    return pa.Array.from_buffers(pa.int32(), len(strings) + 1, [None, strings.buffers()[1]], offset=strings.offset)
-
-
 @cache
 def _counting() -> Array:
-    return pa.arange(0, _BLOCK).cast(pa.int32())
+    return pa.arange(0, 2 * arrays.BLOCK_BYTES).cast(pa.int32())
 
 
 def find_marks(cells: Array) -> tuple[Array, Array]:
@@ -37,16 +33,29 @@ def find_marks(cells: Array) -> tuple[Array, Array]:
 
     The offsets of the shapes are also the place of each cell's first mark among all marks.
     """
-    data = syntax.hide_escapes(arrays.content(cells))
-    found = [_counting()[:0]]
-    for start in range(0, len(data), _BLOCK):
-        is_mark = bytes_array(data[start : start + _BLOCK].translate(_IS_MARK)).cast(pa.bool_())
-        within = _counting()[: len(is_mark)].filter(is_mark)
-        found.append(pc.add(within, pa.scalar(start, pa.int32())) if start else within)
-    places = pa.concat_arrays(found)
-    bounds = pc.search_sorted(places, offsets_of(cells)).cast(pa.int32())
-    marks = pa.py_buffer(data.translate(None, _NOT_MARKS))
-    return places, pa.Array.from_buffers(pa.binary(), len(cells), [None, bounds.buffers()[1], marks])
+    data, offsets = memoryview(cells.buffers()[2] or b""), offsets_of(cells)
+    places, shapes, first = [], [], 0
+    while first < len(cells) or not shapes:
+        start = offsets[first]
+        last = _block_end(offsets, first)
+        block = syntax.hide_escapes(data[start.as_py() : offsets[last].as_py()].tobytes())
+        is_mark = bytes_array(block.translate(_IS_MARK)).cast(pa.bool_())
+        small = len(block) <= len(_counting())
+        found = _counting()[: len(block)].filter(is_mark) if small else pc.indices_nonzero(is_mark).cast(pa.int32())
+        places.append(pc.add(found, start) if start.as_py() else found)
+        bounds = pc.search_sorted(places[-1], offsets[first : last + 1]).cast(pa.int32()).buffers()[1]
+        marks = pa.py_buffer(block.translate(None, _NOT_MARKS))
+        shapes.append(pa.Array.from_buffers(pa.binary(), last - first, [None, bounds, marks]))
+        first = last
+    return (places[0], shapes[0]) if len(shapes) == 1 else (pa.concat_arrays(places), pa.concat_arrays(shapes))
+
+
+def _block_end(offsets: Array, first: int) -> int:
+    """Whole cells are worked on a block at a time, which keeps the copies small."""
+    end = offsets[first].as_py() + arrays.BLOCK_BYTES
+    if offsets[-1].as_py() <= end:
+        return len(offsets) - 1
+    return bisect_left(offsets, end, first + 1, key=lambda offset: offset.as_py())
 
 
 class Spans(NamedTuple):
@@ -78,7 +87,7 @@ class Spans(NamedTuple):
             return spans.strings()
         inset = pc.and_(quoted, pc.less(spans.starts, spans.ends)).cast(pa.int32())
         values = Spans(spans.data, pc.add(spans.starts, inset), pc.subtract(spans.ends, inset)).strings()
-        if b"\\" not in arrays.content(values):
+        if not arrays.bytes_among(values, b"\\"):
             return values
         escaped = pc.and_(quoted, pc.match_substring(values, "\\"))
         return arrays.patch(values, escaped, lambda at: arrays.map_distinct(values.take(at), syntax.unescape))
