@@ -43,6 +43,7 @@ def remarks_of(sheet):
         ('Name,A\nx,"open\ny,"closed"\nz,3', 2),
         ('Name,A\nx,"two\nlines"\n"y,2', 4),
         ('Name,A\nx,"open""\ny,2', 2),
+        ('Name,A\n\ufeff"x,1\ny,2', 2),
         ('Name,"A\nx,1', 1),
     ],
 )

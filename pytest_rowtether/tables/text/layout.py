@@ -5,6 +5,7 @@ would hide the rows above it.
 """
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Set
 from contextlib import suppress
 from itertools import islice
@@ -90,8 +91,10 @@ class _Reading(NamedTuple):
 
 def find_layout(data: bytes, hints: Hints) -> Layout:
     reading = _usual_reading(data) or _best_reading(data, {field_key(name) for name in hints.fields})
-    header = reading.header
-    return Layout(dialect(reading.separator), header.cells, header.line, header.end, _remarks(reading))
+    header, body_start = reading.header, reading.header.end
+    while data.startswith(BOM_UTF8, body_start):  # Left by joining two files. Arrow would skip it without a word.
+        body_start += len(BOM_UTF8)
+    return Layout(dialect(reading.separator), header.cells, header.line, body_start, _remarks(reading))
 
 
 def _usual_reading(data: bytes) -> _Reading | None:
