@@ -29,6 +29,7 @@ from pytest_rowtether.unreal.values import NUMBERS, Kind, Unknown
 MISSING_COMMA = re.compile(r"(?<=[^\s,(])\s++(?=\w++\s*+=)")
 _WORDS = (Kind.NAME, Kind.STRING, Kind.TEXT, Kind.UNTYPED)
 _LONG_NUMBER = r"E\+(?:1[1-9]|[2-9][0-9])"  # A spreadsheet abridges from twelve digits up.
+_FRACTION = r"[+-]?[0-9]*\.[0-9]+"
 _VALUE_LENGTH = 500
 
 
@@ -72,11 +73,10 @@ def _damaged_rows(cells: Cells, is_key: bool) -> Iterator[Array]:
         yield arrays.where(matching(SPREADSHEET_ERROR))
     if cells.kind is Kind.TEXT:
         return
-    content = arrays.content(cells.raw)
     # Among fractions, an exponent is just a number.
-    if b"+" in content and not (cells.kind is Kind.UNTYPED and matching(r"[+-]?[0-9]*\.[0-9]+").true_count):
+    if arrays.bytes_among(cells.raw, b"+") and not (cells.kind is Kind.UNTYPED and matching(_FRACTION).true_count):
         yield arrays.where(pc.and_(matching(SPREADSHEET_EXPONENT), matching(f".*{_LONG_NUMBER}")))
-    if cells.kind is not Kind.UNTYPED and any(mark in content for mark in b"-/."):
+    if cells.kind is not Kind.UNTYPED and arrays.bytes_among(cells.raw, b"-/."):
         dates = matching(SPREADSHEET_DATE)
         others = pc.and_not(pc.not_equal(cells.text(), text("")), dates).true_count
         if others >= (1 if is_key else dates.true_count):  # Else it is a calendar.
@@ -131,7 +131,7 @@ def _unreadable_cells(table: Table, field: str, parts: list[Cells]) -> Iterator[
 
 def _exponents(table: Table, field: str, part: Cells) -> Iterator[Remark]:
     """The engine is thought to read a whole number only as far as its first non-digit."""
-    if part.kind is not Kind.INT or b"e" not in arrays.content(part.raw).lower():
+    if part.kind is not Kind.INT or not arrays.bytes_among(part.raw, b"eE"):
         return
     marked = pc.match_substring(part.text(), "e", ignore_case=True)
     found = arrays.where(pc.and_(marked, scalars.numbers(part).is_valid()))

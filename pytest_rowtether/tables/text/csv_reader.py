@@ -102,8 +102,7 @@ def _ragged_remark(cells: list[str], headers: list[str], key: int, line: int) ->
 
 def _drop_comments(grid: Grid) -> list[Remark]:
     """A row that is commented out, values and all, stays: it is in the game."""
-    first = arrays.content(grid.columns[0])
-    if b"#" not in first and b"//" not in first:
+    if not arrays.bytes_among(grid.columns[0], b"#/"):
         return []
     marked = arrays.where(pc.match_substring_regex(grid.columns[0], COMMENT))
     if not len(marked):

@@ -62,7 +62,7 @@ def read_grid(data: bytes, layout: Layout) -> tuple[Grid, dict[int, bytes]]:
     records = pa.arange(0, len(columns[0]) + len(ragged))
     if ragged:
         records = records.filter(pc.invert(arrays.marked(arrays.integers(list(ragged)), len(records))))
-    spans_lines = b'"' in data and (_hold_breaks(ragged.values()) or _hold_breaks(map(arrays.content, columns)))
+    spans_lines = b'"' in data and _hold_breaks(columns, ragged.values())
     # Arrow lets an unclosed quote swallow the rows after it. If no cell spans lines, only the last can be at fault.
     layout.dialect.check_quotes(data, layout.body_start if spans_lines else _last_line_start(data, layout))
     return Grid(columns, records, _line_finder(data, layout, spans_lines)), ragged
@@ -86,7 +86,7 @@ def _split(data: bytes, layout: Layout, block_size: int) -> tuple[list[Array], d
         ragged[row.number - 1] = row.text.encode()
         return "skip"
 
-    table = csv.read_csv(
+    columns = csv.read_csv(
         pa.BufferReader(pa.py_buffer(data)[layout.body_start :]),
         # With threads, Arrow does not number the rows that it sets aside.
         csv.ReadOptions(column_names=names, use_threads=False, block_size=block_size),
@@ -97,12 +97,15 @@ def _split(data: bytes, layout: Layout, block_size: int) -> tuple[list[Array], d
             invalid_row_handler=set_aside,
         ),
         csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-    )
-    return [column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns], ragged
+    ).columns
+    for index, column in enumerate(columns):  # In place, so that each column's chunks are freed as it is joined.
+        columns[index] = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return columns, ragged
 
 
-def _hold_breaks(texts: Iterable[bytes]) -> bool:
-    return any(b"\n" in text or b"\r" in text for text in texts)
+def _hold_breaks(columns: list[Array], ragged: Iterable[bytes]) -> bool:
+    in_columns = any(arrays.bytes_among(column, b"\r\n") for column in columns)
+    return in_columns or any(b"\n" in row or b"\r" in row for row in ragged)
 
 
 def _last_line_start(data: bytes, layout: Layout) -> int:

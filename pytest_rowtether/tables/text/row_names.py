@@ -31,8 +31,8 @@ def row_name(key: str) -> str:
 
 def import_names(sheet: Sheet) -> tuple[Array, Array | None, list[Remark]]:
     """The row names; which of the sheet's rows they belong to, if not to all; and what happened on the way."""
-    names, keys = sheet.keys, arrays.content(sheet.keys)
-    if any(byte in keys for byte in _REMOVED.encode()):
+    names = sheet.keys
+    if arrays.bytes_among(names, _REMOVED.encode()):
         names = pc.replace_substring_regex(names, f"[{_REMOVED}]", "")
     faults = {kind: rows for kind, rows in _faults(sheet, names) if rows.true_count}
     remarks = [remark for kind, rows in faults.items() for remark in _remarks(sheet, names, kind, arrays.where(rows))]
