@@ -1,0 +1,161 @@
+"""Reviews that run in the background: one at a time, and the last four kept for half an hour."""
+
+import logging
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from pytest_rowtether.automation.codes import Code, ToolError
+from pytest_rowtether.errors import Cancelled, RowTetherError
+from pytest_rowtether.review.engine import Progress
+from pytest_rowtether.review.results import Status
+from pytest_rowtether.spelling import shorten
+from pytest_rowtether.workspace import Run
+
+RETAINED = 4
+LIFETIME_SECONDS = 1800
+RUNNING_SECONDS = 120
+RUNNING = "Running"
+
+Clock = Callable[[], float]
+"""Seconds since 1970."""
+
+
+def timestamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
+
+
+@dataclass(eq=False)
+class Job:
+    clock: Clock
+    candidate_table: str = ""
+    request_id: str = ""
+    inputs: str = ""
+    """A hash of the request, which tells a retry from another request under the same id."""
+    id: str = field(default_factory=lambda: os.urandom(16).hex())
+    status: str = RUNNING
+    end_reason: str = ""
+    progress: tuple[str, int, int] = ("Starting", 0, 0)
+    run: Run | None = None
+    memo: dict[Any, Any] = field(default_factory=dict)
+    """Views of the results, which go when the job does."""
+
+    def __post_init__(self) -> None:
+        self.created = self.clock()
+        self.ended = threading.Event()
+        self._lock = threading.Lock()
+
+    def report(self, stage: str, done: int, total: int) -> None:
+        """The review's progress callback, and so the place where it stops."""
+        self.progress = stage, done, total
+        self.stop_if_overdue()
+        if self.ended.is_set():
+            raise Cancelled(self.end_reason)
+
+    def stop_if_overdue(self) -> None:
+        if self.clock() - self.created >= RUNNING_SECONDS:
+            self.end(Status.CANCELLED, f"It was stopped after {RUNNING_SECONDS} seconds.")
+
+    def finish(self, run: Run) -> None:
+        self.stop_if_overdue()
+        whole = run.review.status is Status.COMPLETED
+        self.end(run.review.status, "Everything was evaluated." if whole else "Some of it is Not evaluable.", run)
+
+    def end(self, status: Status, reason: str, run: Run | None = None) -> None:
+        """Only the first end counts."""
+        with self._lock:
+            if not self.ended.is_set():
+                self.run, self.end_reason, self.status = run, reason, status.value
+                self.ended.set()
+
+    def results(self) -> Run:
+        if not self.ended.is_set():
+            raise ToolError(Code.JOB_NOT_FINISHED, refs={"jobId": self.id})
+        if self.run is None:
+            raise ToolError(Code.JOB_HAS_NO_RESULTS, f"The review is {self.status}: {self.end_reason}")
+        return self.run
+
+
+class Jobs:
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
+        self._kept: list[Job] = []
+        self._active: Job | None = None
+        self._lock = threading.RLock()
+        self._working = threading.Lock()  # A cancelled review runs on to its next checkpoint, and the next one waits.
+
+    def all(self) -> list[Job]:
+        """Oldest first."""
+        with self._lock:
+            if self._active:
+                self._active.stop_if_overdue()
+            self._kept = [job for job in self._kept if self.clock() - job.created < LIFETIME_SECONDS]
+            if self._active and self._active.ended.is_set():
+                self._active = None
+            return list(self._kept)
+
+    def get(self, job_id: str) -> Job:
+        for job in self.all():
+            if job.id == job_id:
+                return job
+        raise ToolError(Code.JOB_NOT_FOUND, f'There is no job "{shorten(job_id)}". {Code.JOB_NOT_FOUND.meaning}')
+
+    def retried(self, request_id: str, inputs: str) -> Job | None:
+        job = next((job for job in self.all() if job.request_id == request_id), None)
+        if job and job.inputs != inputs:
+            raise ToolError(Code.REQUEST_ID_REUSED, refs={"jobId": job.id})
+        return job
+
+    def start(self, job: Job, review: Callable[[Progress], Run]) -> Job:
+        """Returns the earlier job instead, if this is a retry."""
+        with self._lock:
+            if earlier := self.retried(job.request_id, job.inputs):
+                return earlier
+            self._activate(job)
+            self.keep([job])
+        threading.Thread(target=self._work, args=(job, review), name=f"review {job.id}", daemon=True).start()
+        return job
+
+    @contextmanager
+    def turn(self) -> Iterator[Progress]:
+        """Takes the place of the active job, under the same time limit, for work that leaves no job of its own."""
+        job = Job(self.clock)
+        self._activate(job)
+        try:
+            with self._working:
+                yield job.report
+        except Cancelled as error:
+            raise ToolError(Code.JOB_HAS_NO_RESULTS, f"The review is {Status.CANCELLED}: {error}") from None
+        finally:
+            job.end(Status.COMPLETED, "")
+
+    def keep(self, jobs: Sequence[Job]) -> None:
+        with self._lock:
+            self._kept = [*self.all(), *jobs][-RETAINED:]
+
+    def close(self) -> None:
+        with self._lock:
+            if self._active:
+                self._active.end(Status.CANCELLED, "The server is stopping.")
+
+    def _activate(self, job: Job) -> None:
+        with self._lock:
+            kept = self.all()
+            if self._active:
+                raise ToolError(Code.JOB_ACTIVE, refs={"jobId": self._active.id} if self._active in kept else None)
+            self._active = job
+
+    def _work(self, job: Job, review: Callable[[Progress], Run]) -> None:
+        try:
+            with self._working:
+                job.report(*job.progress)
+                job.finish(review(job.report))
+        except RowTetherError as error:  # A job that was cancelled has ended already.
+            job.end(Status.FAILED, str(error))
+        except Exception as error:
+            logging.getLogger(__name__).exception("A review failed")
+            job.end(Status.FAILED, f"{type(error).__name__}: {error}")

@@ -1,0 +1,1 @@
+"""Profiles that an assistant has drafted, and that only a person can apply."""

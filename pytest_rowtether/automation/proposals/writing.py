@@ -1,0 +1,60 @@
+"""Writes the values that a proposal adds to a profile."""
+
+import json
+import re
+import sys
+from typing import Any
+
+import yaml
+
+_JSON_LITERAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?|true|false")
+_BARE = re.compile(r"(?!(null|Null|NULL)$)(-?[\w/$][\w/$.*-]*)( [\w/$.*-]+)*")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
+
+
+class _Dumper(yaml.SafeDumper):
+    """Lays a profile out as people do: lists indented, and each test of a field on one line."""
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, False)
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+_Dumper.add_representer(
+    dict, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data.items(), "operator" in data)
+)
+_Dumper.add_representer(
+    str,
+    lambda dumper, data: dumper.represent_scalar(
+        "tag:yaml.org,2002:str", data, '"' if _UNPRINTABLE.search(data) else None
+    ),
+)
+
+
+def block_yaml(value: Any) -> str:
+    return _dump(value, flow=False)
+
+
+def flow_yaml(value: Any) -> str:
+    return _dump([value], flow=True)[1:-1]
+
+
+def _dump(value: Any, *, flow: bool) -> str:
+    return yaml.dump(value, Dumper=_Dumper, default_flow_style=flow, allow_unicode=True, width=sys.maxsize).rstrip("\n")
+
+
+def as_json(value: Any, indent: str | None = None) -> str:
+    return json.dumps(value, indent=indent, ensure_ascii=False)
+
+
+def scalar_like(value: Any, style: str | None, is_json: bool) -> str:
+    """A value in the quotes, or the lack of them, of the one that it replaces. A profile reads bare text as typed."""
+    if is_json or not isinstance(value, str):
+        return value if isinstance(value, str) and not style and _JSON_LITERAL.fullmatch(value) else as_json(value)
+    if not style and _BARE.fullmatch(value):
+        return value
+    if style in ("'", '"') and not _UNPRINTABLE.search(value):
+        return as_json(value) if style == '"' else "'" + value.replace("'", "''") + "'"
+    return flow_yaml(value)
