@@ -1,5 +1,6 @@
 """Serves the tools and skills over MCP. This is the only module that needs the `mcp` extra."""
 
+import signal
 import socket
 from collections.abc import Callable
 from typing import Any
@@ -81,6 +82,8 @@ def serve_stdio(server: Server[Any]) -> None:
         async with stdio_server() as (requests, results):
             await server.run(requests, results, server.create_initialization_options())
 
+    # The SDK reads on a thread that nothing can interrupt, so Ctrl+C would otherwise wait for the input to end.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     anyio.run(serve)
 
 

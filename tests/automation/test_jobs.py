@@ -149,6 +149,12 @@ def test_a_preview_that_fails_leaves_the_jobs_as_they_were(client):
     client.review()
 
 
+def test_a_preview_whose_result_is_too_large_leaves_no_job(client, monkeypatch):
+    monkeypatch.setattr("pytest_rowtether.automation.envelope.MESSAGE_BYTES", 2000)
+    assert client.code("PreviewCSV", **candidate(client.game)) == "RESPONSE_TOO_LARGE"
+    assert client.jobs() == []
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

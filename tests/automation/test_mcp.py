@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -228,6 +229,18 @@ def test_http_refuses_what_is_foreign_or_too_large(url, headers, status):
             "POST", url, json=request, headers={"Accept": "application/json, text/event-stream", **headers}
         )
     assert answer.status == status
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows sends Ctrl+C to a whole console")
+def test_ctrl_c_stops_a_server_whose_input_is_still_open(example):
+    with subprocess.Popen(
+        [sys.executable, *COMMAND, example.root], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as server:
+        server.stdin.write(b'not JSON\n{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert any(json.loads(line).get("id") == 1 for line in server.stdout)
+        server.send_signal(signal.SIGINT)
+        assert server.wait(30) == -signal.SIGINT
 
 
 def test_a_port_in_use_is_a_usage_error(example, cli):

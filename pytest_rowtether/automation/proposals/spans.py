@@ -62,6 +62,7 @@ def spans(text: str, is_json: bool) -> Span:
                 yield Entry(first.start, key, read(next(events)))
             else:
                 yield Entry(dashes[bisect(dashes, first.start - 1) - 1] if span.is_block else first.start, "", first)
+        assert event.end_mark
         span.end = event.end_mark.index
 
     return next(read(event) for event in events if isinstance(event, yaml.NodeEvent))
