@@ -170,4 +170,5 @@ def _other_concerns(comparison: Comparison, matcher: Matcher, guard: Candidate |
         yield from concerns.about_saved_report(comparison, matcher)
     yield from concerns.about_composites(matcher.run)
     yield from concerns.about_removed_rows(comparison, matcher, guard)
+    yield from concerns.about_unselected_tables(comparison, matcher.run)
     yield from concerns.about_emptiness(comparison)

@@ -8,7 +8,7 @@ from pytest_rowtether.comparison.results import Classification, Comparison
 from pytest_rowtether.comparison.sides import Candidate, is_capped
 from pytest_rowtether.review.results import State
 from pytest_rowtether.spelling import count_of, listing
-from pytest_rowtether.unreal.paths import short_name
+from pytest_rowtether.unreal.paths import package_of, short_name
 from pytest_rowtether.workspace import Run
 
 FETCH_REMEDY = "Fetch them (--fetch-lfs, or `git lfs pull`), or switch asset-handles Off."
@@ -92,6 +92,26 @@ def _removal(comparison: Comparison, matcher: Matcher) -> str | None:
     if readable_now or any(project.is_removed(item.package) for item in unidentified):
         return "Rows may have been removed"
     return None
+
+
+def about_unselected_tables(comparison: Comparison, run: Run) -> Iterator[str]:
+    """No rule looks at a table that the profile leaves out, but its header lists the rows that it points at."""
+    project = run.project
+    removed = {(package_of(table.table_path), row.lower()) for table in comparison.tables for row in table.removed_rows}
+    unselected = set(map(package_of, run.review.coverage.unselected_tables))
+    if not (removed and unselected):
+        return
+    owners = {
+        owner
+        for use in project.survey().uses_by_tables
+        if (owner := project.mounts.package_of(use.file)) in unselected
+        and (project.resolve(use.table), use.row.lower()) in removed
+    }
+    if owners:
+        yield (
+            f"Rows were removed that tables outside the profile still point at: {names(sorted(owners))}. "
+            "Add those to tablePaths to see where."
+        )
 
 
 def about_emptiness(comparison: Comparison) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from typing import TypeVar
 
 from junitparser import Attr, Element, Error, JUnitXml, JUnitXmlError, TestCase
 
@@ -10,6 +11,8 @@ from pytest_rowtether.comparison.results import TestEvidence
 from pytest_rowtether.errors import Unavailable, UsageError
 
 _NOT_RUN = ("notrun", "disabled", "skipped")
+
+Child = TypeVar("Child", bound=Element)
 
 
 class _Suite(Element):
@@ -23,7 +26,7 @@ class _Suite(Element):
     def reports_failure(self) -> bool:
         """A suite that crashed may say so without naming a test."""
         totals = f"{self.failures} {self.errors}"
-        return bool(re.search("[1-9]", totals)) or any(True for _ in self.iterchildren(Error))
+        return bool(re.search("[1-9]", totals)) or bool(_children(self, Error))
 
 
 class _Case(TestCase):
@@ -31,12 +34,16 @@ class _Case(TestCase):
     """GoogleTest and CTest mark a test that did not run with this alone."""
 
 
+def _children(parent: Element, kind: type[Child]) -> list[Child]:
+    return list(parent.iterchildren(kind))  # type: ignore[no-untyped-call]
+
+
 def read_junit(path: Path, label: str) -> TestEvidence:
     suites: list[_Suite] = [_Suite.fromelem(_parse(path))]  # type: ignore[no-untyped-call]
     for suite in suites:  # It grows, so suites within suites are reached at any depth.
-        suites += suite.iterchildren(_Suite)
+        suites += _children(suite, _Suite)
     passed, skipped, failures = 0, 0, []
-    for case in (case for suite in suites for case in suite.iterchildren(_Case)):
+    for case in (case for suite in suites for case in _children(suite, _Case)):
         if case.is_failure or case.is_error:
             failures.append(".".join(filter(None, (case.classname, case.name))))
         elif case.is_skipped or case.status in _NOT_RUN:

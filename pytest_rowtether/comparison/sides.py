@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from pytest_rowtether.files.site import profiles_in
-from pytest_rowtether.files.tree import join, relative
+from pytest_rowtether.files.tree import join, relative, suffix
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.catalog import Project
@@ -78,13 +78,22 @@ def review_guard(base: Workspace, head: Workspace, before: Run, progress: Progre
 
 
 def _under(head: Workspace, profile: Profile) -> Workspace:
-    """A source that is no longer where the old profile says is read from where the new one does."""
-    moved = {package_of(path).lower(): file for path, file in head.profile.sources.items()}
-    sources = dict(profile.sources)
-    for path, file in profile.sources.items():
-        if not head.site.files.exists(join(head.site.folder, file)):
-            sources[path] = moved.get(package_of(path).lower(), file)
-    return head.with_profile(profile.model_copy(update={"sources": sources}))
+    """Text that has moved is followed: the candidate's `sources` count where they hide no file that is still there."""
+
+    def with_sources(sources: dict[str, str]) -> Workspace:
+        return head.with_profile(profile.model_copy(update={"sources": sources}))
+
+    files, folder = head.site.files, head.site.folder
+    kept = {path: file for path, file in profile.sources.items() if files.exists(join(folder, file))}
+    gone = {package_of(path).lower() for path in profile.sources if path not in kept}
+    project = with_sources(kept).project()
+
+    def hides_nothing(package: str, file: str) -> bool:
+        is_one_table = suffix(file) in head.loader.formats
+        return package.lower() in gone or (is_one_table and project.file_of(project.resolve(package)) is None)
+
+    moved = {path: file for path, file in head.profile.sources.items() if hides_nothing(package_of(path), file)}
+    return with_sources(kept | moved)
 
 
 def fetch_known_tables(base: Workspace, head: Workspace, progress: Progress) -> None:

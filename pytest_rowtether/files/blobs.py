@@ -2,6 +2,7 @@
 
 import threading
 import weakref
+from contextlib import suppress
 from typing import IO, cast
 
 from pytest_rowtether import limits
@@ -38,8 +39,8 @@ class _Batch:
         self._requests, self._answers = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
 
         def stop() -> None:
-            process.kill()
-            process.communicate()
+            with suppress(OSError), process:  # Closing the pipe of a process that has died can fail.
+                process.kill()
 
         self.stop = weakref.finalize(self, stop)
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.site import Site
 from pytest_rowtether.files.tree import Entry, join
+from pytest_rowtether.project.mounts import is_well_formed
 from pytest_rowtether.unreal.paths import package_of
 
 
@@ -31,6 +32,8 @@ class DeclaredSources:
             declared = self._by_lower_package.get(entry.lower())
             if declared is not None and (file := self._file_in(declared, below, posixpath.basename(package))):
                 return file
+            if not is_well_formed(package):  # It may have an entry of its own, but no place in a folder.
+                return None
             entry, name = posixpath.split(entry)
             below = join(name, below)
         return None

@@ -43,6 +43,8 @@ class Survey:
     unread: list[Unread] = field(default_factory=list)
     scanned: int = 0
     other_files: list[str] = field(default_factory=list)
+    uses_by_tables: list[RowUse] = field(default_factory=list)
+    """Those of composites are left out, since the rows that they store go stale."""
 
     def scan(self, files: Files, assets: Sequence[tuple[str, str]], *, download: bool) -> None:
         """Each asset is a file and its package."""
@@ -58,9 +60,9 @@ class Survey:
             self.scanned += 1
             if header.is_table:
                 self.tables.append(package)
-            else:
-                for table, rows in header.row_references.items():
-                    self.uses += [RowUse(file, table, row) for row in rows]
+            if header.row_references and not header.class_name.endswith("CompositeDataTable"):
+                uses = self.uses_by_tables if header.is_table else self.uses
+                uses += [RowUse(file, table, row) for table, rows in header.row_references.items() for row in rows]
 
     def fetch(self, files: Files, wanted: Callable[[str], bool]) -> None:
         """Download and scan the pointers whose packages are wanted."""

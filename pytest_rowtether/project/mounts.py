@@ -10,6 +10,12 @@ ASSET_SUFFIXES = (".uasset", ".umap")
 _PLUGIN_FOLDERS = ("Plugins", "Mods")
 
 
+def is_well_formed(package: str) -> bool:
+    """Any other path is none of the engine's, and could lead out of the folder that it is looked up in."""
+    root, *steps = package.split("/")
+    return not root and len(steps) > 1 and "\\" not in package and not {"", ".", ".."}.intersection(steps)
+
+
 class Mounts:
     def __init__(self, files: Files, folder: str) -> None:
         self.files = files
@@ -53,8 +59,7 @@ class Mounts:
         """The package's file, less its suffix; None if the project has no such mount."""
         mount, _, rest = package[1:].partition("/")
         content = self._by_lower_name.get(mount.lower())
-        climbs = ".." in rest.replace("\\", "/").split("/")  # No path of the engine's does.
-        return None if content is None or climbs or not package.startswith("/") else f"{content}/{rest}"
+        return f"{content}/{rest}" if content is not None and is_well_formed(package) else None
 
     def find(self, package: str, suffixes: Iterable[str]) -> str | None:
         stem = self.stem(package)

@@ -320,6 +320,22 @@ def test_removing_a_row_while_a_table_that_may_use_it_cannot_be_read(shop, compa
     )
 
 
+def test_removing_a_row_that_only_an_unselected_table_uses(shop, compare):
+    shop.write("Content/DT_Bins.uasset", w.table("/Game/DT_Bins", NPC, {"Bin": {"Drop": (ITEMS, "Junk")}}))
+    shop.commit()
+    shop.import_items(without("Junk"))
+    ran = compare()
+    assert ran.code == 3
+    assert "outside the profile still point at: DT_Bins" in ran.json["concerns"][0]
+
+
+def test_a_folder_of_clean_text_cannot_stand_in_for_a_broken_asset(shop, compare):
+    shop.import_items(BROKEN)
+    shop.write("Clean/DT_Items.csv", items_text(PRICES))
+    shop.amend(sources={"/Game/Data": "Clean"})
+    assert hidden(compare().json) == [("priced", "Bow")]
+
+
 def test_a_blueprint_that_starts_to_point_at_a_missing_row(shop, compare):
     shop.write("Content/Maps/Cave.umap", w.asset("/Game/Maps/Cave", {ITEMS: ["Axe", "Pick"]}))
     ran = compare()

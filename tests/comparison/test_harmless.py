@@ -103,6 +103,19 @@ def test_moving_a_source_that_the_profile_names(shop, compare):
     shop.amend(sources={ITEMS: "New/Items.csv"})
     ran = compare()
     assert (ran.code, ran.json["tables"]) == (0, [])
+    shop.delete("New/Items.csv")
+    shop.amend(sources=None)
+    assert compare().code == 0
+
+
+def test_moving_a_text_table_out_of_the_content_folder(shop, compare):
+    shop.write("Content/Spots.csv", "Name,Beast\nDen,Wolf\n")
+    shop.amend(tablePaths=[ITEMS, LOOT, "/Game/Spots"], rules=[column_rule("/Game/Spots", "Beast", LOOT)])
+    shop.commit()
+    (shop.root / LOOT_CSV).rename(shop.root / "Loot.csv")
+    shop.amend(sources={LOOT: "Loot.csv"})
+    ran = compare()
+    assert (ran.code, ran.json["tables"]) == (0, [])
 
 
 def test_adding_a_table_with_its_rule(shop, compare):
