@@ -14,6 +14,7 @@ from pytest_rowtether.comparison.baselines import baseline_in
 from pytest_rowtether.comparison.compare import compare
 from pytest_rowtether.comparison.gate import decide, read_evidence
 from pytest_rowtether.comparison.results import Comparison, Gate, Report, TestEvidence
+from pytest_rowtether.comparison.sides import has_first_profile
 from pytest_rowtether.errors import RowTetherError, Unavailable, UsageError
 from pytest_rowtether.files.revision import Revision
 from pytest_rowtether.review.results import ExitCode, Review, ReviewSummary
@@ -102,7 +103,8 @@ class Reviewer:
             # Its tables stay selected: others, with faults of their own, would be blamed on this change.
             kept = {name: getattr(base.profile, name) for name in ("table_paths", "sources", "builtins")}
             head = head.with_profile(head.profile.model_copy(update=kept))
-        accepted = bool(base.profile != head.profile or target.deleted_profile) and self._acceptance.given
+        changed = base.profile != head.profile or target.deleted_profile or has_first_profile(base, head)
+        accepted = bool(changed) and self._acceptance.given
         comparison, run = compare(base, head, accept_profile_change=accepted)
         if target.deleted_profile and not accepted:
             comparison.concerns.insert(

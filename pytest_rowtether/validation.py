@@ -56,18 +56,20 @@ def validate(workspace: Workspace) -> Validation:
             (unverified if scope.project.file_of(package) else errors).append(
                 (at, f"{package_of(package)} is unavailable: {error}.")
             )
-    for key, rules in ("rules", profile.rules), ("gameRules", profile.game_rules):
-        errors += [problem for index, each in enumerate(rules) for problem in _misfits(scope, each, (key, index))]
+    for index, column_rule in enumerate(profile.rules):
+        errors += _misfits(scope, column_rule, ("rules", index))
+    for index, game_rule in enumerate(profile.game_rules):
+        errors += _misfits(scope, game_rule, ("gameRules", index))
     extras = additions(profile)
     notes = [f"The RowTether editor plugin would not know these additions: {listing(extras, 20)}."] if extras else []
-    messages = [located(workspace.document, problems) for problems in (errors, unverified)]
     return Validation(
-        not (errors or unverified),
-        len(scope.selected),
-        len(profile.column_rules()) + len(profile.game_rules),
-        *messages,
-        notes,
-    )  # type: ignore[call-arg]
+        valid=not (errors or unverified),
+        tables=len(scope.selected),
+        rules=len(profile.column_rules()) + len(profile.game_rules),
+        errors=located(workspace.document, errors),
+        unverified=located(workspace.document, unverified),
+        notes=notes,
+    )
 
 
 def _misfits(scope: Scope, rule: ColumnRule | GameRule, at: Location) -> Iterator[Problem]:

@@ -1,6 +1,6 @@
 """A project with its profile: what every front end opens first."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -76,22 +76,24 @@ class Workspace:
 
     def find_table(self, name: str) -> str:
         """The package of a table that is named by its path or, where that is unique, by its short name."""
-        scope, _ = open_scope(self.project(), self.profile, self.extensions.operators)
-        project = scope.project
+        project = self.project()
         if name.startswith("/") and project.file_of(project.resolve(name)):
             return project.resolve(name)
-        for known in (lambda: scope.selected, lambda: all_tables(project)):
-            matches = [
-                package
-                for package in known()
-                if name.lower() in (short_name(package).lower(), package.lower(), object_path(package).lower())
-            ]
-            if len(matches) == 1:
-                return matches[0]
-            if matches:
-                raise UsageError(f'Several tables are named "{name}"; give its path: {listing(matches)}')
-        hint = did_you_mean(short_name(name), map(short_name, [*scope.selected, *all_tables(project)]))
-        raise UsageError(f'There is no table "{name}".{hint or " `rowtether tables` lists them."}')
+        known = open_scope(project, self.profile, self.extensions.operators)[0].selected
+        if not _named(name, known):
+            known = [*known, *all_tables(project)]
+        matches = _named(name, known)
+        if len(matches) > 1:
+            raise UsageError(f'Several tables are named "{name}"; give its path: {listing(matches)}')
+        if not matches:
+            hint = did_you_mean(short_name(name), map(short_name, known)) or " `rowtether tables` lists them."
+            raise UsageError(f'There is no table "{name}".{hint}')
+        return matches[0]
+
+    def check(self, progress: Progress = no_progress) -> Review:
+        """The review alone. Keeping no traces lets it use more cores."""
+        operators = self.extensions.operators
+        return summarise(evaluate_project(self.project(), self.profile, operators, progress, traces=False))
 
     def review(
         self,
@@ -103,6 +105,11 @@ class Workspace:
             self.project(previews, earlier), self.profile, self.extensions.operators, progress
         )
         return Run(summarise(evaluation), evaluation)
+
+
+def _named(name: str, packages: Sequence[str]) -> list[str]:
+    spellings = {package: (short_name(package), package, object_path(package)) for package in packages}
+    return [package for package, forms in spellings.items() if name.lower() in map(str.lower, forms)]
 
 
 def read_document(site: Site) -> Document:

@@ -8,6 +8,7 @@ import sys
 def run() -> None:
     """Runs the command as a process of its own. Tests and other programs call `cli.main.main`."""
     gc.disable()  # Importing makes many objects and no garbage.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package.
     from pytest_rowtether.cli.main import main
 
     try:

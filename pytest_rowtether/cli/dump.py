@@ -7,7 +7,7 @@ import click
 
 from pytest_rowtether.cli.options import output_options
 from pytest_rowtether.cli.output import send_result
-from pytest_rowtether.errors import RowTetherError, Unavailable
+from pytest_rowtether.errors import RowTetherError, Unavailable, UsageError
 from pytest_rowtether.extensions import load_extensions
 from pytest_rowtether.investigation.dump import Dump, dump_file
 from pytest_rowtether.render.inert import log_line
@@ -34,6 +34,8 @@ def dump(file: Path, textconv: bool, format: str | None, output: Path | None) ->
         unsaid.clear()
         return "".join(log_line(line) + "\n" for line in dumped.lines())
 
+    if output and output.resolve() == file.resolve():
+        raise UsageError(f"{output} is the table itself; write its dump elsewhere")
     send_result({"rows": dumped.rows}, as_text, format, output)
     for note in unsaid:
         click.echo(log_line(f"note: {note}"), err=True)

@@ -2,38 +2,37 @@
 
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from pytest_rowtether.errors import UsageError
-from pytest_rowtether.files.names import is_profile_name
-from pytest_rowtether.files.output import write_whole
+from pytest_rowtether.files.output import write_report
 from pytest_rowtether.render import format_of, render_report
 from pytest_rowtether.review.engine import Progress, no_progress
 
 if TYPE_CHECKING:
+    from rich.progress import Progress as Bar
+
     from pytest_rowtether.comparison.results import Report
 
 _SECONDS_BEFORE_A_BAR = 0.5
 
 
-def send(data: bytes, output: Path | None) -> None:
+def send(data: bytes, output: Path | None, inputs: Iterable[str] = ()) -> None:
     if output is None:
         sys.stdout.buffer.write(data)
-    elif is_profile_name(output.name):
-        raise UsageError(f"{output} is the name of a profile; give the report another")
     else:
-        write_whole(output, data)
+        write_report(output, data, inputs)
 
 
 def send_report(report: "Report", format: str | None, output: Path | None) -> None:
     """When the report goes to a file, the terminal still gets the text."""
     format = format or (format_of(output, "text") if output else "text")
     if output or format != "text":
-        send(render_report(report, format), output)
+        send(render_report(report, format), output, report.files_reviewed)
     if output or format == "text":
         import_module("pytest_rowtether.render.text").show(report, sys.stdout)
 
@@ -52,28 +51,24 @@ def progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield no_progress
         return
-    latest: list[Any] = ["Starting", 0, 1]
-    finished = threading.Event()
-
-    def draw() -> None:
-        if finished.wait(_SECONDS_BEFORE_A_BAR):
-            return
-        from rich.console import Console
-        from rich.progress import Progress as Bar
-
-        with Bar(console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False) as bar:
-            task = bar.add_task("")
-            while not finished.is_set():
-                bar.update(task, description=latest[0], completed=latest[1], total=latest[2])
-                finished.wait(0.1)
+    start, lock = time.monotonic(), threading.Lock()
+    bars: list[Bar] = []
 
     def note(stage: str, done: int, total: int) -> None:
-        latest[:] = stage, done, total
+        with lock:
+            if not bars and time.monotonic() - start > _SECONDS_BEFORE_A_BAR:
+                bars.append(stack.enter_context(_new_bar()))
+            for bar in bars:
+                bar.update(bar.task_ids[0], description=stage, completed=done, total=total)
 
-    drawing = threading.Thread(target=draw, daemon=True)
-    drawing.start()
-    try:
+    with ExitStack() as stack:
         yield note
-    finally:
-        finished.set()
-        drawing.join()
+
+
+def _new_bar() -> "Bar":
+    from rich.console import Console
+    from rich.progress import Progress as Bar
+
+    bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
+    bar.add_task("")
+    return bar

@@ -24,7 +24,7 @@ def check(path: Path, format: str | None, output: Path | None, fetch_lfs: bool, 
     PATH is a project's folder or a profile. With no profile, the built-in checks review every table asset.
     """
     with progress_bar() as progress:
-        review = Workspace.open(path, root, fetch_lfs=fetch_lfs).review(progress).review
+        review = Workspace.open(path, root, fetch_lfs=fetch_lfs).check(progress)
     send_report(review, format, output)
     return review.exit_code
 

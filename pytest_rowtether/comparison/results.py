@@ -108,6 +108,10 @@ class Comparison(Data):
     profile_changes: list[ProfileChange]
     notes: list[str]
 
+    @property
+    def files_reviewed(self) -> list[str]:
+        return [*self.before.files_reviewed, *self.after.files_reviewed]
+
 
 @dataclass(slots=True)
 class TestEvidence(Data):

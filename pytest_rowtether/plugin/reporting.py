@@ -74,7 +74,7 @@ class Reporting:
 
     def _finish(self, profile: str, reviewed: "Reviewed") -> bool:
         """Returns whether the run must fail although no item did."""
-        from pytest_rowtether.files.output import write_whole
+        from pytest_rowtether.files.output import write_report
         from pytest_rowtether.render.text import summary_lines
         from pytest_rowtether.render.wording import verdict
 
@@ -91,7 +91,7 @@ class Reporting:
         for path in self._options.reports:
             path = _path_for(path, profile) if len(self.reviewed) > 1 else path
             try:
-                write_whole(path, render_report(report, format_of(path)))
+                write_report(path, render_report(report, format_of(path)), report.files_reviewed)
             except UsageError as error:
                 faults = [*faults, str(error)]
                 self._lines.append(log_line(str(error)))

@@ -64,6 +64,12 @@ class Expression(Model):
         """The value as a list. One string is split at its commas."""
         return self.value if isinstance(self.value, list) else [part.strip() for part in self.value.split(",")]
 
+    @property
+    def paths(self) -> list[str]:
+        """The fields that a test reads."""
+        others = self.values if self.operator == "uniqueWith" else [self.other_field]
+        return [self.field or "$row", *filter(None, others)]
+
     def __str__(self) -> str:
         if self.not_:
             return f"not {self.not_}"

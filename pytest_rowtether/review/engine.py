@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.profile.model import BUILT_IN_IDS, Profile
@@ -13,30 +13,20 @@ from pytest_rowtether.project.discovery import Selection, select_tables
 from pytest_rowtether.review.builtins.drift import check_drift
 from pytest_rowtether.review.builtins.imports import check_import
 from pytest_rowtether.review.builtins.row_handles import asset_uses, check_asset_uses, check_handles
+from pytest_rowtether.review.jobs import Apply, Job, Relations, work_through
 from pytest_rowtether.review.judgement import Operator
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Counts, Severity
 from pytest_rowtether.review.rules import apply_column_rule, apply_game_rule
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.review.workers import for_each
-from pytest_rowtether.tables.fieldpath import Misfit, root_field
+from pytest_rowtether.tables.fieldpath import root_field
 from pytest_rowtether.tables.table import ROW_NAME, Table
 
 Progress = Callable[[str, int, int], None]
 """Told the stage, the work done and the work in all, from any thread. It may raise `Cancelled`."""
 
-Apply = Callable[[Scope, Table, Outcome, int | None], None]
-"""Fills in the outcome for a table, of which only so many rows may be reviewed."""
-
 _TABLE_CHECKS: dict[str, Apply] = {"handles": check_handles, "import": check_import, "source-drift": check_drift}
-_ROWS_WORTH_A_THREAD = 10_000
-
-
-class _Job(NamedTuple):
-    table: Table
-    field: str
-    """The column that it mainly reads, if there is one."""
-    run: Callable[[], None]
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -52,6 +42,13 @@ class Evaluation:
     tables: dict[str, Table | Unavailable]
     outcomes: dict[str, list[Outcome]] = field(default_factory=dict)
     """By rule id, in the order of the report."""
+    relations: Relations = field(default_factory=dict)
+
+    def all_outcomes(self) -> list[Outcome]:
+        return [outcome for outcomes in self.outcomes.values() for outcome in outcomes]
+
+    def readable_tables(self) -> list[Table]:
+        return [table for table in self.tables.values() if isinstance(table, Table)]
 
 
 def open_scope(
@@ -72,12 +69,13 @@ def builtin_severity(profile: Profile, rule_id: Any) -> Severity | None:
 
 
 def evaluate_project(
-    project: Project, profile: Profile, operators: Mapping[str, Operator], progress: Progress = no_progress
+    project: Project, profile: Profile, operators: Mapping[str, Operator], progress: Progress, *, traces: bool = True
 ) -> Evaluation:
+    """Without `traces`, the evaluation is fit only to be summed up."""
     scope, selection = open_scope(project, profile, operators, progress)
     evaluation = Evaluation(scope, selection, _read_tables(scope, progress))
-    jobs = _plan(evaluation)
-    _work_through(jobs, progress)
+    checking = partial(progress, "Checking rules")
+    evaluation.relations = work_through(scope, _plan(evaluation), evaluation.readable_tables(), checking, traces=traces)
     if severity := builtin_severity(profile, "asset-handles"):
         project.survey(partial(progress, "Scanning assets"))
         uses = asset_uses(scope)
@@ -85,26 +83,6 @@ def evaluate_project(
             check_asset_uses(scope, package, uses[package], severity) for package in uses
         ]
     return evaluation
-
-
-def _work_through(jobs: list[_Job], progress: Progress) -> None:
-    """Jobs on one field share what is worked out from it, so they stay on one thread. The largest go first."""
-    by_field: dict[tuple[Table, str], list[_Job]] = {}
-    for job in jobs:
-        by_field.setdefault((job.table, job.field), []).append(job)
-    done = iter(range(len(jobs)))
-
-    def work(key: tuple[Table, str]) -> None:
-        for job in by_field[key]:
-            progress("Checking rules", next(done), len(jobs))
-            job.run()
-
-    def size(key: tuple[Table, str]) -> int:
-        table, name = key
-        return int(table.cells(name).raw.nbytes) if name and table.written else len(table)
-
-    threaded = any(len(job.table) >= _ROWS_WORTH_A_THREAD for job in jobs)
-    for_each(sorted(by_field, key=size, reverse=True) if threaded else by_field, work, threaded=threaded)
 
 
 def _read_tables(scope: Scope, progress: Progress) -> dict[str, Table | Unavailable]:
@@ -124,18 +102,18 @@ def _read_tables(scope: Scope, progress: Progress) -> dict[str, Table | Unavaila
 def _row_limits(evaluation: Evaluation) -> dict[Table, int]:
     """`maxRecords` is spent on the tables in their order."""
     left, limits = evaluation.scope.profile.max_records, {}
-    for table in evaluation.tables.values():
-        if left is not None and isinstance(table, Table):
+    for table in evaluation.readable_tables():
+        if left is not None:
             limits[table] = min(left, len(table))
             left -= limits[table]
     return limits
 
 
-def _plan(evaluation: Evaluation) -> list[_Job]:
+def _plan(evaluation: Evaluation) -> list[Job]:
     """Enter an outcome for each rule and table, and list the work that fills them in."""
     scope, limits = evaluation.scope, _row_limits(evaluation)
     project, profile = scope.project, scope.profile
-    jobs: list[_Job] = []
+    jobs: list[Job] = []
 
     def enter(rule_id: str, path: str, severity: Severity, apply: Apply | None, field_path: str = "") -> None:
         outcome = Outcome(rule_id, project.resolve(path), severity)
@@ -149,8 +127,7 @@ def _plan(evaluation: Evaluation) -> list[_Job]:
         if apply is None or (field_path and not len(table)):
             outcome.counts = Counts(not_applicable=len(table))
         else:
-            run = partial(_run, outcome, partial(apply, scope, table, outcome, limits.get(table)))
-            jobs.append(_Job(table, root_field(table, field_path) or "", run))
+            jobs.append(Job(apply, table, outcome, limits.get(table), root_field(table, field_path) or ""))
 
     for rule_id, rules in profile.column_rules().items():
         enter(rule_id, rules[0].table_path, "Error", partial(apply_column_rule, rules), rules[0].property_path)
@@ -170,15 +147,3 @@ def _plan(evaluation: Evaluation) -> list[_Job]:
                 if rule_id != "source-drift" or (project.file_of(package) or "").lower().endswith(".uasset"):
                     enter(rule_id, package, severity, _TABLE_CHECKS[rule_id])
     return jobs
-
-
-def _run(outcome: Outcome, apply: Callable[[], None]) -> None:
-    assert outcome.table is not None
-    try:
-        apply()
-    except Misfit as error:
-        outcome.spoil("misfit", str(error), outcome.table.file)
-    except Unavailable as error:
-        outcome.spoil(
-            "source", f"{outcome.table.name} cannot be compared with its source, since {error}.", outcome.table.file
-        )

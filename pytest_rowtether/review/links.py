@@ -105,7 +105,8 @@ class Links:
             )
         target = object_path(meant[0].package)
         if meant[0].error:
-            phrase = f"names {quoted(name)} in {short_name(target)}, and this change deletes that table. Restore it, or point elsewhere."
+            remedy = "Restore it, or point elsewhere."
+            phrase = f"names {quoted(name)} in {short_name(target)}, and this change deletes that table. {remedy}"
             return Reason(phrase, "missing-row", about, target)
         hints = (
             self._near(destination.table).hint(name)

@@ -123,6 +123,8 @@ class TableResult(Data):
     """Fields that no rule looks at."""
     checked: bool = False
     """Whether a rule of the profile, or `handles`, looks at any of its fields."""
+    source: str | None = None
+    """The text file that an asset was compared with."""
 
 
 @dataclass(slots=True)
@@ -191,6 +193,10 @@ class ReviewSummary(Data):
     relations: list[Relation]
     notes: list[str]
     """Things to put right that are not in the data, such as a waiver that is no longer used."""
+
+    @property
+    def files_reviewed(self) -> list[str]:
+        return [file for table in self.tables for file in (table.file, table.source) if file]
 
     @property
     def exit_code(self) -> ExitCode:

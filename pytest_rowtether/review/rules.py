@@ -1,17 +1,16 @@
 """Evaluates the profile's own rules."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 
 import pyarrow.compute as pc
 
 from pytest_rowtether.profile.model import ColumnRule, Expression, GameRule
 from pytest_rowtether.review.expressions import Trace, combine, evaluate
+from pytest_rowtether.review.findings import conclude
 from pytest_rowtether.review.links import links_of
 from pytest_rowtether.review.outcome import Outcome
-from pytest_rowtether.review.results import State
 from pytest_rowtether.review.subject import Scope
-from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, Array
 from pytest_rowtether.tables.table import Table
 
@@ -48,38 +47,7 @@ def apply_column_rule(
     conclude(outcome, reduce(pc.or_kleene, chosen), limit)
 
 
+@lru_cache(maxsize=1024)
 def implied_check(path: str) -> Expression:
     """How the check of a column rule, or of `handles`, is shown in an explanation."""
     return Expression.model_construct(field=path, operator="exists")
-
-
-def conclude(outcome: Outcome, applies: Array, limit: int | None, advice: str = "") -> None:
-    """Turn the traces of an outcome into states and findings."""
-    failed, unknown = outcome.settle(applies, combine(outcome.checks, len(applies)), limit)
-    if failed.true_count:
-        for check in outcome.checks:
-            if check.judgement:
-                rows = failed if len(outcome.checks) == 1 else pc.and_not(failed, check.truths)
-                outcome.report(check.judgement, rows, State.FAIL, check.expression.operator, advice)
-            else:
-                _report_group(outcome, check, pc.and_not(failed, check.truths), advice)
-    if unknown.true_count:
-        undecided = applies.is_null()
-        for traces, rows in (
-            (outcome.conditions, pc.and_(unknown, undecided)),
-            (outcome.checks, pc.and_not(unknown, undecided)),
-        ):
-            for trace in traces:
-                for leaf in trace.leaves() if rows.true_count else []:
-                    assert leaf.judgement is not None
-                    own = pc.and_(rows, pc.and_(trace.truths.is_null(), leaf.truths.is_null()))
-                    outcome.report(leaf.judgement, own, State.NOT_EVALUABLE, leaf.expression.operator)
-                    rows = pc.and_not(rows, own)
-
-
-def _report_group(outcome: Outcome, check: Trace, failed: Array, advice: str) -> None:
-    assert outcome.table is not None
-    rows = arrays.where(failed)
-    message = f"The row does not meet {check.expression}. {advice}".rstrip()
-    for name, place in zip(outcome.table.names.take(rows).to_pylist(), outcome.table.places(rows), strict=True):
-        outcome.add(State.FAIL, "group", message, place, name, check.leaves()[0].expression.field)

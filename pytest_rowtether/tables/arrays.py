@@ -129,6 +129,7 @@ class _Remembering(Protocol):
     memo: dict[Any, Any]
 
 
+_ABSENT = object()
 Owner = TypeVar("Owner", bound=_Remembering)
 Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
@@ -141,9 +142,10 @@ def remembered(
 
     @wraps(compute)
     def recall(owner: Owner, /, *arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
-        key = (compute, *arguments, *keywords.items())
-        if key not in owner.memo:
-            owner.memo[key] = compute(owner, *arguments, **keywords)
-        return cast(Result, owner.memo[key])
+        key = (compute, *arguments, *keywords.items()) if arguments or keywords else compute
+        result = owner.memo.get(key, _ABSENT)
+        if result is _ABSENT:
+            result = owner.memo[key] = compute(owner, *arguments, **keywords)
+        return result  # type: ignore[no-any-return]
 
     return recall

@@ -6,6 +6,7 @@ from functools import lru_cache
 _BLUEPRINT_SUFFIX = re.compile(r"_\d+_[0-9A-Fa-f]{32}$")
 
 
+@lru_cache(maxsize=8192)
 def object_path(reference: str) -> str:
     """The bare path in any spelling of a reference, such as `Texture2D'"/Game/UI/Axe"'`; `None` if it is null."""
     path = reference.strip().strip('"')

@@ -106,7 +106,7 @@ def test_discovery_downloads_nothing_and_reports_pointers_once(shop, cli):
     ran = cli("check", shop.root, "--format", "json")
     [finding] = ran.json["findings"]
     assert (ran.code, ran.json["status"], finding["state"], shop.fetched()) == (3, "Partial", "NotEvaluable", set())
-    assert finding["message"].startswith("4 assets may be tables")
+    assert finding["message"].startswith("Git LFS pointers stand for 4 files")
     assert cli("gate", shop.root, "--format", "json").code == 3
 
 

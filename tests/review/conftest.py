@@ -1,6 +1,5 @@
 import pytest
 
-
 LETTERS = {"Pass": "P", "Fail": "F", "NotApplicable": "-", "NotEvaluable": "?"}
 
 

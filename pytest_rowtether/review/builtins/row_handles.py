@@ -9,12 +9,13 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Removed
 from pytest_rowtether.project.headers import RowUse
 from pytest_rowtether.review.expressions import Trace
+from pytest_rowtether.review.findings import conclude
 from pytest_rowtether.review.handles import undeclared_handles
 from pytest_rowtether.review.judgement import quoted
 from pytest_rowtether.review.near_rows import NearRows
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Counts, Severity, State
-from pytest_rowtether.review.rules import conclude, implied_check
+from pytest_rowtether.review.rules import implied_check
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, TRUE

@@ -60,7 +60,7 @@ def _sum(name: str, summary: str, compare: Callable[[Any, Any], Array], fault: s
         by_row: list[list[float]] = [[] for _ in range(len(subject.table))]
         unread: dict[int, int] = {}
         for position, (row, number) in enumerate(
-            zip(terms.rows().to_pylist(), scalars.numbers(terms).to_pylist(), strict=True)
+            zip(terms.rows_at(pa.arange(0, len(terms))).to_pylist(), scalars.numbers(terms).to_pylist(), strict=True)
         ):
             if number is None:
                 unread.setdefault(row, position)

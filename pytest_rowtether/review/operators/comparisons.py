@@ -41,7 +41,7 @@ def _beside(subject: Subject, expression: Expression, cells: Cells) -> Cells:
     values = other.values()
     if not other.is_collection:
         return values if cells.rows() is None else values.subset(cells.rows())
-    if cells.rows() is None or not cells.rows().equals(values.rows()):
+    if (rows := cells.rows()) is None or not rows.equals(values.rows()):
         raise other.misfit("otherField", "one value for each row, or a member of the same elements")
     return values
 
@@ -141,9 +141,8 @@ def _literal(subject: Subject, cells: Cells, word: str) -> str:
     if choices := cells.type.choices:
         word = choices.get(word, word)
         if word.lower() not in map(str.lower, choices.values()):
-            raise Misfit(
-                f"{subject.table.name}.{subject.path} has no choice {quoted(word)}.{did_you_mean(word, choices.values())}"
-            )
+            hint = did_you_mean(word, choices.values())
+            raise Misfit(f"{subject.table.name}.{subject.path} has no choice {quoted(word)}.{hint}")
     folded = arrays.fold_word(word)
     return "" if folded == "none" and cells.kind not in (Kind.STRING, Kind.TEXT) else folded
 

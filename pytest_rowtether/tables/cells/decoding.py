@@ -2,7 +2,7 @@
 
 import re
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -39,12 +39,10 @@ def decode(cells: Cells) -> list[Value]:
         found = _untyped(cells)
     else:
         found = _scalars(cells)
-    if any(value is None for value in found):
-        raws = cells.raw.to_pylist()
-        found = [
-            unknown_value(raw, cells.type) if value is None else value for value, raw in zip(found, raws, strict=True)
-        ]
-    return found
+    if all(value is not None for value in found):
+        return cast(list[Value], found)
+    read = zip(found, cells.raw.to_pylist(), strict=True)
+    return [unknown_value(raw, cells.type) if value is None else value for value, raw in read]
 
 
 def _grouped(cells: Cells, values: list[Any]) -> list[list[Any] | None]:

@@ -34,7 +34,9 @@ def find_marks(cells: Array) -> tuple[Array, Array]:
     The offsets of the shapes are also the place of each cell's first mark among all marks.
     """
     data, offsets = memoryview(cells.buffers()[2] or b""), offsets_of(cells)
-    places, shapes, first = [], [], 0
+    places: list[Array] = []
+    shapes: list[Array] = []
+    first = 0
     while first < len(cells) or not shapes:
         start = offsets[first]
         last = _block_end(offsets, first)

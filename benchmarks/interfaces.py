@@ -1,0 +1,126 @@
+"""Times every command, report format, the plugin, the Action's command and the tools, on a small and a large project.
+
+usage: python -m benchmarks.interfaces [--runs N] [--seed S]
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.inputs import ITEMS, make
+from benchmarks.timing import ROWTETHER, Command, side_by_side
+
+SIZES = (1_000, 100_000)
+ANY_VERDICT = (0, 1, 3)
+
+
+def _output(*arguments: str | Path) -> str:
+    return subprocess.run(arguments, capture_output=True, text=True, check=False).stdout
+
+
+def _action(game: Path) -> Command:
+    """A push, which writes no comment, so that no server is timed."""
+    base, head = _output("git", "-C", game, "rev-parse", "HEAD~", "HEAD").split()
+    event = game.with_name("event.json")
+    event.write_text(json.dumps({"before": base, "after": head}))
+    environment = {"GITHUB_EVENT_NAME": "push", "GITHUB_SHA": head, "GITHUB_API_URL": "http://127.0.0.1:9"}
+    paths = {"GITHUB_EVENT_PATH": event, "GITHUB_WORKSPACE": game, "RUNNER_TEMP": game.parent}
+    paths |= {name: game.with_name(name) for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
+    environment |= {name: str(path) for name, path in paths.items()}
+    return Command([sys.executable, "-P", "-m", "action"], (0,), game, environment)
+
+
+def commands(game: Path) -> dict[str, Command]:
+    finding = json.loads(_output(ROWTETHER, "check", game, "--format", "json"))["findings"][0]["id"]
+    lines = [
+        *(f"check --format {name}" for name in ("text", "json", "markdown", "html", "junit", "csv")),
+        *("validate", "compare --base HEAD~", f"compare --candidate Items={ITEMS}", "gate --baseline HEAD~"),
+        *(f"dump {ITEMS}", "tables", "inspect Enemies", "rows Items", "relationships", "impact Items Item_1"),
+    ]
+    found = {line.replace(ITEMS, "FILE"): Command([ROWTETHER, *line.split()], ANY_VERDICT, game) for line in lines}
+    found["explain"] = Command([ROWTETHER, "explain", finding], folder=game)
+    again = 'rm -f rowtether.*; "$0" init'
+    found["init"] = Command(["sh", "-c", again, ROWTETHER], folder=game.with_name("base"))
+    return found | {"the Action's command": _action(game)}
+
+
+def time_plugin(scratch: Path, options: argparse.Namespace) -> None:
+    game, empty = make("many_tables", scratch / "wide", 100_000, options.seed), scratch / "empty"
+    empty.mkdir()
+    pytest = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
+    timings = side_by_side(
+        {
+            "pytest": Command(pytest, (1,), game),
+            "check": Command([ROWTETHER, "check"], (1,), game),
+            "empty pytest": Command(pytest, (5,), empty),
+        },
+        options.runs,
+    )
+    whole, *parts = (timing.seconds for timing in timings.values())
+    rules = len(json.loads(_output(ROWTETHER, "check", game, "--format", "json"))["rules"])
+    measured = "; ".join(f"{name} {timing}" for name, timing in timings.items())
+    print(f"plugin, {rules:,} rules: {(whole - sum(parts)) / rules * 1000:.2f} ms more a rule; {measured}")
+
+
+def time_tools(game: Path, runs: int) -> None:
+    """Through `rowtether api`, on a review with a finding in every row."""
+    with subprocess.Popen([ROWTETHER, "api", game], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+
+        def ask(method: str, **arguments: object) -> tuple[float, dict]:
+            start = time.perf_counter()
+            server.stdin.write(json.dumps({"method": method, **arguments}).encode() + b"\n")
+            server.stdin.flush()
+            answer = json.loads(server.stdout.readline())
+            assert answer["ok"], answer
+            return time.perf_counter() - start, answer
+
+        def report(label: str, method: str, **arguments: object) -> dict:
+            (first, answer), *later = (ask(method, **arguments) for _ in range(runs + 1))
+            print(f"{label}: first {first * 1000:.0f} ms, then {statistics.median(t for t, _ in later) * 1000:.1f} ms")
+            return answer
+
+        saved = report("configuration", "configuration")["data"]
+        for method in "connection", "tables", "jobs":
+            report(method, method)
+        report("validate", "validate", profile=saved["profile"])
+        report("schema", "schema", tablePath="/Game/T")
+        report("rows", "rows", tablePath="/Game/T", fields=["Next"])
+        jobs = []
+        for _ in range(2):
+            started, answer = ask("review")
+            jobs.append(answer["refs"]["jobId"])
+            print(f"review: {(started + ask('status', jobId=jobs[-1], waitSeconds=30)[0]) * 1000:.0f} ms")
+        page = report("results, first page", "results", jobId=jobs[0], section="findings", limit=100)
+        report("results, last page", "results", jobId=jobs[0], section="findings", limit=100, offset=99_900)
+        report("explain", "explain", jobId=jobs[0], findingId=page["refs"]["findingId"])
+        report("relationships", "relationships", jobId=jobs[0], tablePath="/Game/T")
+        report("impact", "impact", jobId=jobs[0], targetTablePath="/Game/T")
+        report("compare", "compare", beforeJobId=jobs[0], afterJobId=jobs[1])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["commands", "plugin", "tools"])
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--seed", type=int, default=13)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        if "commands" in options.parts:
+            games = (make("changed", scratch / str(size) / "game", size, options.seed) for size in SIZES)
+            small, large = (side_by_side(commands(game), options.runs) for game in games)
+            for name in small:
+                print(f"| `{name}` | {small[name].seconds:.2f} | {large[name].seconds:.2f} |")
+        if "plugin" in options.parts:
+            time_plugin(scratch, options)
+        if "tools" in options.parts:
+            time_tools(make("all_failing", scratch / "failing", SIZES[-1], options.seed), options.runs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+"""Turns the traces of a rule into each row's state, and into findings."""
+
+from collections.abc import Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.review.expressions import Trace, combine
+from pytest_rowtether.review.judgement import Judgement, Reason, shown_values
+from pytest_rowtether.review.outcome import Outcome, without_indices
+from pytest_rowtether.review.results import State
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import MAYBE, Array
+from pytest_rowtether.tables.fieldpath import root_field
+from pytest_rowtether.tables.table import Table
+
+
+def conclude(outcome: Outcome, applies: Array, limit: int | None, advice: str = "") -> None:
+    table = outcome.table
+    assert table is not None
+    outcome.fields_read = _fields_read(table, [*outcome.conditions, *outcome.checks])
+    holds, undecided = combine(outcome.checks, len(table)), applies.is_null() if applies.null_count else None
+    if limit is not None and limit < len(table):
+        reviewed = f"Only the first {limit:,} of {len(table):,} rows were reviewed."
+        outcome.add(
+            State.NOT_EVALUABLE, "max-records", f"{reviewed} Raise maxRecords, or leave it out.", (table.file, None)
+        )
+        within = pc.less(pa.arange(0, len(table)), arrays.integer(limit))
+        applies, undecided = pc.if_else(within, applies, MAYBE), pc.and_(applies.is_null(), within)
+    failed = outcome.settle(applies, holds)
+    for check in outcome.checks if outcome.counts.fail else []:
+        rows = failed if len(outcome.checks) == 1 else pc.and_not(failed, check.truths)
+        if check.judgement:
+            _report(outcome, table, check, rows, State.FAIL, advice)
+        else:
+            _report_group(outcome, table, check, rows, advice)
+    if undecided is not None:
+        _report_unknown(outcome, table, outcome.conditions, undecided)
+    if holds.null_count:
+        _report_unknown(outcome, table, outcome.checks, pc.and_(applies, holds.is_null()))
+
+
+def _fields_read(table: Table, traces: Sequence[Trace]) -> set[str]:
+    paths = (path for trace in traces for leaf in trace.leaves() for path in leaf.expression.paths)
+    return {field for path in paths if (field := root_field(table, path))}
+
+
+def _report_unknown(outcome: Outcome, table: Table, traces: Sequence[Trace], rows: Array) -> None:
+    """Each row is reported once, by the first test that it left unknown."""
+    for trace, leaf in [(each, leaf) for each in traces for leaf in each.leaves()]:
+        if rows.true_count and leaf.truths.null_count:
+            own = pc.and_(rows, pc.and_(trace.truths.is_null(), leaf.truths.is_null()))
+            _report(outcome, table, leaf, own, State.NOT_EVALUABLE)
+            rows = pc.and_not(rows, own)
+
+
+def _report(outcome: Outcome, table: Table, trace: Trace, rows: Array, state: State, advice: str = "") -> None:
+    """A finding for each value at fault in some rows or, if one says it all, for the first."""
+    judgement, fails = trace.judgement, state is State.FAIL
+    assert judgement is not None
+    cells = judgement.cells
+    positions = _at_fault(judgement, rows, fails)
+    owners = cells.rows_at(positions)
+    names, labels = table.names.take(owners).to_pylist(), cells.labels(positions)
+    found = zip(positions.to_pylist(), names, labels, shown_values(cells, positions), table.places(owners), strict=True)
+    done: set[str] = set()
+    for position, row, label, value, place in found:
+        if row in done:
+            continue
+        reason = judgement.reason(position, value, False if fails else None)
+        if reason.spoils_rule:
+            _report_once(outcome, table, without_indices(label), reason)
+            continue
+        message = f"{label} {reason.phrase} {advice}" if advice else f"{label} {reason.phrase}"
+        kind = reason.kind or trace.expression.operator
+        outcome.add(state, kind, message, place, row, label, value, about=reason.about, target=reason.target)
+        if not fails or judgement.one_suffices:
+            done.add(row)
+
+
+def _at_fault(judgement: Judgement, rows: Array, fails: bool) -> Array:
+    cells = judgement.cells
+    if cells.rows() is None:
+        return arrays.where(rows)
+    suspects = arrays.where(pc.invert(judgement.holds) if fails else judgement.holds.is_null())
+    return suspects.filter(rows.take(cells.rows_at(suspects)))
+
+
+def _report_once(outcome: Outcome, table: Table, label: str, reason: Reason) -> None:
+    if not any(finding.target == reason.target and finding.row is None for finding in reversed(outcome.findings)):
+        message = f"{label} {reason.phrase}"
+        outcome.add(State.NOT_EVALUABLE, reason.kind, message, (table.file, None), field=label, target=reason.target)
+
+
+def _report_group(outcome: Outcome, table: Table, check: Trace, failed: Array, advice: str) -> None:
+    rows, field = arrays.where(failed), check.leaves()[0].expression.field
+    message = f"The row does not meet {check.expression}. {advice}".rstrip()
+    for name, place in zip(table.names.take(rows).to_pylist(), table.places(rows), strict=True):
+        outcome.add(State.FAIL, "group", message, place, name, field)

@@ -1,0 +1,49 @@
+"""Shares work among forked processes. Small tables keep Python busy rather than Arrow, so threads gain nothing."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+Share = TypeVar("Share")
+Result = TypeVar("Result")
+
+
+def spare_processes() -> int:
+    """Forking is safe only on Linux, and only while no other thread could hold a lock."""
+    return len(os.sched_getaffinity(0)) - 1 if sys.platform == "linux" and threading.active_count() == 1 else 0
+
+
+def in_processes(shares: Sequence[Share], work: Callable[[Share], Result]) -> list[Result]:
+    """The first share is done here. So is any whose process fails, so that its error is raised as usual."""
+    from multiprocessing import get_context
+
+    def send(share: Share, pipe: "Connection") -> None:
+        with suppress(BaseException):
+            pipe.send(work(share))
+
+    context, children = get_context("fork"), []
+    try:
+        for share in shares[1:]:
+            incoming, outgoing = context.Pipe(duplex=False)
+            child = context.Process(target=send, args=(share, outgoing), daemon=True)
+            with outgoing, suppress(OSError):
+                child.start()
+            children.append((child, incoming))
+        results = [work(shares[0])]
+        for share, (_, incoming) in zip(shares[1:], children, strict=True):
+            try:
+                results.append(incoming.recv())
+            except (EOFError, OSError):
+                results.append(work(share))
+        return results
+    finally:
+        for child, incoming in children:
+            incoming.close()
+            if child.is_alive():
+                child.kill()

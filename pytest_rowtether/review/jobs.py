@@ -1,0 +1,113 @@
+"""Works through a review's jobs, on as many cores as will help."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.review.forking import in_processes, spare_processes
+from pytest_rowtether.review.outcome import Outcome
+from pytest_rowtether.review.relations import relations_of
+from pytest_rowtether.review.results import Counts, Finding, Relation
+from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.review.workers import for_each
+from pytest_rowtether.tables.fieldpath import Misfit
+from pytest_rowtether.tables.table import Table
+
+Apply = Callable[[Scope, Table, Outcome, int | None], None]
+"""Fills in the outcome for a table, of which only so many rows may be reviewed."""
+
+Relations = dict[str, list[Relation]]
+
+_ROWS_WORTH_A_THREAD = 10_000
+_JOBS_WORTH_A_PROCESS = 150
+
+
+class Job(NamedTuple):
+    apply: Apply
+    table: Table
+    outcome: Outcome
+    limit: int | None
+    field: str
+    """The column that it mainly reads, if there is one."""
+
+    def run(self, scope: Scope) -> None:
+        try:
+            self.apply(scope, self.table, self.outcome, self.limit)
+        except Misfit as error:
+            self.outcome.spoil("misfit", str(error), self.table.file)
+        except Unavailable as error:
+            message = f"{self.table.name} cannot be compared with its source, since {error}."
+            self.outcome.spoil("source", message, self.table.file)
+
+
+class _Done(NamedTuple):
+    """What a process sends back: all that a summary needs, and no traces."""
+
+    outcomes: list[tuple[Counts, list[Finding], set[str], bool]]
+    relations: Relations
+    inputs: dict[str, str]
+    type_files: set[str]
+
+
+def work_through(
+    scope: Scope, jobs: Sequence[Job], tables: Sequence[Table], progress: Callable[[int, int], None], *, traces: bool
+) -> Relations:
+    """Also gives the relations of `tables`. Without `traces`, other processes may do some of the work."""
+    threaded = any(len(job.table) >= _ROWS_WORTH_A_THREAD for job in jobs)
+    processes = 1 if traces or threaded else min(spare_processes() + 1, len(jobs) // _JOBS_WORTH_A_PROCESS)
+    if processes > 1:
+        return _share_out(scope, jobs, tables, progress, processes)
+    _run(scope, jobs, progress, threaded=threaded)
+    return {table.package: relations_of(scope, table) for table in tables}
+
+
+def _run(scope: Scope, jobs: Sequence[Job], progress: Callable[[int, int], None], *, threaded: bool) -> None:
+    """Jobs on one field share what is worked out from it, so they stay on one thread. The largest go first."""
+    by_field: dict[tuple[Table, str], list[Job]] = {}
+    for job in jobs:
+        by_field.setdefault((job.table, job.field), []).append(job)
+    done = count()
+
+    def work(key: tuple[Table, str]) -> None:
+        for job in by_field[key]:
+            progress(next(done), len(jobs))
+            job.run(scope)
+
+    def size(key: tuple[Table, str]) -> int:
+        table, name = key
+        return int(table.cells(name).raw.nbytes) if name and table.written else len(table)
+
+    for_each(sorted(by_field, key=size, reverse=True) if threaded else by_field, work, threaded=threaded)
+
+
+def _share_out(
+    scope: Scope, jobs: Sequence[Job], tables: Sequence[Table], progress: Callable[[int, int], None], processes: int
+) -> Relations:
+    """Neighbours tend to point at each other, so each process takes a run of tables."""
+    project, selected = scope.project, set(tables)
+    order = list(dict.fromkeys([*tables, *(job.table for job in jobs)]))
+    share_of = {table: index * processes // len(order) for index, table in enumerate(order)}
+
+    def jobs_of(share: int) -> list[Job]:
+        return [job for job in jobs if share_of[job.table] == share]
+
+    def work(share: int) -> _Done:
+        _run(scope, jobs_of(share), progress if share == 0 else lambda done, total: None, threaded=False)
+        outcomes = (job.outcome for job in jobs_of(share))
+        own = (table for table in order if share_of[table] == share and table in selected)
+        return _Done(
+            [(outcome.counts, outcome.findings, outcome.fields_read, outcome.spoiled) for outcome in outcomes],
+            {table.package: relations_of(scope, table) for table in own},
+            project.inputs,
+            project.type_files,
+        )
+
+    relations: Relations = {}
+    for share, done in enumerate(in_processes(range(processes), work)):
+        for job, result in zip(jobs_of(share), done.outcomes, strict=True):
+            job.outcome.counts, job.outcome.findings, job.outcome.fields_read, job.outcome.spoiled = result
+        relations |= done.relations
+        project.inputs.update(done.inputs)
+        project.type_files.update(done.type_files)
+    return relations

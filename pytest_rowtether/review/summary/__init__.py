@@ -1,0 +1,41 @@
+"""Sums an evaluation up as a `Review`."""
+
+import os
+from datetime import date
+
+from pytest_rowtether.review.engine import Evaluation
+from pytest_rowtether.review.results import Review, Status, Totals
+from pytest_rowtether.review.summary.coverage import measure_coverage, table_results
+from pytest_rowtether.review.summary.fingerprints import input_fingerprint, profile_fingerprint
+from pytest_rowtether.review.summary.gaps import unreported_gaps
+from pytest_rowtether.review.summary.rules import rule_results
+from pytest_rowtether.review.waivers import apply_waivers
+
+__all__ = ["profile_fingerprint", "summarise"]
+
+
+def summarise(evaluation: Evaluation) -> Review:
+    project, profile = evaluation.scope.project, evaluation.scope.profile
+    findings = [finding for outcome in evaluation.all_outcomes() for finding in outcome.findings]
+    findings += unreported_gaps(evaluation, findings)
+    notes = apply_waivers(profile.waivers, findings, date.today())
+    rules, totals = rule_results(evaluation), Totals.of(findings)
+    checked = any(rule.counts.pass_ or rule.counts.fail for rule in rules if rule.id != "import")
+    status = Status.PARTIAL if totals.not_evaluable else Status.COMPLETED
+    return Review(
+        run_id=os.urandom(16).hex(),
+        status=status,
+        clean=status is Status.COMPLETED and checked and not totals.errors,
+        anything_checked=checked,
+        source=project.files.label,
+        profile_file=project.site.profile_file,
+        profile_fingerprint=profile_fingerprint(profile),
+        input_fingerprint=input_fingerprint(evaluation.scope),
+        totals=totals,
+        coverage=measure_coverage(evaluation, rules),
+        tables=table_results(evaluation),
+        rules=rules,
+        relations=[relation for relations in evaluation.relations.values() for relation in relations],
+        notes=notes,
+        findings=findings,
+    )

@@ -1,0 +1,73 @@
+"""How much a review looked at."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.project.discovery import loose_tables
+from pytest_rowtether.review.engine import Evaluation, builtin_severity
+from pytest_rowtether.review.results import Coverage, RuleResult, TableResult
+from pytest_rowtether.review.summary.gaps import unscanned_assets
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.unreal.paths import object_path
+
+
+def as_percent(share: float) -> float:
+    """Only a whole is shown as 100."""
+    return 100.0 if share >= 1 else min(round(share * 100, 2), 99.99)
+
+
+def measure_coverage(evaluation: Evaluation, rules: Sequence[RuleResult]) -> Coverage:
+    project, profile = evaluation.scope.project, evaluation.scope.profile
+    selected, read = len(evaluation.tables), evaluation.readable_tables()
+    scores = [rule.coverage for rule in rules if rule.enabled]
+    share = sum(scores) / len(scores) / 100 if scores else 1.0
+    if share == 1 or not read:  # With every check on it switched off, an unread table still counts.
+        share = len(read) / (selected or 1)
+    if unseen := len(evaluation.selection.unidentified) + len(evaluation.selection.unmatched):
+        share *= selected / (selected + unseen)
+    coverage = Coverage(as_percent(share), selected, len(read), sum(map(len, read)))
+    if builtin_severity(profile, "asset-handles"):
+        survey = project.survey()
+        coverage.assets_scanned, coverage.assets_not_scanned = survey.scanned, len(unscanned_assets(evaluation))
+        reviewed = {*evaluation.tables, *(leaf.package for table in read for leaf in table.leaves())}
+        coverage.unselected_tables = [object_path(package) for package in survey.tables if package not in reviewed]
+    if project.site.profile_file is None and profile.table_paths is None:
+        coverage.text_candidates = loose_tables(project, project.text_files())
+    return coverage
+
+
+def table_results(evaluation: Evaluation) -> list[TableResult]:
+    looked_at, results = _fields_looked_at(evaluation), []
+    for package, table in evaluation.tables.items():
+        if isinstance(table, Table):
+            unchecked = [name for name in table.fields if name not in looked_at[table]]
+            checked, source = bool(looked_at[table]), _source_file(evaluation, table)
+            results.append(TableResult(table.path, table.file, len(table), None, unchecked, checked, source))
+        else:
+            results.append(
+                TableResult(object_path(package), evaluation.scope.project.file_of(package), None, str(table))
+            )
+    return results
+
+
+def _source_file(evaluation: Evaluation, table: Table) -> str | None:
+    project, profile = evaluation.scope.project, evaluation.scope.profile
+    if table.exact and (builtin_severity(profile, "import") or builtin_severity(profile, "source-drift")):
+        with suppress(Unavailable):
+            asset = project.asset(table.package) if table.parents is None else None
+            return source.file if asset and (source := project.source_of(asset)) else None
+    return None
+
+
+def _fields_looked_at(evaluation: Evaluation) -> defaultdict[Table, set[str]]:
+    """A composite shares them with its parents."""
+    found: defaultdict[Table, set[str]] = defaultdict(set)
+    for outcome in evaluation.all_outcomes():
+        for table in [outcome.table, *outcome.table.leaves()] if outcome.table else []:
+            found[table] |= outcome.fields_read
+    for table in evaluation.readable_tables():
+        if table.parents and table.leaves():
+            found[table] |= set.intersection(*(found[leaf] for leaf in table.leaves()))
+    return found

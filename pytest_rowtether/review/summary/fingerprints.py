@@ -1,0 +1,55 @@
+"""Hashes that say whether two reviews asked the same questions of the same data."""
+
+import json
+from collections.abc import Sequence
+
+from pytest_rowtether.profile.model import ColumnRule, GameRule, Profile, walk
+from pytest_rowtether.project.loader import digest
+from pytest_rowtether.review.engine import builtin_severity
+from pytest_rowtether.review.subject import Scope
+
+_WORDING = {"name", "message", "table_path"}
+
+
+def profile_fingerprint(profile: Profile) -> str:
+    return digest(profile.model_dump_json(exclude_defaults=True, exclude={"json_schema"}).encode())
+
+
+def input_fingerprint(scope: Scope) -> str:
+    project = scope.project
+    inside = f"{project.site.folder}/"
+    inputs = sorted((file.removeprefix(inside), value) for file, value in project.inputs.items())
+    if builtin_severity(scope.profile, "asset-handles"):
+        inputs += [(use.file.removeprefix(inside), f"{use.table} {use.row}") for use in project.survey().uses]
+    return digest(json.dumps(inputs).encode())
+
+
+def column_rule_fingerprint(scope: Scope, rules: Sequence[ColumnRule]) -> str:
+    return _of_rules(scope, rules)
+
+
+def game_rule_fingerprint(scope: Scope, rule: GameRule) -> str:
+    """Its meaning includes the column rules that give its fields their destinations."""
+    package = scope.project.resolve(rule.table_path)
+    paths = (expression.field for expression, _ in walk([*rule.conditions, *rule.checks]))
+    return _of_rules(scope, [rule, *(other for path in paths for other in scope.column_rules(package, path))])
+
+
+def builtin_fingerprint(scope: Scope, rule_id: str) -> str:
+    """A column rule on a handle takes it away from `handles`."""
+    replaced = sorted(scope.profile.column_rules()) if rule_id == "handles" else ""
+    return _short(f"{builtin_severity(scope.profile, rule_id)}{_reading(scope.profile)}{replaced}")
+
+
+def _of_rules(scope: Scope, rules: Sequence[ColumnRule | GameRule]) -> str:
+    demands = (rule.model_dump_json(exclude_defaults=True, exclude=_WORDING) for rule in rules)
+    return _short(_reading(scope.profile) + "".join(demands))
+
+
+def _reading(profile: Profile) -> str:
+    """The settings that change what any rule gets to see."""
+    return f"{profile.sources}{profile.external_paths}"
+
+
+def _short(demands: str) -> str:
+    return digest(demands.encode())[:16]
