@@ -70,4 +70,26 @@ def test_long_work_shows_a_bar_only_at_a_terminal(example, cli, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     assert cli("check", example.root).err == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    assert "Checking rules" in cli("check", example.root).err
+    assert "Scanning assets" in cli("check", example.root).err
+
+
+@pytest.mark.parametrize(
+    ("conditions", "rows"),
+    [
+        (['Title eq "Stone Chunk"'], ["a"]),
+        (["Title oneOf [Ore, 'Stone Chunk']"], ["a", "b"]),
+        (["Tier gt 1", "Tier lt 3"], ["b"]),
+    ],
+)
+def test_conditions_read_as_people_type_them(game, cli, conditions, rows):
+    game.write("Content/T.csv", "---,Title,Tier\na,Stone Chunk,1\nb,Ore,2\nc,Wood,3\n")
+    ran = cli("rows", "T", "-C", game.root, "--format", "json", *(f"--where={condition}" for condition in conditions))
+    assert [row["name"] for row in ran.json["rows"]] == rows
+
+
+def test_requests_that_cannot_be_met_are_refused(example, cli, tmp_path):
+    (tmp_path / "empty").mkdir()
+    assert cli("rows", "DT_Items", "-C", example.root, "--output", tmp_path / "rows.csv").code == 2
+    assert cli("compare", example.root, "--base", tmp_path / "empty").code == 2
+    asset = example.root / "Content/Data/DT_Vendors.uasset"
+    assert cli("compare", example.root, "--candidate", f"DT_Vendors={asset}").code == 2

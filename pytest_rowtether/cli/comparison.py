@@ -14,7 +14,7 @@ from pytest_rowtether.errors import Unavailable, UsageError
 from pytest_rowtether.files.lfs import POINTER_BYTES, NotFetched, parse_pointer
 from pytest_rowtether.files.reader import open_file
 from pytest_rowtether.files.site import find_site, open_folder
-from pytest_rowtether.files.tree import Files
+from pytest_rowtether.files.tree import Files, suffix
 from pytest_rowtether.project.sources import Source
 from pytest_rowtether.render import FORMATS
 from pytest_rowtether.review.results import Review
@@ -89,6 +89,10 @@ def _read_candidates(workspace: Workspace, arguments: Sequence[str]) -> dict[str
         package = workspace.find_table(name)
         if package in candidates:
             raise UsageError(f"--candidate names {package} twice")
+        if suffix(file) not in workspace.loader.formats and Path(file).is_file():
+            raise UsageError(
+                f"A candidate is a text file to import ({', '.join(workspace.loader.formats)}), not {file}"
+            )
         candidates[package] = _read_source(file)
     return candidates
 

@@ -12,7 +12,7 @@ import click
 from rich.cells import cell_len
 
 from pytest_rowtether.cli.options import fetch_option, output_options, root_option
-from pytest_rowtether.cli.output import progress_bar, send_result
+from pytest_rowtether.cli.output import plain_format, progress_bar, send_result
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.files.names import is_profile_name
 from pytest_rowtether.investigation import suggestions, wording
@@ -24,7 +24,6 @@ from pytest_rowtether.investigation.relationships import find_references
 from pytest_rowtether.investigation.rows import query_rows
 from pytest_rowtether.investigation.window import Window
 from pytest_rowtether.profile.model import Expression
-from pytest_rowtether.render import format_of
 from pytest_rowtether.render.inert import log_line, visible
 from pytest_rowtether.review.near_rows import NearRows
 from pytest_rowtether.workspace import Run, Workspace
@@ -71,7 +70,7 @@ def _command(usage: str, *, paged: bool = False) -> Callable[[Callable[..., Answ
                 project, arguments = _take_project(list(arguments), least, most)
             if not least <= len(arguments) <= most:
                 raise click.UsageError(f"Expected {usage or 'one project'}.", click.get_current_context())
-            format = format or (output and format_of(output, "text")) or "text"
+            format = plain_format(format, output)
             window = Window(offset, limit or (_LINES_FOR_PEOPLE if paged and format != "json" else None))
             question = _Question(Workspace.open(Path(project), root, fetch_lfs=fetch_lfs), window)
             result, blocks = ask(question, *arguments, **options)
@@ -137,11 +136,12 @@ def inspect(question: _Question, table: str) -> Answer:
 @_command("TABLE", paged=True)
 @click.option("--field", "-f", "fields", metavar="PATH", multiple=True, help="Show this field. Can be repeated.")
 @click.option("--name", metavar="TEXT", default="", help="Only rows whose name holds this text.")
-@click.option("--where", metavar="CONDITION", help='Only rows that meet a condition, such as "Value gt 100".')
-def rows(question: _Question, table: str, fields: tuple[str, ...], name: str, where: str | None) -> Answer:
+@click.option("--where", metavar="CONDITION", multiple=True, help='Only rows that meet all, such as "Value gt 100".')
+def rows(question: _Question, table: str, fields: tuple[str, ...], name: str, where: tuple[str, ...]) -> Answer:
     """Show the values in a table's rows."""
     scope = scope_of(question.workspace)
-    condition = None if where is None else _condition(where, list(scope.operators))
+    conditions = [_condition(text, list(scope.operators)) for text in where]
+    condition = Expression.model_construct(all=conditions) if conditions else None
     opened = open_table(scope, question.workspace.find_table(table))
     result = query_rows(scope, opened, fields, visible(name), condition, window=question.window)
     return result, wording.rows(result)
@@ -152,7 +152,14 @@ def _condition(text: str, operators: Sequence[str]) -> Expression:
     found = re.fullmatch(rf"\s*(.+?)\s+({'|'.join(map(re.escape, operators))})(?:\s+(.*?))?\s*", visible(text))
     if found is None:
         raise UsageError(f"--where takes FIELD OPERATOR [VALUE]. The operators are {', '.join(operators)}.")
-    return Expression.model_construct(field=found[1], operator=found[2], value=found[3] or "")
+    value: str | list[str] = _unquoted(written := found[3] or "")
+    if found[2] in ("oneOf", "uniqueWith"):
+        value = [_unquoted(part.strip()) for part in written.removeprefix("[").removesuffix("]").split(",") if part]
+    return Expression.model_construct(field=_unquoted(found[1]), operator=found[2], value=value)
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] in "'\"" else text
 
 
 @_command("[TABLE]", paged=True)

@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pytest_rowtether.errors import UsageError
 from pytest_rowtether.files.output import write_report
 from pytest_rowtether.render import format_of, render_report
 from pytest_rowtether.review.engine import Progress, no_progress
@@ -37,11 +38,18 @@ def send_report(report: "Report", format: str | None, output: Path | None) -> No
         import_module("pytest_rowtether.render.text").show(report, sys.stdout)
 
 
+def plain_format(format: str | None, output: Path | None) -> str:
+    format = format or (format_of(output, "text") if output else "text")
+    if format not in ("text", "json"):
+        raise UsageError(f"This command writes text or JSON, so it cannot write {output}")
+    return format
+
+
 def send_result(result: Any, as_text: Callable[[], str], format: str | None, output: Path | None) -> None:
     """For commands that have only text and JSON."""
     from pytest_rowtether.render.json import render
 
-    as_json = (format or (output and format_of(output, "text"))) == "json"
+    as_json = plain_format(format, output) == "json"
     send((render(result) if as_json else as_text()).encode(errors="replace"), output)
 
 

@@ -48,7 +48,7 @@ def init(path: Path, schema: bool, fetch_lfs: bool, format: str | None, output: 
     beside = inside if path.is_dir() else inside.rpartition("/")[0]
     if existing := profiles_in(files, site.folder) or profiles_in(files, beside):
         raise UsageError(
-            f"There is a profile already: {existing[0]}. `rowtether relationships --suggest` can add to it."
+            f"There is a profile already: {existing[0]}. `rowtether relationships --suggest` lists rules to add."
         )
     workspace = Workspace.at(site, fetch_lfs=fetch_lfs)
     with progress_bar() as progress:

@@ -44,7 +44,10 @@ def open_baseline(head: Workspace, name: str) -> Workspace | Review:
         return load_review(Path(name))
     files, folder = open_folder(Path(name))
     files.label = name
-    return _baseline_at(head, files, find_site(files, folder, with_profile=False).folder)
+    project = find_site(files, folder, with_profile=False).folder
+    if not {*files.names(project)} & {*head.site.files.names(head.site.folder)} and not descriptors(files, project):
+        raise UsageError(f"{name} holds no project. Name the folder of the baseline's .uproject file")
+    return _baseline_at(head, files, project)
 
 
 def open_revision(git: Git, name: str, beside: Files) -> Revision:

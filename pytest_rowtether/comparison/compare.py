@@ -91,6 +91,8 @@ def compare_runs(
     )
     if isinstance(base, Run):
         _add_changes(comparison, base, candidate, guard)
+    if unselected := comparison.new_unselected_tables:
+        comparison.notes.append(f"New, and not reviewed: {concerns.names(unselected)}. Add it to tablePaths.")
     losses = list(_coverage_losses(comparison, matcher, candidate, guard, unreadable))
     complete = before.status is after.status is Status.COMPLETED
     comparison.coverage_worse = bool(losses)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pytest_rowtether.comparison.concerns import FETCH_REMEDY
 from pytest_rowtether.comparison.results import Comparison, Gate, TestEvidence
-from pytest_rowtether.review.results import Review, State, Status
+from pytest_rowtether.review.results import Review, ReviewSummary, State, Status
 from pytest_rowtether.spelling import count_of, listing
 from pytest_rowtether.unreal.paths import short_name
 
@@ -45,7 +45,7 @@ def _blockers(review: Review, comparison: Comparison | None, evidence: Sequence[
             yield f"No test passed in {tests.file}, so it is no evidence."
 
 
-def _gaps(review: Review) -> dict[str, list[str]]:
+def gaps(review: ReviewSummary) -> dict[str, list[str]]:
     """The names of what was not looked at, under a title for each kind."""
     read = [table for table in review.tables if not table.unavailable]
     enabled = [rule for rule in review.rules if rule.enabled]
@@ -59,7 +59,9 @@ def _gaps(review: Review) -> dict[str, list[str]]:
         "Tables that could not be read": [short_name(table.table_path) for table in review.tables if table.unavailable],
         "Tables that the profile does not select": [short_name(path) for path in review.coverage.unselected_tables],
         "Text files that look like tables and were not reviewed": review.coverage.text_candidates,
-        "Tables that no rule looks at": [short_name(table.table_path) for table in read if not table.checked],
+        "Tables that no rule of a profile looks at": [
+            short_name(table.table_path) for table in read if not table.checked
+        ],
         "Fields that no rule looks at": unchecked_fields,
         "Rules that are disabled": [rule.id for rule in review.rules if not rule.enabled],
         "Rules that applied to no row": idle,
@@ -68,7 +70,9 @@ def _gaps(review: Review) -> dict[str, list[str]]:
 
 
 def _not_checked(review: Review, comparison: Comparison | None, evidence: Sequence[TestEvidence]) -> Iterator[str]:
-    yield from (f"{title}: {listing(names)}." for title, names in _gaps(review).items() if names)
+    yield from (f"{title}: {listing(names)}." for title, names in gaps(review).items() if names)
+    if not any(rule.id == "asset-handles" and rule.enabled for rule in review.rules):
+        yield "Tables that the profile does not select: with asset-handles Off, none were looked for."
     if review.totals.waived:
         yield f"Waived, and so not held against the release: {count_of(review.totals.waived, 'failure')}."
     yield from (f"Skipped in {tests.file}: {count_of(tests.skipped, 'test')}." for tests in evidence if tests.skipped)

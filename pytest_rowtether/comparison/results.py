@@ -109,6 +109,11 @@ class Comparison(Data):
     notes: list[str]
 
     @property
+    def new_unselected_tables(self) -> list[str]:
+        known = {*self.before.coverage.unselected_tables, *(table.table_path for table in self.before.tables)}
+        return [path for path in self.after.coverage.unselected_tables if path not in known]
+
+    @property
     def files_reviewed(self) -> list[str]:
         return [*self.before.files_reviewed, *self.after.files_reviewed]
 

@@ -96,7 +96,7 @@ def _with_text_tables(project: Project, assets: Sequence[str], left_out: list[st
             left_out.append(f"{file}: a profile cannot spell its name; rename it.")
             continue
         if not package and PurePosixPath(file).stem.lower() in asset_names:
-            left_out.append(f"{file}: it has the name of a table asset, and seems to be a copy of it.")
+            left_out.append(f"{file}: an asset has its name; `rowtether compare --candidate` shows how they differ.")
             continue
         if not (package and _can_be_named(package) and project.file_of(package) == file):
             stem = package or f"/Game/{posixpath.splitext(_relative(project, file))[0]}"

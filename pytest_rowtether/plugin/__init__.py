@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 from pytest_rowtether.files.names import is_profile_name
+from pytest_rowtether.plugin.imports import import_plainly
 from pytest_rowtether.plugin.options import Options, add_options
 from pytest_rowtether.plugin.reporting import Reporting
 
@@ -24,6 +25,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    config.add_cleanup(import_plainly())
     config.addinivalue_line("markers", "rowtether: a rule of a RowTether profile")
     config.pluginmanager.register(Reporting(config, Options.of(config)), Reporting.NAME)
     if config.args_source is pytest.Config.ArgsSource.TESTPATHS:

@@ -53,7 +53,7 @@ class Loader:
 
     def check_format(self, file: str) -> None:
         if suffix(file) not in self.formats:
-            raise Unavailable(f"{file} is not a table file ({', '.join(self.formats)})")
+            raise Unavailable(f"{file} is neither a table asset nor a text table ({', '.join(self.formats)})")
 
     def sheet(self, file: str, data: bytes, asset: Asset | None) -> Sheet:
         self.check_format(file)

@@ -35,11 +35,11 @@ def measures(review: ReviewSummary) -> dict[str, str]:
 def blind_spots(review: ReviewSummary) -> Iterator[tuple[str, list[str]]]:
     """Titles, each with some names."""
     spots = {
-        "Tables that no rule looks at": [
+        "Tables that no rule of a profile looks at": [
             short_name(table.table_path) for table in review.tables if not (table.checked or table.unavailable)
         ],
         "Tables that the profile does not select": [*map(short_name, review.coverage.unselected_tables)],
-        "Text files that look like tables (`rowtether init` adds them)": review.coverage.text_candidates,
+        "Text files that look like tables (see `rowtether init`)": review.coverage.text_candidates,
     }
     return ((title, names) for title, names in spots.items() if names)
 

@@ -99,7 +99,13 @@ def caveats(report: Report) -> list[str]:
     if not review.anything_checked:
         imported = any(rule.counts.pass_ or rule.counts.fail for rule in review.rules)
         extent = " but how the text imports" if imported else ": no rule passed or failed on a row"
-        found.append(f"Nothing was checked{extent}. `rowtether init` drafts rules to start from.")
+        if not coverage.tables_selected and not coverage.text_candidates and not coverage.unselected_tables:
+            extent = ": no table was found"
+        own = "Add rules to the profile, or switch on those that `rowtether init` drafted."
+        advice = own if review.profile_file else "`rowtether init` drafts rules to start from."
+        found.append(f"Nothing was checked{extent}. {advice}")
+    if isinstance(report, Comparison) and (added := report.new_unselected_tables):
+        found.append(f"The profile does not select {count_of(len(added), 'new table')}.")
     if coverage.assets_not_scanned:
         were = "was" if coverage.assets_not_scanned == 1 else "were"
         found.append(f"{count_of(coverage.assets_not_scanned, 'asset')} {were} not scanned for row handles.")

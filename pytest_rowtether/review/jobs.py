@@ -58,11 +58,18 @@ def work_through(
     processes = 1 if traces or threaded else min(spare_processes() + 1, len(jobs) // _JOBS_WORTH_A_PROCESS)
     if processes > 1:
         return _share_out(scope, jobs, tables, progress, processes)
-    _run(scope, jobs, progress, threaded=threaded)
+    _run(scope, jobs, progress, threaded=threaded, release=threaded and not traces)
     return {table.package: relations_of(scope, table) for table in tables}
 
 
-def _run(scope: Scope, jobs: Sequence[Job], progress: Callable[[int, int], None], *, threaded: bool) -> None:
+def _run(
+    scope: Scope,
+    jobs: Sequence[Job],
+    progress: Callable[[int, int], None],
+    *,
+    threaded: bool = False,
+    release: bool = False,
+) -> None:
     """Jobs on one field share what is worked out from it, so they stay on one thread. The largest go first."""
     by_field: dict[tuple[Table, str], list[Job]] = {}
     for job in jobs:
@@ -73,6 +80,9 @@ def _run(scope: Scope, jobs: Sequence[Job], progress: Callable[[int, int], None]
         for job in by_field[key]:
             progress(next(done), len(jobs))
             job.run(scope)
+        table, name = key
+        if release and name:
+            table.cells(name).release()
 
     def size(key: tuple[Table, str]) -> int:
         table, name = key
@@ -93,7 +103,7 @@ def _share_out(
         return [job for job in jobs if share_of[job.table] == share]
 
     def work(share: int) -> _Done:
-        _run(scope, jobs_of(share), progress if share == 0 else lambda done, total: None, threaded=False)
+        _run(scope, jobs_of(share), progress if share == 0 else lambda done, total: None)
         outcomes = (job.outcome for job in jobs_of(share))
         own = (table for table in order if share_of[table] == share and table in selected)
         return _Done(

@@ -12,7 +12,7 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Removed
 from pytest_rowtether.review import expressions
 from pytest_rowtether.review.judgement import Judgement, Reason, quoted, unreadable
-from pytest_rowtether.review.near_rows import NearRows
+from pytest_rowtether.review.remedies import Remedies
 from pytest_rowtether.review.subject import Scope, Subject, is_among
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, remembered, text
@@ -108,17 +108,13 @@ class Links:
             remedy = "Restore it, or point elsewhere."
             phrase = f"names {quoted(name)} in {short_name(target)}, and this change deletes that table. {remedy}"
             return Reason(phrase, "missing-row", about, target)
-        hints = (
-            self._near(destination.table).hint(name)
-            for destination in meant
-            if destination.table is not None and not destination.field
-        )
-        hint = next(filter(None, hints), "Add it there, or correct the name.")
+        tables = [destination.table for destination in meant if destination.table and not destination.field]
+        hint = self._remedies().for_missing(name, tables, is_handle=self.tables is not None)
         return Reason(f"names {quoted(name)}, which is no {places}. {hint}", "missing-row", about, target)
 
     @remembered
-    def _near(self, table: Table) -> NearRows:
-        return NearRows(table)
+    def _remedies(self) -> Remedies:
+        return Remedies(self.scope)
 
     def doubt(self, position: int) -> Reason | None:
         if not self.keys[position].is_valid:

@@ -154,7 +154,7 @@ def test_a_source_follows_its_table_through_a_redirector(game):
         ({"/Game/T": "../secret.csv"}, "outside the repository"),
         ({"/Game": ".."}, "outside the repository"),
         ({"/Game/T": ".git/config.csv"}, "inside .git"),
-        ({"/Game/T": "key.pem"}, "key.pem is not a table file"),
+        ({"/Game/T": "key.pem"}, "key.pem is neither a table asset nor"),
     ],
 )
 def test_sources_lead_only_to_table_files_of_the_repository(cli, game, tmp_path, sources, cause):

@@ -177,3 +177,25 @@ def test_fingerprints_follow_meaning_and_content(game):
     game.edit("rowtether.yml", "value: 0", "value: 1")
     game.edit("Content/T.csv", "a,1", "a,2")
     assert not set(fingerprints()) & set(first)
+
+
+def test_a_known_cause_of_a_broken_reference_comes_before_a_guess(game):
+    game.write("Content/Items.csv", "---,Needs\nIronworks,\nIronworking,(Ore,Wood)\n")
+    game.write("Content/T.csv", f'---,Item,Link\nIronwork,Ironworking,"(DataTable={ITEMS},RowName=Ironwork)"\n')
+    game.profile(tablePaths=[T, ITEMS], rules=[column_rule(T, "Item", ITEMS)])
+    assert [finding.message.partition("Items. ")[2] for finding in game.review().findings[:2]] == [
+        "The import drops that row, at Items.csv:3; repair it there.",
+        "It is a row of T; pick that table, or correct the name.",
+    ]
+
+
+@pytest.mark.parametrize("content", [w.table("/Game/New", ROW, {}), "---,Value\na,1\n"], ids=["uasset", "csv"])
+def test_a_table_that_the_profile_does_not_select_is_named(game, cli, content):
+    game.write("Content/T.csv", "---,Value\na,1\n")
+    game.profile(tablePaths=[T], gameRules=[game_rule(T, "Value min 0")])
+    game.commit()
+    game.write("Content/New." + ("csv" if isinstance(content, str) else "uasset"), content)
+    assert "Tables that the profile does not select: New." in cli("gate", game.root).out
+    comment = cli("compare", game.root, "--base", "HEAD", "--format", "markdown").out
+    assert "The profile does not select 1 new table." in comment
+    assert "New, and not reviewed: New" in comment

@@ -4,17 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pytest_rowtether.comparison.gate import NOT_SEEN
+from pytest_rowtether.comparison.gate import NOT_SEEN, gaps
 from pytest_rowtether.comparison.results import Comparison, Gate, Report
 from pytest_rowtether.render import wording
 from pytest_rowtether.render.changes import Edit, edits
-from pytest_rowtether.render.coverage import blind_spots, by_urgency, unchecked_fields
+from pytest_rowtether.render.coverage import by_urgency
 from pytest_rowtether.render.grouping import STANDINGS
 from pytest_rowtether.render.html import diagram, lists
 from pytest_rowtether.render.html.labels import Labels
 from pytest_rowtether.review.results import ExitCode, Finding, ReviewSummary, RuleResult, State, Totals
 from pytest_rowtether.spelling import count_of, listing
-from pytest_rowtether.unreal.paths import short_name
 
 TONES = {
     "Error": "bad",
@@ -134,17 +133,7 @@ def _by_change(report: Report) -> Mapping[str, Sequence[Finding]]:
 
 def _not_checked(review: ReviewSummary) -> Iterator[str]:
     """A gate brings its own list."""
-    unread = [short_name(table.table_path) for table in review.tables if table.unavailable]
-    spots = {
-        "Tables that could not be read": unread,
-        "Rules that could not evaluate everything": [rule.id for rule in review.rules if rule.coverage < 100],
-        "Rules that are switched off": [rule.id for rule in review.rules if not rule.enabled],
-        **dict(blind_spots(review)),
-    }
-    yield from (f"{title}: {listing(names, 40)}." for title, names in spots.items() if names)
-    if partly := unchecked_fields(review):
-        fields = count_of(sum(len(names) for _, names in partly), "field")
-        yield f"No rule looks at {fields} of {count_of(len(partly), 'partly checked table')}; see Tables."
+    yield from (f"{title}: {listing(names, 40)}." for title, names in gaps(review).items() if names)
     if unscanned := review.coverage.assets_not_scanned:
         yield f"{count_of(unscanned, 'asset')} could not be scanned for row handles."
     yield NOT_SEEN

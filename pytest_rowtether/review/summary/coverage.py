@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.discovery import loose_tables
 from pytest_rowtether.review.engine import Evaluation, builtin_severity
 from pytest_rowtether.review.results import Coverage, RuleResult, TableResult
@@ -28,14 +29,21 @@ def measure_coverage(evaluation: Evaluation, rules: Sequence[RuleResult]) -> Cov
     if unseen := len(evaluation.selection.unidentified) + len(evaluation.selection.unmatched):
         share *= selected / (selected + unseen)
     coverage = Coverage(as_percent(share), selected, len(read), sum(map(len, read)))
+    has_no_profile = project.site.profile_file is None and profile.table_paths is None
     if builtin_severity(profile, "asset-handles"):
         survey = project.survey()
         coverage.assets_scanned, coverage.assets_not_scanned = survey.scanned, len(unscanned_assets(evaluation))
         reviewed = {*evaluation.tables, *(leaf.package for table in read for leaf in table.leaves())}
-        coverage.unselected_tables = [object_path(package) for package in survey.tables if package not in reviewed]
-    if project.site.profile_file is None and profile.table_paths is None:
+        others = survey.tables if has_no_profile else [*survey.tables, *_unread_text_tables(project)]
+        coverage.unselected_tables = [object_path(package) for package in others if package not in reviewed]
+    if has_no_profile:
         coverage.text_candidates = loose_tables(project, project.text_files())
     return coverage
+
+
+def _unread_text_tables(project: Project) -> list[str]:
+    unread = [file for file in project.survey().other_files if file not in project.inputs]
+    return [project.mounts.package_of(file) or file for file in loose_tables(project, unread)]
 
 
 def table_results(evaluation: Evaluation) -> list[TableResult]:

@@ -87,6 +87,15 @@ class Cells:
     def items(self) -> Items:
         return Items(self.trimmed())
 
+    def release(self) -> None:
+        """Forget how these cells and their parts were split, which takes much memory. It is redone if it is needed."""
+        for key, kept in list(self.memo.items()):
+            if isinstance(kept, Items):
+                self.memo.pop(key, None)
+            for part in kept if isinstance(kept, tuple) else [kept]:
+                if isinstance(part, Cells) and part is not self:
+                    part.release()
+
     @remembered
     def rows(self) -> Array | None:
         """The row of each value; None if there is one value for each row."""
