@@ -26,6 +26,7 @@ from pytest_rowtether.unreal.paths import package_of
 
 Problem = tuple[Location, str]
 _NUMBER = re.compile(NUMBER)
+_FOLLOW_REFERENCES = {"exists", "allExist", "allowed", "noSelf", "noCycle", "referenced"}
 
 
 class Takes(Enum):
@@ -114,13 +115,17 @@ def _bad_column_rule(rule: ColumnRule, twin: ColumnRule, at: Location) -> Iterat
             yield at, f'the column rule "{rule.id}" is given twice. {remedy}'
         elif (rule.split, rule.extract, rule.empty_values) != (twin.split, twin.extract, twin.empty_values):
             yield at, "column rules on one field must agree in split, extract and emptyValues."
+    for expression, place in walk(rule.conditions, (*at, "conditions")):
+        if expression.operator in _FOLLOW_REFERENCES:
+            yield place, f"{expression.operator} depends on column rules, so it cannot be a condition of one."
     if rule.extract:
         yield from _bad_pattern(rule.extract, (*at, "extract"))
 
 
 def _bad_pattern(pattern: str, at: Location) -> Iterator[Problem]:
     try:
-        pc.match_substring_regex(pa.array([""], pa.string()), pattern)
+        for used_as in (pattern, f"({pattern})"):
+            pc.match_substring_regex(pa.array([""], pa.string()), used_as)
     except (pa.ArrowException, UnicodeError) as error:
         yield at, f"{shorten(str(error))}. Patterns use RE2 syntax, which has no look-around or back-references."
 

@@ -32,8 +32,14 @@ def conclude(outcome: Outcome, applies: Array, limit: int | None, advice: str = 
         rows = failed if len(outcome.checks) == 1 else pc.and_not(failed, check.truths)
         if check.judgement:
             _report(outcome, table, check, rows, State.FAIL, advice)
+            owners = check.judgement.cells.rows()
+            if check.judgement.one_suffices and owners is not None:  # With no elements, none can suffice.
+                bare = pc.and_not(rows, arrays.marked(owners, len(table)))
+                _report_rows(
+                    outcome, table, check, bare, f"The row has no elements to meet {check.expression}.", advice
+                )
         else:
-            _report_group(outcome, table, check, rows, advice)
+            _report_rows(outcome, table, check, rows, f"The row does not meet {check.expression}.", advice)
     if undecided is not None:
         _report_unknown(outcome, table, outcome.conditions, undecided)
     if holds.null_count:
@@ -92,8 +98,7 @@ def _report_once(outcome: Outcome, table: Table, label: str, reason: Reason) -> 
         outcome.add(State.NOT_EVALUABLE, reason.kind, message, (table.file, None), field=label, target=reason.target)
 
 
-def _report_group(outcome: Outcome, table: Table, check: Trace, failed: Array, advice: str) -> None:
+def _report_rows(outcome: Outcome, table: Table, check: Trace, failed: Array, fault: str, advice: str) -> None:
     rows, field = arrays.where(failed), check.leaves()[0].expression.field
-    message = f"The row does not meet {check.expression}. {advice}".rstrip()
     for name, place in zip(table.names.take(rows).to_pylist(), table.places(rows), strict=True):
-        outcome.add(State.FAIL, "group", message, place, name, field)
+        outcome.add(State.FAIL, check.expression.operator or "group", f"{fault} {advice}".rstrip(), place, name, field)

@@ -9,7 +9,7 @@ from pytest_rowtether import limits
 from pytest_rowtether.review.links import Links, handle_links, links_of
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import remembered
+from pytest_rowtether.tables.arrays import Array, remembered
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.fieldpath import Misfit
@@ -61,12 +61,21 @@ def _search_untyped(cells: Cells, path: str, depth: int) -> Iterator[Found]:
         suspect = pc.or_(suspect, pc.and_(opened, pc.match_substring_regex(cells.raw, _HANDLE_MEMBER)))
     if not suspect.true_count:
         return
+    if depth == 0 and not cells.exact:
+        yield from _strays(cells, opened, suspect, path)
     cells = cells.subset(arrays.where(suspect))
     handles = pc.or_(scalars.holds_handle(cells), cells.items().causes.is_valid())
     if handles.true_count:
         yield path, cells.subset(arrays.where(handles)) if handles.false_count else cells
     if handles.false_count:
         yield from _search_items(cells.subset(arrays.where(pc.invert(handles))), path, depth)
+
+
+def _strays(cells: Cells, opened: Array, suspect: Array, path: str) -> Iterator[Found]:
+    """In a column that is mostly handles, a cell with no parentheses was meant as one."""
+    strays = pc.and_not(pc.invert(opened), pc.is_in(pc.ascii_lower(cells.trimmed()), scalars.EMPTY_NAMES))
+    if 0 < strays.true_count <= suspect.true_count and scalars.are_handles(cells):
+        yield path, cells.subset(arrays.where(strays))
 
 
 def _search_items(cells: Cells, path: str, depth: int) -> Iterator[Found]:

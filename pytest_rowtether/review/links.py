@@ -12,8 +12,9 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Removed
 from pytest_rowtether.review import expressions
 from pytest_rowtether.review.judgement import Judgement, Reason, quoted, unreadable
+from pytest_rowtether.review.packing import names_nothing
 from pytest_rowtether.review.remedies import Remedies
-from pytest_rowtether.review.subject import Scope, Subject, is_among
+from pytest_rowtether.review.subject import Scope, Subject
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, remembered, text
 from pytest_rowtether.tables.cells import compound, scalars
@@ -44,11 +45,11 @@ class Destination:
 
 
 class Links:
-    def __init__(self, scope: Scope, table: Table, path: str, cells: Cells, names: Cells, empty_words: Array) -> None:
+    def __init__(self, scope: Scope, table: Table, path: str, cells: Cells, names: Cells, empty: Array) -> None:
         self.memo: dict[Any, Any] = {}
         self.scope, self.table, self.path, self.cells, self.names = scope, table, path, cells, names
         self.keys = scalars.folded(names)
-        self.empty = is_among(self.keys, empty_words)
+        self.empty = empty
         self.destinations: list[Destination] = []
         self.tables: Cells | None = None
         """For row handles, the table that each names."""
@@ -145,7 +146,8 @@ def _rows_in(scope: Scope, table: Table, field: str, keys: Array) -> tuple[Array
 
 @remembered
 def handle_links(scope: Scope, table: Table, path: str, cells: Cells) -> Links:
-    links = Links(scope, table, path, cells, compound.member(cells, "RowName"), scalars.EMPTY_NAMES)
+    names = compound.member(cells, "RowName")
+    links = Links(scope, table, path, cells, names, names_nothing(names))
     links.tables = compound.member(cells, "DataTable")
     encoded = links.tables.text().dictionary_encode()
     links.unsure = encoded.indices.is_null()
@@ -180,7 +182,7 @@ def _links(subject: Subject, values: Cells) -> Links:
         raise Misfit(f"{table.name}.{subject.path} is no reference: it holds no row name or row handle.{hint}")
     if not declared:
         raise Misfit(f"{table.name}.{subject.path} is no row handle, so it needs a column rule with a targetTablePath.")
-    links = Links(scope, table, subject.path, values, values, subject.empty_words())
+    links = Links(scope, table, subject.path, values, values, subject.names_nothing(values))
     chosen = []
     for rule in declared:
         traces = [expressions.evaluate(scope, table, condition) for condition in rule.conditions]

@@ -9,18 +9,18 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.profile.model import ColumnRule, Profile
 from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.review import packing
 from pytest_rowtether.review.judgement import Operator
-from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import MAYBE, Array, integer, remembered, text
-from pytest_rowtether.tables.cells import compound, scalars
+from pytest_rowtether.tables.arrays import Array, remembered
+from pytest_rowtether.tables.cells import compound
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.fieldpath import Misfit, select
 from pytest_rowtether.tables.table import ROW_NAME, Table
 from pytest_rowtether.unreal.paths import field_key
-from pytest_rowtether.unreal.syntax import UNKNOWN
-from pytest_rowtether.unreal.values import COLLECTIONS, FieldType, Kind
+from pytest_rowtether.unreal.values import COLLECTIONS, Kind
 
 _INDEX = re.compile(r"\[[^\]]*\]")
+_LAST_INDEX = re.compile(r"(.+)\[([0-9]{1,9})\]")
 
 
 class Scope:
@@ -57,41 +57,58 @@ class Subject:
     def __init__(self, scope: Scope, table: Table, path: str) -> None:
         self.memo: dict[Any, Any] = {}
         self.scope, self.table, self.path = scope, table, path
-        self.cells = select(table, path)
         self.column_rules = scope.column_rules(table.package, path)
-        self._packing = self.column_rules[0] if self.column_rules else None
+        first = self.column_rules[0] if self.column_rules else None
+        self.empty_values = tuple(first.empty_values) if first else ()
+        self._separator, self._pattern = (first.split, first.extract) if first else ("", "")
+        if self._separator and (indexed := _LAST_INDEX.fullmatch(path)) and first and first.property_path != path:
+            whole = select(table, indexed[1])
+            self.cells, self._separator = packing.part_at(whole, self._split(whole), int(indexed[2])), ""
+        else:
+            self.cells = select(table, path)
 
     def sibling(self, path: str) -> "Subject":
         return self.scope.subject(self.table, path)
 
     def misfit(self, operator: str, needs: str, hint: str = "") -> Misfit:
-        what = (
-            "a collection"
-            if self.is_collection
-            else "not one"
-            if self.cells.kind is Kind.UNTYPED
-            else f"of type {self.cells.type}"
-        )
-        what = f"of type {self.cells.type}" if self.cells.kind in COLLECTIONS else what
-        return Misfit(f"{operator} needs {needs}, and {self.table.name}.{self.path} is {what}.{hint and ' ' + hint}")
+        if self.cells.kind not in COLLECTIONS and self.is_collection:
+            what = "a collection"
+        else:
+            what = "not one" if self.cells.kind is Kind.UNTYPED else f"of type {self.cells.type}"
+        return Misfit(f"{operator} needs {needs}, and {self.table.name}.{self.path} is {what}. {hint}".rstrip())
 
     @property
     def is_packed(self) -> bool:
-        return bool(self._packing and self._packing.split)
+        return bool(self._separator)
 
     @property
     def is_collection(self) -> bool:
-        return self.cells.many or self.is_packed or compound.is_collection(self.cells)
+        return self.cells.many or self.is_packed or compound.is_collection(self.cells) or bool(self._empty_lists())
+
+    def _split(self, cells: Cells) -> Cells:
+        return packing.split(cells, self._separator, self.empty_values) if self._separator else cells
+
+    def parts(self) -> Cells:
+        """The single values as they are written: the field itself, or all that its collection holds."""
+        return self._split(compound.each(self.cells))
 
     @remembered
     def values(self) -> Cells:
-        """The single values: the field itself, or all that its collection holds."""
-        values = compound.each(self.cells)
-        if self._packing and self._packing.split:
-            values = _split(values, self._packing.split, tuple(self._packing.empty_values))
-        if self._packing and self._packing.extract:
-            values = _extract(values, self._packing.extract, tuple(self._packing.empty_values))
-        return values
+        """The single values, as the field's column rule reads them."""
+        if empty_lists := self._empty_lists():
+            return compound.elements(empty_lists)
+        parts = self.parts()
+        return packing.extract(parts, self._pattern, self.empty_values) if self._pattern else parts
+
+    def _empty_lists(self) -> Cells | None:
+        """With no types, names that are declared in a column of nothing but `()` are the elements of empty lists."""
+        if self.cells.kind is not Kind.UNTYPED or not any(rule.targets for rule in self.column_rules):
+            return None
+        column = self.cells
+        while column.parent:
+            column = column.parent
+        shown = column.may_hold("(") or column is not self.cells
+        return column if shown and column.kind is Kind.UNTYPED and not len(column.items().owners) else None
 
     def elements(self, operator: str) -> Cells:
         """The elements, for an operator that needs a collection."""
@@ -103,14 +120,14 @@ class Subject:
 
     def sizes(self, operator: str) -> tuple[Cells, Array]:
         """Each collection, and how many elements it has."""
-        elements = self.elements(operator)
-        if not self.is_packed and elements is not self.cells:
+        if self.elements(operator).parent is self.cells and not (self.is_packed or self._pattern):
             return self.cells, compound.sizes(self.cells)
-        rows = elements.rows()
-        ends = pc.add(arrays.invert_positions(rows, len(self.table)), integer(1))
-        ends = pa.concat_arrays([arrays.integers([0]), pc.fill_null_forward(ends).fill_null(integer(0))])
-        readable = elements.all_in_row(elements.text().is_valid())
-        return self.whole(), pc.if_else(readable, pc.subtract(ends[1:], ends[:-1]), pa.scalar(None, pa.int64()))
+        parts = self.parts()
+        if parts.rows() is None:
+            return self.cells, compound.sizes(self.cells)
+        bounds = pc.search_sorted(parts.rows(), pa.arange(0, len(self.table) + 1)).cast(pa.int64())
+        readable = parts.all_in_row(parts.text().is_valid())
+        return self.whole(), pc.if_else(readable, pc.subtract(bounds[1:], bounds[:-1]), pa.scalar(None, pa.int64()))
 
     def whole(self) -> Cells:
         """The nearest value on the path of which each row has one."""
@@ -119,52 +136,5 @@ class Subject:
             cells = cells.parent
         return cells
 
-    def empty_words(self) -> Array:
-        return _empty_words(self._packing.empty_values if self._packing else [])
-
-    def is_empty_name(self, cells: Cells) -> Array:
-        return is_among(scalars.folded(cells), self.empty_words())
-
-
-def is_among(keys: Array, words: Array) -> Array:
-    """Unknown where the key is."""
-    found = pc.is_in(keys, value_set=words)
-    return pc.if_else(keys.is_null(), MAYBE, found) if keys.null_count else found
-
-
-def _empty_words(own: Sequence[str]) -> Array:
-    return (
-        arrays.strings(["", "none", *(arrays.fold_word(word.strip()) for word in own)]) if own else scalars.EMPTY_NAMES
-    )
-
-
-@remembered
-def _split(cells: Cells, separator: str, empty_values: tuple[str, ...]) -> Cells:
-    words = pc.if_else(
-        pc.is_in(scalars.folded(cells), value_set=_empty_words(empty_values)), text(""), scalars.words(cells)
-    )
-    parts = pc.split_pattern(words.fill_null(text("?")), separator)
-    owners = pc.list_parent_indices(parts)
-    raw = pc.if_else(words.is_null().take(owners), cells.raw.take(owners), pc.ascii_trim_whitespace(parts.flatten()))
-    kept = arrays.where(pc.not_equal(raw, text("")))
-    places = pc.subtract(kept, parts.offsets.take(owners.take(kept)))
-    return cells.child(
-        raw.take(kept),
-        FieldType(Kind.NAME),
-        lambda at: [f"[{i}]" for i in places.take(at).to_pylist()],
-        owners.take(kept),
-        many=True,
-    )
-
-
-@remembered
-def _extract(cells: Cells, pattern: str, empty_values: tuple[str, ...]) -> Cells:
-    words = scalars.words(cells)
-    try:
-        names = pc.replace_substring_regex(words, f"^(?s:.*?)(?:{pattern})(?s:.*)$", r"\1")
-    except pa.ArrowInvalid:  # It has no group, so the name is all that it matches.
-        names = pc.replace_substring_regex(words, f"^(?s:.*?)({pattern})(?s:.*)$", r"\1")
-    unmatched = pc.binary_join_element_wise(text(""), text(f"it does not match {pattern}"), words, text(UNKNOWN))
-    names = pc.if_else(pc.match_substring_regex(words, pattern), names, unmatched)
-    names = pc.if_else(pc.is_in(scalars.folded(cells), value_set=_empty_words(empty_values)), text(""), names)
-    return cells.child(pc.coalesce(pc.ascii_trim_whitespace(names), cells.raw), FieldType(Kind.NAME), "")
+    def names_nothing(self, cells: Cells) -> Array:
+        return packing.names_nothing(cells, self.empty_values)

@@ -7,7 +7,7 @@ from fnmatch import translate
 
 from pytest_rowtether.profile.model import Waiver
 from pytest_rowtether.review.results import Finding, State
-from pytest_rowtether.unreal.paths import package_of, short_name
+from pytest_rowtether.unreal.paths import object_path, package_of, short_name
 
 
 def _glob(pattern: str) -> re.Pattern[str]:
@@ -27,20 +27,28 @@ def apply_waivers(waivers: Sequence[Waiver], findings: Sequence[Finding], today:
                 f"The waiver for {described or 'everything'} expired on {waiver.expires}. Fix the data, or renew it."
             )
             continue
-        rule, table, row, field = map(_glob, (waiver.rule, waiver.table, waiver.row, waiver.field))
+        rule, table, row, field = map(_glob, (waiver.rule, waiver.table, waiver.row, waiver.field.replace(" ", "")))
         covered = [
             finding
             for finding in failures
-            if rule.match(finding.rule_id)
+            if any(map(rule.match, _rule_spellings(finding.rule_id)))
             and row.match(finding.row or (finding.rule_id == "asset-handles" and finding.value) or "")
             and any(map(table.match, _table_spellings(finding.table_path or "")))
-            and any(map(field.match, _field_spellings(finding.field or "")))
+            and any(map(field.match, _field_spellings((finding.field or "").replace(" ", ""))))
         ]
         for finding in covered:
             finding.waiver = finding.waiver or waiver.reason
         if not covered:
             notes.append(f"The waiver for {described or 'everything'} matches no failure. Remove it.")
     return notes
+
+
+def _rule_spellings(rule_id: str) -> tuple[str, ...]:
+    """A column rule also goes by its pytest item's name."""
+    if not rule_id.startswith("ref:"):
+        return (rule_id,)
+    _, package, field = rule_id.split(":", 2)
+    return rule_id, f"ref:{object_path(package)}:{field}", f"{short_name(package)}.{field}"
 
 
 def _table_spellings(path: str) -> tuple[str, ...]:

@@ -27,6 +27,8 @@ class Item(NamedTuple):
     before_name: int
     before_value: int
     after: int
+    runs_on: bool = False
+    """It has a second `=`, so a comma is missing and it has swallowed a member."""
 
 
 class Malformed(ValueError):
@@ -44,7 +46,7 @@ def parse_shape(shape: bytes) -> list[Item]:
         raise Malformed(NOT_COMPOUND)
     items: list[Item] = []
     depth = before_name = before_value = 0
-    quoted = False
+    quoted = runs_on = False
     for place, mark in enumerate(shape):
         if mark == _QUOTE:
             if not quoted and shape[place - 1] == _QUOTE:
@@ -59,11 +61,11 @@ def parse_shape(shape: bytes) -> list[Item]:
         elif depth > 1:
             depth -= mark == _CLOSE
         elif mark == _EQUALS:
-            if before_value == before_name:
-                before_value = place
+            runs_on = before_value != before_name
+            before_value = before_value if runs_on else place
         else:
-            items.append(Item(before_name, before_value, place))
-            before_name = before_value = place
+            items.append(Item(before_name, before_value, place, runs_on))
+            before_name, before_value, runs_on = place, place, False
             if mark == _CLOSE:
                 if place != len(shape) - 1:
                     raise Malformed(TRAILING_TEXT)
@@ -82,7 +84,7 @@ def split(text: str) -> list[tuple[str, str]]:
     def between(left: int, right: int) -> str:
         return cell[places[left] + 1 : places[right]].decode().strip()
 
-    pairs = [(unquote(between(name, value)), between(value, after)) for name, value, after in items]
+    pairs = [(unquote(between(name, value)), between(value, after)) for name, value, after, _ in items]
     return pairs[:-1] if pairs[-1] == ("", "") else pairs
 
 

@@ -199,3 +199,23 @@ def test_a_table_that_the_profile_does_not_select_is_named(game, cli, content):
     comment = cli("compare", game.root, "--base", "HEAD", "--format", "markdown").out
     assert "The profile does not select 1 new table." in comment
     assert "New, and not reviewed: New" in comment
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [f'(DataTable="{T}" RowName="x")', f"(DataTable={T};RowName=x)", f"(RowName=x DataTable={T})", "x", "RowName=x"],
+)
+def test_a_malformed_handle_is_never_passed_over(game, cell):
+    quoted = cell.replace('"', '""')
+    game.write("Content/T.csv", f'---,Link\na,"(DataTable={T},RowName=a)"\nb,"{quoted}"\nc,None\n')
+    game.profile(tablePaths=[T])
+    assert [(f.rule_id, f.row, f.state) for f in game.review().findings] == [("handles", "b", "NotEvaluable")]
+
+
+@pytest.mark.parametrize("rule", ["T.Next Row", f"ref:{T}:Next Row", f"ref:{T}.T:Next Row"])
+def test_a_waiver_may_spell_a_rule_and_field_as_any_report_does(game, rule):
+    game.write("Content/T.csv", "---,Next Row\na,gone\n")
+    game.profile(
+        rules=[column_rule(T, "Next Row", T)], waivers=[{"rule": rule, "field": "nextrow", "reason": "Meant."}]
+    )
+    assert game.review().clean

@@ -43,9 +43,15 @@ def handle(table, row):
         ("F eq ERarity::Epic", ["EPIC"], "P"),
         ("F eq épée", ["ÉPÉE"], "P"),
         ("F eq true", ["TRUE", "yes", "1", "No", "0", "2", ""], "PPPFF??"),
-        ("F eq No", ["no", "false", "Yes", "Maybe"], "PPFF"),
+        ("F eq No", ["no", "0", "Yes", "Maybe"], "PPFF"),
         ("F eq 5", ["5.0", "5", "6", "five", ""], "PPF??"),
         ("F eq 5", ["5", "axe", "bow"], "PFF"),
+        ("F neq 10", ["10%", "20%", "5", "axe", "bow"], "??PPP"),
+        ("F neq yes", ["false", "maybe", "TRUE"], "P?F"),
+        ("F eq (WIP)", ["(wip)", "(WIP)", "(Test) sword"], "PPF"),
+        ("F present", ["(1 of 2"], "P"),
+        ("F sumMax 9007199254740992", ["(9007199254740993)", "(9007199254740991,1)", "(1e-999999999999)"], "FPP"),
+        ("F.B min 1", ["(A=1 B=1)", "(A=1,B=1)"], "?P"),
         ("F eq None", ["", "none", handle(ITEMS, ""), handle(ITEMS, "Ore")], "PPPF"),
         ("F eq Ore", [handle(ITEMS, "ORE"), '(TagName="Ore")', 'NSLOCTEXT("a","b","Ore")'], "PPP"),
         ("F eq /Game/UI/Axe", ["Texture2D'/Game/UI/Axe.Axe'", "/Game/UI/Axe.Axe", "/Game/UI/Bow"], "PPF"),
@@ -90,6 +96,9 @@ def handle(table, row):
 def test_checks_on_text(column, states, check, cells, expected):
     column(*cells)
     assert states(game_rule(T, check)) == expected
+    marks = {"Fail": "F", "NotEvaluable": "?"}
+    reported = {finding.row: marks[finding.state] for finding in states.findings}
+    assert reported == {f"r{index}": mark for index, mark in enumerate(expected) if mark in "F?"}
 
 
 def test_a_false_check_fails_even_if_another_is_unknown(column, states):
@@ -134,6 +143,7 @@ def test_an_id_that_lost_its_zeros_is_not_its_row_name(game, states):
         (["ore", "Tin", "", "None"], {}, "PFFF"),
         (["ore", "Tin", "", "None"], {"nullable": True}, "PFPP"),
         (["(Ore,Wood)", "(Ore,Tin)", "(Ore,None)", "", "(Ore"], {}, "PFFP?"),
+        (["()", "()", ""], {}, "PPP"),
         (["-", "0", "Tin"], {"nullable": True, "emptyValues": ["-", 0]}, "PPF"),
         (["wood:2|ore:1", "wood:2| tin:1", "", "wood"], {"split": "|", "extract": r"^(\w+):\d+$"}, "PFP?"),
         (["wood x2", "tin x1"], {"extract": "[a-z]+"}, "PF"),
@@ -275,3 +285,40 @@ def test_a_rule_that_does_not_fit_is_rejected_and_not_evaluable(game, states, cl
     code, out, _ = cli("validate", game.root)
     assert code == 2
     assert out.startswith(f"rowtether.json:8: {finding.message}")
+
+
+def test_a_member_of_lists_that_are_all_empty_has_nothing_to_fail(column, states):
+    column("()", "")
+    assert states(rules=[column_rule(T, "F.Item", ITEMS)]) == "PP"
+
+
+def test_the_projects_word_for_none_is_empty_to_every_operator(column, states):
+    column("-", "-", "Ore")
+    declared = [column_rule(T, "F", ITEMS, emptyValues=["-"])]
+    assert [states(game_rule(T, check), declared) for check in ("F unique", "F oneOf None,Ore")] == ["PPP", "PPP"]
+
+
+def test_a_packed_cell_can_be_indexed_and_counted_whatever_its_parts(column, states):
+    column("wood:2|ore:1", "ore:1||tin:1", "odd", "")
+    declared = [column_rule(T, "F", ITEMS, split="|", extract="(.*):")]
+    checks = ("F[1] exists", "F[0] present", "F countMax 1")
+    assert [states(game_rule(T, check), declared) for check in checks] == ["PFFF", "PPPF", "FFPP"]
+
+
+def test_an_absent_entry_of_a_typed_map_is_not_present(game, states):
+    game.write("Content/T.uasset", w.table(T, ROW, {"a": VALUES, "b": {"Costs": {"Wood": 1}}}))
+    assert states(game_rule(T, "Costs[Gold] max 5", when=["Costs[Gold] present"])) == "P-"
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"rules": [column_rule(T, "F", T, conditions=[{"field": "F", "operator": "noSelf"}])]},
+        {"rules": [column_rule(T, "F", T, extract=r"\Qa")]},
+        {"gameRules": [game_rule(T, r"F matches \Qa")]},
+    ],
+)
+def test_rules_that_could_not_be_run_are_refused(game, column, cli, rules):
+    column("a")
+    game.profile(**rules)
+    assert cli("check", game.root).code == 2

@@ -1,7 +1,7 @@
 """Operators on a collection as a whole."""
 
-import math
 from collections.abc import Callable
+from decimal import Context, Decimal
 from typing import Any
 
 import pyarrow as pa
@@ -16,8 +16,11 @@ from pytest_rowtether.spelling import count_of
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array, integer
 from pytest_rowtether.tables.cells import scalars
+from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.equality import identities
 from pytest_rowtether.unreal.values import Kind
+
+_EXACT, _SINGLE = Context(prec=40, traps=[]), Context(prec=7, traps=[])
 
 
 def _count(name: str, summary: str, compare: Callable[[Any, Any], Array], fault: str) -> Operator:
@@ -57,18 +60,10 @@ def _sum(name: str, summary: str, compare: Callable[[Any, Any], Array], fault: s
     def judge(subject: Subject, expression: Expression) -> Judgement:
         elements = subject.elements(name)
         terms = numeric(subject, name) if subject.is_collection else elements
-        by_row: list[list[float]] = [[] for _ in range(len(subject.table))]
-        unread: dict[int, int] = {}
-        for position, (row, number) in enumerate(
-            zip(terms.rows_at(pa.arange(0, len(terms))).to_pylist(), scalars.numbers(terms).to_pylist(), strict=True)
-        ):
-            if number is None:
-                unread.setdefault(row, position)
-            else:
-                by_row[row].append(number)
-        digits = {Kind.FLOAT: 7, Kind.INT: 17}.get(terms.kind, 15)  # so that 0.1 and 0.2 make 0.3
-        sums = [None if row in unread else f"{_total(numbers):.{digits}g}" for row, numbers in enumerate(by_row)]
-        holds = compare(arrays.strings(sums).cast(pa.float64()), pa.scalar(float(str(expression.value)), pa.float64()))
+        sums, unread = _sums(terms)
+        limit = _EXACT.create_decimal(str(expression.value).strip())
+        signs = pa.array([None if total is None else float(total.compare(limit)) for total in sums], pa.float64())
+        holds = compare(signs, pa.scalar(0.0, pa.float64()))
 
         def why(row: int, _: str) -> str:
             return f"sums to {sums[row]} over {subject.path}, {fault} {expression.value}."
@@ -80,11 +75,21 @@ def _sum(name: str, summary: str, compare: Callable[[Any, Any], Array], fault: s
     return Operator(name, summary, judge, Takes.NUMBER)
 
 
-def _total(numbers: list[float]) -> float:
-    try:
-        return math.fsum(numbers)
-    except (OverflowError, ValueError):
-        return sum(numbers)
+def _sums(terms: Cells) -> tuple[list[Decimal | None], dict[int, int]]:
+    """Each row's sum, in decimal so that 0.1 and 0.2 make 0.3; and the first term of a row that cannot be read."""
+    numbers = scalars.numbers(terms)
+    written = numbers.cast(pa.float32()).cast(pa.string()) if terms.kind is Kind.FLOAT else terms.text()
+    readable = arrays.only_where(written, pc.is_finite(numbers)).to_pylist()
+    sums, unread = [Decimal(0)] * terms.row_count, dict[int, int]()
+    for position, (row, term) in enumerate(
+        zip(terms.rows_at(pa.arange(0, len(terms))).to_pylist(), readable, strict=True)
+    ):
+        if term is None:
+            unread.setdefault(row, position)
+        else:
+            sums[row] = _EXACT.add(sums[row], _EXACT.create_decimal(term))
+    rounding = _SINGLE if terms.kind is Kind.FLOAT else _EXACT
+    return [None if row in unread else rounding.plus(total) for row, total in enumerate(sums)], unread
 
 
 OPERATORS = [

@@ -25,6 +25,7 @@ from pytest_rowtether.unreal.values import NUMBERS, PATHS, Kind
 
 _NUMBER = re.compile(scalars.NUMBER)
 _ZERO, _LARGE = pa.scalar(0.0, pa.float64()), pa.scalar(float(EXACT_INTEGERS), pa.float64())
+_LIKE_A_NUMBER = r"(?i)^[+-]?(\.?[0-9]|#|nan$|inf$)"
 _ENUM_PREFIX = re.compile(r"^[A-Za-z_]\w*::")
 
 
@@ -120,17 +121,23 @@ def _equals(subject: Subject, cells: Cells, word: str, operator: str) -> tuple[A
         return pc.equal(scalars.truths(cells), pa.scalar(truth, pa.bool_())), "bool"
     if kind in NUMBERS:
         return _against_number(pc.equal, cells, word), "number"
+    if subject.empty_values and word.lower() in ("", "none"):
+        return subject.names_nothing(cells), ""
+    if kind is Kind.UNTYPED and word.startswith("("):  # Prose, since a list is never compared whole.
+        return pc.equal(arrays.fold(cells.text()), text(arrays.fold_word(word))), ""
     same = pc.equal(scalars.folded(cells), text(_literal(subject, cells, word)))
     if kind is not Kind.UNTYPED or (truth is None and not number):
         return same, ""
     read = pc.equal(scalars.truths(cells), pa.scalar(truth, pa.bool_()))
-    if number:
-        read = pc.coalesce(_against_number(pc.equal, cells, word), read)
-    # In a column of numbers or truths, anything else is a mistake. Among names, it is just another name.
+    if not number:
+        is_bools = pc.is_in(scalars.folded(cells), value_set=arrays.strings(["true", "false"])).true_count
+        return (read, "bool") if is_bools else (pc.coalesce(read, same), "")
+    # A word is a mistake among numbers, and just another name among names. `12x` is a mistake anywhere.
+    read = pc.coalesce(_against_number(pc.equal, cells, word), read)
     odd = pc.and_(read.is_null(), pc.not_equal(cells.text(), text(""))).true_count
-    if number and odd <= len(read) - read.null_count:
+    if odd <= len(read) - read.null_count:
         return read, "number"
-    return pc.coalesce(read, same), ""
+    return pc.if_else(pc.match_substring_regex(cells.text(), _LIKE_A_NUMBER), read, pc.coalesce(read, same)), "number"
 
 
 def _literal(subject: Subject, cells: Cells, word: str) -> str:
@@ -171,6 +178,8 @@ def _equality(subject: Subject, expression: Expression) -> Judgement:
     elif str(expression.value).strip().lower() in ("", "none") and (subject.column_rules or subject.is_collection):
         cells, same = _is_none(subject)
     else:
+        if str(expression.value).startswith("(") and subject.cells.kind is Kind.UNTYPED:
+            cells = subject.cells
         same, reads_as = _equals(subject, cells, str(expression.value), expression.operator)
 
     def why(position: int, value: str) -> str:
@@ -185,7 +194,7 @@ def _equality(subject: Subject, expression: Expression) -> Judgement:
 def _is_none(subject: Subject) -> tuple[Cells, Array]:
     """A collection with no elements is None too, since text cannot tell it from an empty name."""
     cells = subject.values()
-    empty = subject.is_empty_name(cells)
+    empty = subject.names_nothing(cells)
     if not subject.is_collection:
         return cells, empty
     filled = arrays.marked(cells.rows(), cells.row_count)

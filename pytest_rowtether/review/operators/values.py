@@ -23,7 +23,7 @@ from pytest_rowtether.unreal.values import PATHS, Kind
 def _present(subject: Subject, expression: Expression) -> Judgement:
     cells = subject.cells
     if subject.is_packed or cells.many:
-        values = subject.values() if subject.is_packed else cells
+        values = subject.parts() if subject.is_packed else cells
         some, filled = (
             arrays.marked(values.rows(), len(subject.table)),
             values.all_in_row(pc.invert(scalars.is_empty(values))),
@@ -32,9 +32,14 @@ def _present(subject: Subject, expression: Expression) -> Judgement:
             subject.whole(), pc.and_kleene(some, filled), lambda *_: f"has no {subject.path}, or an empty one."
         )
     empty = scalars.is_empty(cells)
-    if subject.column_rules and subject.column_rules[0].empty_values:
-        empty = pc.or_kleene(empty, subject.is_empty_name(cells))
+    if subject.empty_values:
+        empty = pc.or_kleene(empty, subject.names_nothing(cells))
     return Judgement(cells, pc.invert(empty), lambda _, value: "is empty.")
+
+
+def _identities(subject: Subject) -> Array:
+    found = identities(subject.cells)
+    return pc.if_else(subject.names_nothing(subject.cells), text(""), found) if subject.empty_values else found
 
 
 def _unique(subject: Subject, expression: Expression) -> Judgement:
@@ -43,7 +48,7 @@ def _unique(subject: Subject, expression: Expression) -> Judgement:
     for part in parts:
         if part.cells.many:
             raise part.misfit(expression.operator, "one value for each row", "Within a row, use distinct.")
-    columns = [identities(part.cells) for part in parts]
+    columns = [_identities(part) for part in parts]
     keys = pc.binary_join_element_wise(*columns, text("\0")) if others else columns[0]
     empty = pc.equal(keys, text("\0" * len(others)))
     keys = pc.if_else(empty, NO_TEXT, keys) if empty.true_count else keys

@@ -14,7 +14,6 @@ SPREADSHEET_DATE = (
 SPREADSHEET_EXPONENT = r"\d(?:[.,]\d+)?E\+\d\d+"
 
 _ODD_NUMBERS = [
-    ("", "it is empty, and no asset gives the field's default"),
     (r"[+-]?[\d. ']*\d,[\d,.]+", "its comma could be a decimal mark or a separator of thousands; write it as 1000.5"),
     (r".*%", "it is a percentage; write the plain number that the game expects"),
     (r"(?i)[+-]?(nan|inf|infinity)", "it is not a finite number"),
@@ -44,8 +43,10 @@ def unknown_value(raw: str, type: FieldType, wanted: str = "") -> Unknown:
 def _cause(cell: str, type: FieldType, wanted: str) -> str:
     if not re.fullmatch(NUMBER, cell) and (damage := spreadsheet_damage(cell)):
         return damage
-    if type.kind is Kind.BOOL or wanted == "bool":
+    if cell and (type.kind is Kind.BOOL or wanted == "bool"):
         return "it is not true or false, yes or no, 1 or 0"
+    if not cell:
+        return "it is empty or absent, and no default is known"
     if type.choices:
         return f"it is none of the choices of {type.name}: {', '.join(type.choices.values())}"
     if type.kind in (Kind.INT, Kind.FLOAT, Kind.DOUBLE) or wanted == "number":

@@ -14,6 +14,7 @@ from pytest_rowtether.unreal.values import COLLECTIONS, NUMBERS, UNTYPED, FieldT
 
 _NO_DEFAULT = Unknown("it is left empty, and its default is set in C++, which no file shows")
 _NOT_A_STRUCT = syntax.write_cell(Unknown("its members have no names, as those of a struct must"))
+_SWALLOWED = syntax.write_cell(Unknown("a comma is missing between two members"))
 _NOT_A_PAIR = syntax.write_cell(Unknown("a map's entries must be written as (key,value)"))
 
 
@@ -65,6 +66,8 @@ def member(cells: Cells, name: str) -> Cells:
     raw = _pick(cells, _items_named(cells, key), default_text(type))
     if cells.items().has_unnamed().true_count:
         raw = pc.if_else(pc.and_not(cells.items().has_unnamed(), has_member(cells, name)), text(_NOT_A_STRUCT), raw)
+    if (runs_on := cells.items().runs_on()) is not None:
+        raw = pc.if_else(pc.and_not(runs_on, has_member(cells, name)), text(_SWALLOWED), raw)
     return cells.child(raw, type, f".{name}")
 
 
@@ -143,6 +146,7 @@ def is_collection(cells: Cells) -> bool:
     return bool(lists and lists >= structs + pc.equal(items.causes, text(syntax.NOT_COMPOUND)).true_count)
 
 
+@remembered
 def each(cells: Cells) -> Cells:
     """The single values of a field: itself, or what its collections hold."""
     while is_collection(cells):

@@ -92,6 +92,12 @@ class Items:
         """Whether each cell is well formed and has an item with no name, as a list does."""
         return self._by_cell(lambda plan: not plan.cause and any(item[0] == item[1] for item in plan.items), pa.bool_())
 
+    def runs_on(self) -> Array | None:
+        """Whether a comma is missing between two of a cell's members; None if that is so in no cell."""
+        if not any(item.runs_on for plan in self._plans for item in plan.items):
+            return None
+        return self._by_cell(lambda plan: any(item.runs_on for item in plan.items), pa.bool_())
+
     def _by_cell(self, of_plan: Callable[[_Plan], Any], result_type: Any) -> Array:
         return pa.array([of_plan(plan) for plan in self._plans], result_type).take(self._codes)
 

@@ -22,6 +22,7 @@ _NO_NUMBER = pa.scalar(None, pa.float64())
 _TRUTH_WORDS, _TRUTH_VALUES = strings(list(TRUTHS)), pa.array(TRUTHS.values(), pa.bool_())
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TEXT_MACRO = rf"(?s)^(?:NSLOCTEXT|LOCTEXT|INVTEXT)\s*\(\s*(?:{_QUOTED}\s*,\s*)*(?P<source>{_QUOTED})\s*\)$"
+_ASIDE = r'^\s*\(\w[^",=()]* [^",=()]+$'
 _ENUM_PREFIX = r"^[A-Za-z_]\w*::"
 _OBJECT_REFERENCE = r"""^(?:[\w/.]+'"?/[^']*'|/Game/[^\s.]+)$"""
 _TABLE_TEXT = re.compile(rf"LOCTABLE\s*\(\s*({_QUOTED})\s*,\s*({_QUOTED})\s*\)")
@@ -121,7 +122,8 @@ def is_broken(cells: Cells) -> Array:
     """Whether a cell starts as a compound value and is none. Prose such as `(sighs) Fine.` is not meant as one."""
     causes = cells.items().causes
     prose = pc.is_in(causes, value_set=strings([syntax.NOT_COMPOUND, syntax.TRAILING_TEXT]))
-    return pc.and_not(causes.is_valid(), prose)
+    broken = pc.and_not(causes.is_valid(), prose)
+    return arrays.patch(broken, broken, lambda at: pc.invert(pc.match_substring_regex(cells.raw.take(at), _ASIDE)))
 
 
 @remembered
@@ -155,7 +157,7 @@ def is_empty(cells: Cells) -> Array:
         return pc.equal(compound.sizes(cells), integer(0))
     if kind in NUMBERS or kind is Kind.BOOL:
         readable = (truths if kind is Kind.BOOL else numbers)(cells).is_valid()
-        return pc.if_else(readable, FALSE, MAYBE)
+        return pc.or_kleene(pc.equal(cells.text(), text("")), pc.if_else(readable, FALSE, MAYBE))
     if kind is Kind.STRUCT and not cells.type.is_handle:
         return _members_are_empty(cells)
     if kind is Kind.UNTYPED and _opens(cells):

@@ -1,0 +1,64 @@
+"""Reads a field as its column rule says: the project's own words for none, and packed cells such as `wood:2|ore:1`."""
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import MAYBE, Array, integer, remembered, text
+from pytest_rowtether.tables.cells import scalars
+from pytest_rowtether.tables.cells.column import Cells
+from pytest_rowtether.unreal.syntax import UNKNOWN
+from pytest_rowtether.unreal.values import FieldType, Kind
+
+_NAME = FieldType(Kind.NAME)
+
+
+@remembered
+def names_nothing(cells: Cells, empty_values: tuple[str, ...] = ()) -> Array:
+    """Whether each value is an empty reference. Unknown where the value is."""
+    keys, own = scalars.folded(cells), (arrays.fold_word(word.strip()) for word in empty_values)
+    if not empty_values and cells.kind not in (Kind.STRING, Kind.TEXT):
+        return pc.equal(keys, text(""))
+    return pc.if_else(keys.is_null(), MAYBE, pc.is_in(keys, value_set=arrays.strings(["", "none", *own])))
+
+
+@remembered
+def split(cells: Cells, separator: str, empty_values: tuple[str, ...]) -> Cells:
+    words = pc.if_else(names_nothing(cells, empty_values), text(""), scalars.words(cells))
+    parts = pc.split_pattern(words.fill_null(text("?")), separator)
+    owners = pc.list_parent_indices(parts)
+    raw = pc.if_else(words.is_null().take(owners), cells.raw.take(owners), pc.ascii_trim_whitespace(parts.flatten()))
+    kept = arrays.where(pc.not_equal(raw, text("")))
+    owners = owners.take(kept)
+
+    def step(at: Array) -> list[str]:
+        return [f"[{place}]" for place in _places(owners, at).to_pylist()]
+
+    return cells.child(raw.take(kept), _NAME, step, owners, many=True)
+
+
+def _places(owners: Array, positions: Array) -> Array:
+    return pc.subtract(positions, pc.search_sorted(owners, owners.take(positions)).cast(pa.int64()))
+
+
+def part_at(cells: Cells, parts: Cells, index: int) -> Cells:
+    """One of the parts that `split` made of each cell; empty if there is none."""
+    owners: Array = parts.picks
+    wanted = pc.equal(_places(owners, pa.arange(0, len(parts))), integer(index))
+    raw = parts.raw.filter(wanted).take(arrays.invert_positions(owners.filter(wanted), len(cells)))
+    return cells.child(
+        pc.if_else(scalars.words(cells).is_null(), cells.raw, raw.fill_null(text(""))), _NAME, f"[{index}]"
+    )
+
+
+@remembered
+def extract(cells: Cells, pattern: str, empty_values: tuple[str, ...]) -> Cells:
+    words = scalars.words(cells)
+    try:
+        names = pc.replace_substring_regex(words, f"^(?s:.*?)(?:{pattern})(?s:.*)$", r"\1")
+    except pa.ArrowInvalid:  # It has no group, so the name is all that it matches.
+        names = pc.replace_substring_regex(words, f"^(?s:.*?)({pattern})(?s:.*)$", r"\1")
+    unmatched = pc.binary_join_element_wise(text(""), text(f"it does not match {pattern}"), words, text(UNKNOWN))
+    names = pc.if_else(pc.match_substring_regex(words, pattern), names, unmatched)
+    names = pc.if_else(names_nothing(cells, empty_values), text(""), names)
+    return cells.child(pc.coalesce(pc.ascii_trim_whitespace(names), cells.raw), _NAME, "")

@@ -1,0 +1,103 @@
+"""Whatever the rule and the cells, a review ends, and its findings account for every row that did not pass."""
+
+import csv
+import io
+import os
+import random
+
+import pytest
+
+from pytest_rowtether.extensions import Takes, load_extensions
+from tests.support import asset_writer as w
+from tests.support.projects import column_rule, game_rule
+
+T = "/Game/T"
+CELLS = [
+    *(
+        "",
+        "None",
+        "()",
+        "r0",
+        "r1",
+        "5",
+        "1.5",
+        "12x",
+        "true",
+        "a|b:1",
+        "(a",
+        '("a',
+        "(a) b",
+        "(r0,r1)",
+        "(1,2)",
+        "((1),(2))",
+    ),
+    *(
+        "(A=1)",
+        "(A=(r0))",
+        "((A=r0),(A=2))",
+        "((k,1),(r0,2))",
+        "(A=1 B=2)",
+        f"(DataTable={T},RowName=r0)",
+        "((RowName=x))",
+    ),
+    *('INVTEXT("")', "(GameplayTags=((TagName=a)))", "/Game/T.T"),
+]
+PATHS = ["F", "F", "F", "F.A", "F[0]", "F[k]", "F.Key", "F.Value", "F.A[0]", "F.RowName", "$row"]
+VALUES = {
+    Takes.NOTHING: [""],
+    Takes.TEXT: ["None", "1", "true", "r0", "(a)", "no"],
+    Takes.NUMBER: ["1"],
+    Takes.COUNT: ["1"],
+    Takes.LIST: ["None,1,r0"],
+    Takes.FIELDS: ["G"],
+    Takes.TABLE: [T],
+    Takes.PATTERN: ["r.*"],
+}
+INNER = w.Struct("Inner", {"A": w.INT})
+TYPES = [
+    w.INT,
+    w.NAME,
+    w.HANDLE,
+    w.TAGS,
+    INNER,
+    w.Array(INNER),
+    w.Array(w.Array(w.NAME)),
+    w.Array(w.HANDLE),
+    w.Map(w.NAME, w.FLOAT),
+]
+
+
+def random_test(chance):
+    operator = chance.choice(list(load_extensions().operators.values()))
+    test = {"field": chance.choice(PATHS), "operator": operator.name}
+    if operator.takes_other_field and chance.random() < 0.3:
+        return test | {"otherField": chance.choice(["G", *PATHS])}
+    return test | {"value": chance.choice(VALUES[operator.takes])}
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ROWTETHER_FUZZ_SEEDS", 60))))
+def test_every_row_that_does_not_pass_has_a_finding(game, seed):
+    chance = random.Random(seed)
+    palette, lines = chance.sample(CELLS, chance.randint(1, 4)), io.StringIO()
+    rows = ([f"r{index}", chance.choice(palette), chance.choice(palette)] for index in range(chance.randint(0, 5)))
+    csv.writer(lines).writerows([["---", "F", "G"], *rows])
+    game.write("T.csv", lines.getvalue())
+    if chance.random() < 0.4:
+        row = w.Struct("Row", {"F": chance.choice(TYPES), "G": chance.choice(TYPES)})
+        game.write("Content/T.uasset", w.table(T, row, {"r0": {}}))
+    packing = chance.choice(
+        [{}, {}, {"split": "|"}, {"extract": "[a-z]+"}, {"split": "|", "extract": "(.*):"}, {"emptyValues": ["5"]}]
+    )
+    game.profile(
+        sources={T: "T.csv"},
+        rules=[column_rule(T, path, chance.choice([T, T, ""]), **packing) for path in chance.sample(PATHS[2:], 3)],
+        gameRules=[
+            game_rule(T, random_test(chance), when=[random_test(chance)][: chance.randrange(4) // 3], id=str(index))
+            for index in range(40)
+        ],
+    )
+    for outcome in game.workspace().review().evaluation.all_outcomes():
+        if outcome.table and not any(finding.row is None for finding in outcome.findings):
+            states = dict(zip(outcome.table.names.to_pylist(), outcome.states().to_pylist(), strict=True))
+            faulty = {row: state for row, state in states.items() if state in ("Fail", "NotEvaluable")}
+            assert {finding.row: finding.state for finding in outcome.findings} == faulty, outcome.checks[0].expression
