@@ -42,7 +42,8 @@ class Acceptance:
         if event.pull_request:
             yield event.pull_request
             # A job that is run again gets its old payload, from before the label was added.
-            yield self._github.pull_request(event.pull_request.number)
+            if event.pull_request.number:
+                yield self._github.pull_request(event.pull_request.number)
         elif event.merge_group and (queued := _QUEUED.search(event.merge_group.head_ref)):
             yield self._github.pull_request(int(queued[1]))
         elif self._settings.event_name == "push":

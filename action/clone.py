@@ -72,13 +72,15 @@ class Clone:
         header = self.git.run("cat-file", "commit", commit).partition(b"\n\n")[0]
         return [line.split()[1].decode() for line in header.split(b"\n") if line.startswith(b"parent ")]
 
-    def merge_base(self, commit: str, branch: str) -> str:
-        tip = self.fetch(f"refs/heads/{branch}", history=True)
+    def merge_base(self, commit: str, other: str) -> str:
+        tip = self.fetch(other, history=True)
         self.fetch(commit, history=True)
         try:
             return self.git.run("merge-base", tip, commit).decode().strip()
         except GitError:
-            raise GitError(f"{commit[:10]} has no history in common with {branch}.") from None
+            raise GitError(
+                f"{commit[:10]} has no history in common with {other.removeprefix('refs/heads/')}."
+            ) from None
 
 
 def _is_signed_in(git: Git, server: str) -> bool:

@@ -23,7 +23,7 @@ class StickyComment:
     def __init__(self, github: GitHub, pull: PullRequest, key: str) -> None:
         self._github, self._pull = github, pull
         self._marker = f"<!-- rowtether {hashlib.sha256(key.encode(errors='replace')).hexdigest()[:16]} "
-        self._first_line = f"{self._marker}{pull.head.sha} -->\n"
+        self._first_line = f"{self._marker}{pull.head.sha or ''} -->\n"
 
     def post(self, text: str, footer: str, *, create: bool) -> Posted:
         """A new footer alone is not worth an edit. Without `create`, only a comment that exists is written to."""
@@ -52,11 +52,12 @@ class StickyComment:
         marked = (
             each for each in self._github.comments(self._pull.number) if (each.body or "").startswith(self._marker)
         )
-        return next(filter(self._github.is_own, marked), None)
+        return self._github.own_among(marked)
 
     def _is_superseded(self) -> bool:
         with suppress(Refused):
-            return self._github.pull_request(self._pull.number).head.sha != self._pull.head.sha
+            if own := self._pull.head.sha:
+                return self._github.pull_request(self._pull.number).head.sha not in (own, None)
         return False
 
     def _create(self, body: str) -> Posted:

@@ -1,9 +1,9 @@
-"""The parts of GitHub's event payloads that the Action uses."""
+"""The parts of GitHub's event payloads that the Action uses. Tools that imitate GitHub leave many out."""
 
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from pytest_rowtether.errors import UsageError
 
@@ -23,19 +23,19 @@ class Repository(BaseModel):
 
 
 class Head(BaseModel):
-    sha: Sha
+    sha: Sha | None = None
     repo: Repository | None = None
 
 
 class Base(BaseModel):
-    """Its `sha` is left out on purpose: it lags behind the commit that GitHub merged into."""
-
     ref: str = ""
+    sha: str | None = None
+    """A last resort: it lags behind the commit that GitHub merged into."""
 
 
 class PullRequest(BaseModel):
-    number: int
-    head: Head
+    number: int = 0
+    head: Head = Head()
     base: Base = Base()
     user: User | None = None
     labels: list[Label] = []
@@ -46,8 +46,8 @@ class PullRequest(BaseModel):
 
 
 class MergeGroup(BaseModel):
-    base_sha: Sha
-    head_sha: Sha
+    base_sha: Sha | None = None
+    head_sha: Sha | None = None
     head_ref: str = ""
 
 
@@ -56,12 +56,19 @@ class PushedCommit(BaseModel):
 
 
 class Event(BaseModel):
+    number: int = 0
     pull_request: PullRequest | None = None
     merge_group: MergeGroup | None = None
     ref: str | None = None
     before: Sha | None = None
     deleted: bool = False
     commits: list[PushedCommit] = []
+
+    @model_validator(mode="after")
+    def _share_number(self) -> "Event":
+        if self.pull_request and not self.pull_request.number:
+            self.pull_request.number = self.number
+        return self
 
     @classmethod
     def read(cls, path: Path | None) -> "Event":

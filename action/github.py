@@ -1,6 +1,6 @@
 """What the Action asks of GitHub."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -45,12 +45,19 @@ class GitHub:
     def update_comment(self, comment: Comment, body: str) -> Comment:
         return self.api.request(Comment, "PATCH", f"{self._repository}/issues/comments/{comment.id}", {"body": body})
 
-    def is_own(self, comment: Comment) -> bool:
-        # GraphQL can leave the suffix off an app's name.
-        return comment.user is not None and comment.user.login in (self._login, f"{self._login}[bot]")
+    def own_among(self, comments: Iterable[Comment]) -> Comment | None:
+        """A token that cannot learn its name is an app's: most likely the workflow's, and never a person's."""
+        guess = None
+        for comment in comments:
+            author, login = comment.user.login if comment.user else "", self._login or _WORKFLOW_BOT
+            if author in (login, f"{login}[bot]"):  # GraphQL can leave the suffix off an app's name.
+                return comment
+            if self._login is None and author.endswith("[bot]"):
+                guess = comment
+        return guess
 
     @cached_property
-    def _login(self) -> str:
+    def _login(self) -> str | None:
         """Only GraphQL names the app behind an installation's token."""
         with suppress(Refused):
             query = {"query": "{ viewer { login } }"}
@@ -58,4 +65,4 @@ class GitHub:
                 return login
         with suppress(Refused):
             return self.api.request(User, "GET", "/user").login
-        return _WORKFLOW_BOT
+        return None

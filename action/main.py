@@ -35,13 +35,16 @@ def main(environment: Mapping[str, str], stream: TextIO, sleep: Callable[[float]
         job = Job(settings, event, GitHub(api, settings.repository, settings.graphql_url), runner)
         return job.publish(*job.review(environment, sleep))
     except RowTetherError as error:
-        runner.annotate(Annotation("error", str(error)))
+        failure = error
     except Exception:
         # Left to Python, a traceback would put table text in the log unguarded.
         runner.log(traceback.format_exc())
-        runner.annotate(Annotation("error", "RowTether failed, through a fault of its own. The log has the details."))
+        failure = UsageError("RowTether failed, through a fault of its own. The log has the details.")
+    runner.annotate(Annotation("error", str(failure)))
     with suppress(UsageError):
         runner.set_outputs(verdict_outputs([Outcome("", UsageError())], None))
+    with suppress(UsageError):
+        runner.summarise(render_page([Outcome("", failure)], None, SUMMARY_BYTES))
     return ExitCode.USAGE
 
 
@@ -74,7 +77,9 @@ class Job:
         outputs = verdict_outputs(outcomes, plan) | write_reports(outcomes, self.settings.temp)
         link = links_into(self.settings.repository_url, plan.head) if plan else None
         notes = [Annotation("notice", plan.note)] if plan and plan.note else []
-        if (pull := self.event.pull_request) and self.settings.comment != "never":
+        if not ((pull := self.event.pull_request) and pull.number):
+            self.runner.log("No comment is written, since this event names no pull request.")
+        elif self.settings.comment != "never":
             create = self.settings.comment == "always" or any(outcome.has_news for outcome in outcomes)
             try:
                 page = render_page(outcomes, link, COMMENT_BYTES) + _as_quotes(notes) + self._commits(plan)
@@ -82,8 +87,6 @@ class Job:
             except ApiError as error:
                 how = remedy(error, pull, self.settings.event_name, self.settings.repository)
                 notes.append(Annotation("warning", f"No comment was written: {error}. {how}".strip()))
-        elif not pull:
-            self.runner.log("No comment is written, since this event has no pull request.")
         self.runner.summarise(render_page(outcomes, link, SUMMARY_BYTES) + _as_quotes(notes) + self._commits(plan))
         for annotation in choose_annotations(outcomes, notes):
             self.runner.annotate(annotation)
@@ -102,8 +105,8 @@ class Job:
     def _commits(self, plan: Plan | None) -> str:
         if plan is None:
             return ""
-        pull = self.event.pull_request
-        merged = f", the test merge of `{pull.head.sha[:10]}`," if pull and pull.head.sha != plan.head else ""
+        tip = self.event.pull_request.head.sha if self.event.pull_request else None
+        merged = f", the test merge of `{tip[:10]}`," if tip and tip != plan.head else ""
         against = f"against `{plan.base[:10]}`" if plan.base else "with no baseline"
         return f"<sub>Reviewed `{plan.head[:10]}`{merged} {against}.</sub>\n"
 

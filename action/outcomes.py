@@ -12,6 +12,7 @@ from action.settings import Settings
 from action.targets import Target, find_targets
 from pytest_rowtether.comparison.baselines import baseline_in
 from pytest_rowtether.comparison.compare import compare
+from pytest_rowtether.comparison.concerns import about_deleted_profile
 from pytest_rowtether.comparison.gate import decide, read_evidence
 from pytest_rowtether.comparison.results import Comparison, Gate, Report, TestEvidence
 from pytest_rowtether.comparison.sides import has_first_profile
@@ -105,11 +106,9 @@ class Reviewer:
             head = head.with_profile(head.profile.model_copy(update=kept))
         changed = base.profile != head.profile or target.deleted_profile or has_first_profile(base, head)
         accepted = bool(changed) and self._acceptance.given
-        comparison, run = compare(base, head, accept_profile_change=accepted)
+        comparison, run = compare(base, head, accept_profile_change=accepted, watch_other_profiles=False)
         if target.deleted_profile and not accepted:
-            comparison.concerns.insert(
-                0, f"{target.deleted_profile} was deleted, so its rules no longer guard anything."
-            )
+            comparison.concerns.insert(0, about_deleted_profile(target.deleted_profile))
             comparison.exit_code = comparison.exit_code or ExitCode.NOT_CLEAN
         return run.review, comparison
 

@@ -11,6 +11,7 @@ from pytest_rowtether.errors import UsageError
 from pytest_rowtether.files.git import GitError
 
 _MERGE_REF_WAITS = (2, 4, 8, 16)
+_NO_BASE = "The event's payload names no base"
 
 
 @dataclass(frozen=True)
@@ -51,15 +52,9 @@ def _commits(
 ) -> tuple[str, str | None, str]:
     """The head, which is in the clone; the baseline, which may not be yet; and why there is none."""
     if pull := event.pull_request:
-        on_target = settings.event_name == "pull_request_target"
-        if merge := _await_merge(pull, clone, sleep) if on_target else _test_merge(pull, clone, settings.sha):
-            return merge, clone.parents(merge)[0], ""
-        base = clone.merge_base(pull.head.sha, pull.base.ref)
-        if base == pull.head.sha:
-            return base, None, "The pull request is already part of its base branch"
-        return pull.head.sha, base, ""
-    if group := event.merge_group:
-        return clone.obtain(group.head_sha), group.base_sha, ""
+        return _commits_of_pull(pull, settings, clone, sleep)
+    if (group := event.merge_group) and (head := group.head_sha or settings.sha):
+        return clone.obtain(head), group.base_sha, "" if group.base_sha else _NO_BASE
     if settings.event_name.startswith(("pull_request", "merge_group")):
         raise UsageError(f"The payload of this {settings.event_name} event does not say what to review.")
     if settings.event_name not in ("push", "release"):
@@ -72,23 +67,43 @@ def _commits(
     return head, event.before, ""
 
 
-def _test_merge(pull: PullRequest, clone: Clone, event_commit: str) -> str | None:
+def _commits_of_pull(
+    pull: PullRequest, settings: Settings, clone: Clone, sleep: Callable[[float], None]
+) -> tuple[str, str | None, str]:
+    head = pull.head.sha
+    if not head and settings.event_name == "pull_request" and settings.sha:
+        # Under this event alone, GITHUB_SHA is known to hold the pull request.
+        parents = clone.parents(commit := clone.obtain(settings.sha))
+        head = parents[1] if len(parents) == 2 else commit
+    on_target = settings.event_name == "pull_request_target"
+    if not head or (on_target and not pull.number):
+        raise UsageError(f"The event's payload lacks pull_request.{'number' if head else 'head.sha'}.")
+    if merge := _await_merge(pull.number, head, clone, sleep) if on_target else _test_merge(head, clone, settings.sha):
+        return merge, clone.parents(merge)[0], ""
+    branch = pull.base.ref or settings.base_ref
+    if not (target := f"refs/heads/{branch}" if branch else pull.base.sha):
+        return clone.obtain(head), None, _NO_BASE
+    base = clone.merge_base(head, target)
+    return (head, None, "The pull request is already part of its base branch") if base == head else (head, base, "")
+
+
+def _test_merge(head: str, clone: Clone, event_commit: str) -> str | None:
     """What merging would give is reviewed even if the workflow checked out the branch itself."""
     for revision in filter(None, ("HEAD", event_commit)):
         with suppress(GitError):
-            if _merges(pull, clone, commit := clone.obtain(revision)):
+            if _merges(head, clone, commit := clone.obtain(revision)):
                 return commit
     return None
 
 
-def _await_merge(pull: PullRequest, clone: Clone, sleep: Callable[[float], None]) -> str:
+def _await_merge(number: int, head: str, clone: Clone, sleep: Callable[[float], None]) -> str:
     """The checkout is not the pull request, and GitHub makes the merge commit in its own time."""
-    ref = f"refs/pull/{pull.number}/merge"
+    ref = f"refs/pull/{number}/merge"
     for wait in (*_MERGE_REF_WAITS, 0):
         try:
-            if _merges(pull, clone, commit := clone.fetch(ref)):
+            if _merges(head, clone, commit := clone.fetch(ref)):
                 return commit
-            cause = f"{ref} is not a merge of {pull.head.sha[:10]}."
+            cause = f"{ref} is not a merge of {head[:10]}."
         except GitError as error:
             cause = str(error)
         if wait:
@@ -96,5 +111,5 @@ def _await_merge(pull: PullRequest, clone: Clone, sleep: Callable[[float], None]
     raise UsageError(f"{cause} The pull request has conflicts or a newer commit, or GitHub is slow: run the job again.")
 
 
-def _merges(pull: PullRequest, clone: Clone, commit: str) -> bool:
-    return clone.parents(commit)[1:] == [pull.head.sha]
+def _merges(head: str, clone: Clone, commit: str) -> bool:
+    return clone.parents(commit)[1:] == [head]

@@ -31,6 +31,7 @@ class Settings(BaseModel):
     event_name: str = Field("", alias="GITHUB_EVENT_NAME")
     event_path: Path | None = Field(None, alias="GITHUB_EVENT_PATH")
     sha: str = Field("", alias="GITHUB_SHA")
+    base_ref: str = Field("", alias="GITHUB_BASE_REF")
     repository: str = Field("", alias="GITHUB_REPOSITORY")
     run_id: str = Field("", alias="GITHUB_RUN_ID")
     workspace: Path = Field(default_factory=Path.cwd, alias="GITHUB_WORKSPACE")

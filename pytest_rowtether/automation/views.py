@@ -24,11 +24,11 @@ _MOST_RULES = 100
 class Criteria(NamedTuple):
     """A filter whose table and rule are spelled as the review spells them."""
 
-    table_path: str
-    rule_id: str
-    severity: str
-    state: str
-    field: str
+    table_path: str = ""
+    rule_id: str = ""
+    severity: str = ""
+    state: str = ""
+    field: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,18 @@
 """Compares a candidate with its baseline."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from pytest_rowtether.comparison import concerns
-from pytest_rowtether.comparison.coverage import Gaps, dropped_tables
+from pytest_rowtether.comparison.coverage import Gaps
 from pytest_rowtether.comparison.findings import Key, Matcher, compared
+from pytest_rowtether.comparison.moves import find_moves
 from pytest_rowtether.comparison.profiles import profile_changes
 from pytest_rowtether.comparison.results import Classification, ComparedFinding, Comparison
 from pytest_rowtether.comparison.sides import (
     Candidate,
     RecordedProject,
+    deleted_profiles,
     fetch_known_tables,
     has_first_profile,
     review_candidate,
@@ -29,16 +31,27 @@ __all__ = ["Candidate", "compare", "compare_runs", "preview"]
 
 
 def compare(
-    base: Workspace | Review, head: Workspace, *, accept_profile_change: bool = False, progress: Progress = no_progress
+    base: Workspace | Review,
+    head: Workspace,
+    *,
+    accept_profile_change: bool = False,
+    watch_other_profiles: bool = True,
+    progress: Progress = no_progress,
 ) -> tuple[Comparison, Run]:
-    """Also returns the candidate's own review. `base` can be a saved report."""
+    """Also returns the candidate's own review. `base` can be a saved report.
+
+    A caller that compares every profile of both sides has no need of `watch_other_profiles`.
+    """
     if isinstance(base, Review):
         run = head.review(progress, earlier=RecordedProject(base, head))
         return compare_runs(base, Candidate(run), None, accept_profile_change), run
     fetch_known_tables(base, head, progress)
     before = base.review(progress)
-    candidate = review_candidate(head, before, progress)
-    comparison = compare_runs(before, candidate, review_guard(base, head, before, progress), accept_profile_change)
+    moves = find_moves(before.project, head.project(earlier=before.project))
+    candidate = review_candidate(head, before, moves, progress)
+    guard = review_guard(base, head, before, moves, progress)
+    deleted = deleted_profiles(base, head) if watch_other_profiles else []
+    comparison = compare_runs(before, candidate, guard, accept_profile_change, deleted)
     comparison.notes += base.notes
     if has_first_profile(base, head):
         comparison.notes.append("The baseline has no profile, so the candidate's was used for both sides.")
@@ -63,12 +76,16 @@ def preview(
 
 
 def compare_runs(
-    base: Run | Review, candidate: Candidate, guard: Candidate | None = None, accept_profile_change: bool = False
+    base: Run | Review,
+    candidate: Candidate,
+    guard: Candidate | None = None,
+    accept_profile_change: bool = False,
+    profiles_deleted: Sequence[str] = (),
 ) -> Comparison:
     """`guard` is the candidate under the checks that were in force in the baseline."""
     before, after = review_of(base), candidate.shipped.review
     unreadable = {package for run in candidate.runs for package in run.project.unavailable}
-    matcher = Matcher(base, candidate.shipped)
+    matcher = Matcher(base, candidate)
     findings = matcher.classify(candidate.previewed.review.findings if candidate.previewed else None)
     new = [finding for finding in findings if finding.classification is Classification.NEW]
     comparison = Comparison(
@@ -98,6 +115,10 @@ def compare_runs(
     comparison.coverage_worse = bool(losses)
     comparison.comparable_coverage = complete and not losses and matcher.has_same_scope()
     comparison.concerns = [*losses, *_other_concerns(comparison, matcher, guard)]
+    if profiles_deleted and not accept_profile_change:
+        comparison.concerns += [
+            f"{concerns.about_deleted_profile(file)} {concerns.ACCEPT}" for file in profiles_deleted
+        ]
     if comparison.new_errors or comparison.concerns:
         comparison.exit_code = ExitCode.ERRORS if comparison.new_errors else ExitCode.NOT_CLEAN
     return comparison
@@ -114,7 +135,7 @@ def _inputs_changed(before: Review, candidate: Candidate, guard: Candidate | Non
 
 def _hidden(base: Run | Review, guard: Candidate, own: Matcher, new: list[ComparedFinding]) -> list[ComparedFinding]:
     """A change cannot switch off its own check: what is new under the old checks, and not under the new."""
-    matcher = Matcher(guard.baseline or base, guard.shipped)
+    matcher = Matcher(guard.baseline or base, guard)
     gaps, project = Gaps(matcher), guard.shipped.project
     had_rules = review_of(base).profile_file is not None
 
@@ -159,11 +180,7 @@ def _coverage_losses(
     # What a changed profile leaves out is the guard's business.
     if guard or not comparison.profile_changed:
         runs = [candidate.shipped, *([guard.shipped] if guard and comparison.profile_changed else [])]
-        if dropped := dropped_tables(matcher, runs):
-            yield (
-                f"Coverage got worse: {concerns.names(dropped)} moved or changed, and is no longer among the tables "
-                "that are reviewed. Name it in the profile's tablePaths."
-            )
+        yield from concerns.about_dropped_tables(matcher, runs)
 
 
 def _other_concerns(comparison: Comparison, matcher: Matcher, guard: Candidate | None) -> Iterator[str]:
@@ -171,6 +188,7 @@ def _other_concerns(comparison: Comparison, matcher: Matcher, guard: Candidate |
     if matcher.baseline_run is None:
         yield from concerns.about_saved_report(comparison, matcher)
     yield from concerns.about_composites(matcher.run)
+    yield from concerns.about_deleted_tables(comparison, matcher, guard)
     yield from concerns.about_removed_rows(comparison, matcher, guard)
     yield from concerns.about_unselected_tables(comparison, matcher.run)
     yield from concerns.about_emptiness(comparison)

@@ -1,16 +1,19 @@
 """Why a change is not green although it has no new Errors. Each concern is a sentence or two, with its remedy."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_rowtether.comparison.coverage import dropped_tables, row_count_changes
 from pytest_rowtether.comparison.findings import Matcher
 from pytest_rowtether.comparison.results import Classification, Comparison
 from pytest_rowtether.comparison.sides import Candidate, is_capped
+from pytest_rowtether.project.importers import importers
+from pytest_rowtether.review.engine import builtin_severity
 from pytest_rowtether.review.results import State
 from pytest_rowtether.spelling import count_of, listing
 from pytest_rowtether.unreal.paths import package_of, short_name
 from pytest_rowtether.workspace import Run
 
+ACCEPT = "If that is meant, accept the profile change."
 FETCH_REMEDY = "Fetch them (--fetch-lfs, or `git lfs pull`), or switch asset-handles Off."
 
 
@@ -25,8 +28,24 @@ def about_hidden_findings(comparison: Comparison, matcher: Matcher) -> Iterator[
     if is_capped(matcher.baseline) and not comparison.profile_changed:
         yield f"maxRecords hides {hidden} in the rows past it. Raise it, or leave it out."
     elif not comparison.profile_change_accepted:
-        remedy = "If that is meant, accept the profile change."
-        yield f"The change to the profile hides {hidden} that the baseline's checks show. {remedy}"
+        yield f"The change to the profile hides {hidden} that the baseline's checks show. {ACCEPT}"
+
+
+def about_deleted_profile(file: str) -> str:
+    return f"{file} was deleted, so its rules no longer guard anything."
+
+
+def about_dropped_tables(matcher: Matcher, runs: Sequence[Run]) -> Iterator[str]:
+    dropped = dropped_tables(matcher, runs)
+    unread = {item.package.lower(): item for run in runs for item in run.evaluation.selection.unread}
+    if damaged := [unread[package.lower()] for package in dropped if package.lower() in unread]:
+        listed = names(item.package for item in damaged)
+        yield f"Coverage got worse: {listed} can no longer be read. {damaged[0].file}: {damaged[0].error}."
+    if others := [package for package in dropped if package.lower() not in unread]:
+        yield (
+            f"Coverage got worse: {names(others)} moved or changed, and is no longer among the tables "
+            "that are reviewed. Name it in the profile's tablePaths."
+        )
 
 
 def about_saved_report(comparison: Comparison, matcher: Matcher) -> Iterator[str]:
@@ -59,6 +78,24 @@ def about_composites(run: Run) -> Iterator[str]:
                 f"{short_name(package)} still has {names(deleted)} among its parents, which this change deletes. "
                 "Restore the parent, or take it off the composite's list."
             )
+
+
+def about_deleted_tables(comparison: Comparison, matcher: Matcher, guard: Candidate | None) -> Iterator[str]:
+    """An asset that names a row of one has a finding instead."""
+    project = matcher.run.project
+    paths = [table.table_path for table in matcher.baseline.tables] + [table.table_path for table in comparison.tables]
+    deleted = set(filter(project.is_removed, map(project.resolve, paths)))
+    runs = [matcher.run, *([guard.shipped] if guard and not comparison.profile_change_accepted else [])]
+    if not (deleted and any(builtin_severity(run.profile, "asset-handles") for run in runs)):
+        return
+    users: dict[str, list[str]] = {}
+    for file, package in importers(project, deleted):
+        users.setdefault(package, []).append(file)
+    for package, files in sorted(users.items()):
+        yield (
+            f"This change deletes {short_name(package)}, which is still used by {listing(sorted(files))}. "
+            "Restore the table, or clear the reference in the editor and save."
+        )
 
 
 def about_removed_rows(comparison: Comparison, matcher: Matcher, guard: Candidate | None) -> Iterator[str]:

@@ -8,7 +8,7 @@ from operator import attrgetter
 import pyarrow as pa
 
 from pytest_rowtether.comparison.results import Classification, ComparedFinding
-from pytest_rowtether.comparison.sides import review_of
+from pytest_rowtether.comparison.sides import Candidate, review_of
 from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.tree import join, relative
 from pytest_rowtether.profile.model import COVERAGE_ID
@@ -57,10 +57,11 @@ class Places:
 
 
 class Matcher:
-    """Matches a baseline's findings to a candidate's, through the redirectors of both."""
+    """Matches a baseline's findings to a candidate's, through the redirectors of both and any other moves."""
 
-    def __init__(self, baseline: Run | Review, run: Run) -> None:
-        self.baseline, self.run = review_of(baseline), run
+    def __init__(self, baseline: Run | Review, candidate: Candidate) -> None:
+        self.baseline, self._moves = review_of(baseline), candidate.moves
+        self.run = run = candidate.shipped
         self.baseline_run = baseline if isinstance(baseline, Run) else None
         self.places, self.old_places = Places(run.project.resolve), Places(self.follow)
         self.before = {self._key(finding, self.old_places): finding for finding in self.baseline.findings}
@@ -71,7 +72,8 @@ class Matcher:
 
     def follow(self, path: str) -> str:
         """The candidate's package for a path of the baseline. A redirector may since have been made, or fixed up."""
-        return self.run.project.resolve(self.baseline_run.project.resolve(path) if self.baseline_run else path)
+        package = self.baseline_run.project.resolve(path) if self.baseline_run else path
+        return self._moves.get(package.lower()) or self.run.project.resolve(package)
 
     def key(self, finding: Finding) -> Key:
         return self._key(finding, self.places)

@@ -1,15 +1,21 @@
 """The reviews that a comparison is made of."""
 
-from dataclasses import dataclass, replace
+import posixpath
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from pytest_rowtether.files.site import profiles_in
+from pytest_rowtether.comparison.moves import Moves, follow_moves
+from pytest_rowtether.files.names import is_profile_name
+from pytest_rowtether.files.site import is_authored, profiles_in
 from pytest_rowtether.files.tree import join, relative, suffix
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.sources import Source, read_source
 from pytest_rowtether.review.engine import Progress
 from pytest_rowtether.review.results import Review
+from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.unreal.paths import package_of
 from pytest_rowtether.workspace import Run, Workspace
 
@@ -22,6 +28,7 @@ class Candidate:
     previewed: Run | None = None
     baseline: Run | None = None
     """The baseline under the same profile, if that is not the baseline's own."""
+    moves: Moves = field(default_factory=dict)
 
     @property
     def runs(self) -> list[Run]:
@@ -29,12 +36,17 @@ class Candidate:
 
 
 class RecordedProject(Project):
-    """Stands for the baseline when that is a saved report, which recalls only the file that each table had."""
+    """Stands for the baseline when that is a saved report, which recalls only the files that each table had."""
 
     def __init__(self, report: Review, workspace: Workspace) -> None:
         super().__init__(workspace.site, workspace.loader)
         read = (table for table in report.tables if table.rows is not None)
         self._homes = {package_of(table.table_path).lower(): table.file for table in read}
+        self._sources = {package_of(table.table_path).lower(): table.source for table in report.tables}
+
+    def source_of(self, asset: Asset) -> Source | None:
+        file = self._sources.get(asset.table.package.lower())
+        return super().source_of(asset) or (read_source(self.files, file) if file else None)
 
     def home_of(self, package: str) -> str | None:
         file = self._homes.get(package.lower())
@@ -49,11 +61,11 @@ def is_capped(review: Review) -> bool:
     return any(finding.kind == "max-records" for finding in review.findings)
 
 
-def review_candidate(head: Workspace, before: Run, progress: Progress) -> Candidate:
+def review_candidate(head: Workspace, before: Run, moves: Moves, progress: Progress) -> Candidate:
     shipped = head.review(progress, earlier=before.project)
     changed = {package: shipped.project.source_changed_alone(package) for package in sorted(shipped.project.loaded)}
     previews = {package: source for package, source in changed.items() if source}
-    return Candidate(shipped, head.review(progress, previews, before.project) if previews else None)
+    return Candidate(shipped, head.review(progress, previews, before.project) if previews else None, moves=moves)
 
 
 def has_first_profile(base: Workspace, head: Workspace) -> bool:
@@ -63,18 +75,35 @@ def has_first_profile(base: Workspace, head: Workspace) -> bool:
     return not profiles_in(base.site.files, base.site.folder)
 
 
-def review_guard(base: Workspace, head: Workspace, before: Run, progress: Progress) -> Candidate | None:
+def deleted_profiles(base: Workspace, head: Workspace) -> list[str]:
+    """Those that lay beside the baseline's own. One that an added profile can stand for was renamed or moved."""
+
+    def only_in(side: Workspace, other: Workspace, files: Iterable[str]) -> list[str]:
+        others = (file for file in files if file != side.site.profile_file)
+        in_other = {file: join(other.site.folder, relative(file, side.site.folder)) for file in others}
+        return sorted(file for file, path in in_other.items() if not other.site.files.exists(path))
+
+    own = base.site.profile_file
+    gone = only_in(base, head, profiles_in(base.site.files, posixpath.dirname(own))) if own else []
+    if not gone:
+        return []
+    files = head.site.files.walk(head.site.folder, is_authored)
+    return gone[len(only_in(head, base, (file for file in files if is_profile_name(posixpath.basename(file))))) :]
+
+
+def review_guard(base: Workspace, head: Workspace, before: Run, moves: Moves, progress: Progress) -> Candidate | None:
     """The candidate under the checks that were in force before, if its own profile may not show all that they would."""
     if is_capped(before.review):
         profile = base.profile.model_copy(update={"max_records": None})
     elif has_first_profile(base, head):
         profile = Profile.model_construct()
     elif base.profile != head.profile:
-        return review_candidate(_under(head, base.profile), before, progress)
+        return review_candidate(_under(head, follow_moves(base.profile, moves)), before, moves, progress)
     else:
         return None
     baseline = base.with_profile(profile).review(progress)
-    return replace(review_candidate(_under(head, profile), baseline, progress), baseline=baseline)
+    candidate = review_candidate(_under(head, follow_moves(profile, moves)), baseline, moves, progress)
+    return replace(candidate, baseline=baseline)
 
 
 def _under(head: Workspace, profile: Profile) -> Workspace:

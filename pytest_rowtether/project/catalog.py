@@ -17,7 +17,7 @@ from pytest_rowtether.project.loader import Loader, digest
 from pytest_rowtether.project.mounts import Mounts
 from pytest_rowtether.project.once import Once
 from pytest_rowtether.project.redirectors import Redirectors
-from pytest_rowtether.project.sources import Hash, Source, find_source, hash_state
+from pytest_rowtether.project.sources import Hash, Source, find_lookalikes, find_source, hash_state
 from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import package_of
@@ -99,12 +99,18 @@ class Project:
         return None
 
     def source_of(self, asset: Asset) -> Source | None:
+        def former() -> str | None:
+            return history.former_source(asset, self.earlier, self) if self.earlier else None
+
         def find() -> Source | None:
-            if source := find_source(asset, self.files, self.loader, self._text_files_named):
+            if source := find_source(asset, self.files, self.loader, self._text_files_named, former):
                 self.inputs[source.file] = digest(source.data)
             return source
 
         return self._once(("source", asset.table), find)
+
+    def lookalikes_of(self, asset: Asset) -> list[str]:
+        return list(find_lookalikes(asset, self.files, self.loader, self._text_files_named))
 
     def is_removed(self, package: str) -> bool:
         return self.earlier is not None and history.was_deleted(package, self.earlier, self)

@@ -123,6 +123,19 @@ def _sources_of_assets(project: Project) -> Iterator[str]:
                 yield source.file
 
 
+def unpaired_text_notes(project: Project, packages: Iterable[str]) -> Iterator[str]:
+    """A sentence for each imported asset whose source seems to have been both moved and edited."""
+    for package in packages:
+        with suppress(Unavailable):
+            asset = None if project.declared_text(package) else project.asset(package)
+            if asset and asset.stored.source_md5 and not project.source_of(asset):
+                for file in project.lookalikes_of(asset)[:1]:
+                    yield (
+                        f"{file} has the name and columns of {asset.table.name}, but is not the file that was "
+                        "imported, so the two were not compared. If it is the source, reimport from it."
+                    )
+
+
 def looks_like_table(project: Project, file: str, *, download: bool = False) -> bool:
     """Curves, translations and headerless files do not. A broken file may, so that it is not passed over."""
     if suffix(file) not in project.loader.formats or is_profile_name(posixpath.basename(file)):

@@ -1,6 +1,6 @@
 """What the header of each asset in a project says: whether it is a table, and which rows it points at."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -73,6 +73,15 @@ class Survey:
             self.tables.sort()
 
 
+def content_files(
+    mounts: Mounts, refused: Callable[[str, Unavailable], None] = lambda path, error: None
+) -> Iterator[tuple[str, str]]:
+    """Each file of the project's own content, and its package."""
+    for mount, content in mounts.own_folders():
+        for file in mounts.files.walk(content, refused=refused):
+            yield file, f"/{mount}{file[len(content) : file.rfind('.')]}"
+
+
 def survey(mounts: Mounts, download: bool, progress: Callable[[int, int], None]) -> Survey:
     found = Survey()
 
@@ -82,12 +91,11 @@ def survey(mounts: Mounts, download: bool, progress: Callable[[int, int], None])
             found.unread.append(Unread(path, mounts.package_of(path) or path, error))
 
     assets: list[tuple[str, str]] = []
-    for mount, content in mounts.own_folders():
-        for file in mounts.files.walk(content, refused=refused):
-            if file.lower().endswith(ASSET_SUFFIXES):
-                assets.append((file, f"/{mount}{file[len(content) : file.rindex('.')]}"))
-            else:
-                found.other_files.append(file)
+    for file, package in content_files(mounts, refused):
+        if file.lower().endswith(ASSET_SUFFIXES):
+            assets.append((file, package))
+        else:
+            found.other_files.append(file)
     for start in range(0, len(assets), _PROGRESS_STEP):
         progress(start, len(assets))
         found.scan(mounts.files, assets[start : start + _PROGRESS_STEP], download=download)

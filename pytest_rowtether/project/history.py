@@ -4,8 +4,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.files.tree import join, suffix
+from pytest_rowtether.files.tree import join, relative, suffix
 from pytest_rowtether.project.sources import Hash, Source, hash_state
+from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.diff import difference
 from pytest_rowtether.tables.table import Table
 
@@ -23,6 +24,25 @@ def was_deleted(package: str, earlier: "Project", project: "Project") -> bool:
             return project.mounts.find(package, [".uasset"]) is None
         return project.home_of(package) is None and project.files.find(join(project.site.folder, old_file)) is None
     return False
+
+
+def former_source(asset: Asset, earlier: "Project", project: "Project") -> str | None:
+    """An edit can leave a source unrecognisable. It stays the source until the asset imports another."""
+    with suppress(Unavailable):
+        old_asset = earlier.asset(asset.table.package)
+        if old_asset is None or old_asset.stored.source_md5 != asset.stored.source_md5:
+            return None
+        if (source := earlier.source_of(old_asset)) is None:
+            return None
+        if file := _counterpart(source.file, earlier, project):
+            return file
+        moved = [file for file in project.lookalikes_of(asset) if not _counterpart(file, project, earlier)]
+        return moved[0] if len(moved) == 1 else None
+    return None
+
+
+def _counterpart(file: str, own: "Project", other: "Project") -> str | None:
+    return other.files.find(join(other.site.folder, relative(file, own.site.folder)))
 
 
 def source_changed_alone(package: str, earlier: "Project", project: "Project") -> Source | None:

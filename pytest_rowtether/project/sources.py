@@ -43,16 +43,23 @@ def _line_end_forms(data: bytes) -> Iterator[bytes]:
     yield with_lf.replace(b"\n", b"\r\n")
 
 
-def find_source(asset: Asset, files: Files, loader: Loader, named: Callable[[str], list[str]]) -> Source | None:
-    """`named` lists the project's text files that have a stem. Raises Unavailable if the recorded one is unreadable."""
-    return _recorded(asset, files, loader) or _by_hash(asset, files, named) or _beside(asset, files, loader)
+def find_source(
+    asset: Asset, files: Files, loader: Loader, named: Callable[[str], list[str]], former: Callable[[], str | None]
+) -> Source | None:
+    """`named` lists the project's text files that have a stem, and `former` gives the source of the baseline.
+
+    Raises Unavailable if the file that is known to be the source is unreadable.
+    """
+    known = _recorded(asset, files, loader) or former()
+    return read_source(files, known) if known else _by_hash(asset, files, named) or _beside(asset, files, loader)
 
 
-def _recorded(asset: Asset, files: Files, loader: Loader) -> Source | None:
+def _recorded(asset: Asset, files: Files, loader: Loader) -> str | None:
     path = join(posixpath.dirname(asset.table.file), asset.stored.source_file)
-    file = _inside(files, path) if suffix(path) in loader.formats else None
-    if file is None:
-        return None
+    return _inside(files, path) if suffix(path) in loader.formats else None
+
+
+def read_source(files: Files, file: str) -> Source:
     try:
         return Source(file, files.read(file))
     except Unavailable as error:
@@ -63,12 +70,24 @@ def _by_hash(asset: Asset, files: Files, named: Callable[[str], list[str]]) -> S
     """The file may have been moved since, or imported from a copy outside the repository."""
     if not asset.stored.source_md5:
         return None
-    recorded_stem = posixpath.splitext(posixpath.basename(join(asset.stored.source_file)))[0]
-    for file in dict.fromkeys(named(recorded_stem) + named(asset.table.name)):
+    for file in _namesakes(asset, named):
         with suppress(Unavailable):
             if hash_state(data := files.read(file, download=False), asset) is Hash.SAME:
                 return Source(file, data)
     return None
+
+
+def _namesakes(asset: Asset, named: Callable[[str], list[str]]) -> list[str]:
+    recorded_stem = posixpath.splitext(posixpath.basename(join(asset.stored.source_file)))[0]
+    return list(dict.fromkeys(named(recorded_stem) + named(asset.table.name)))
+
+
+def find_lookalikes(asset: Asset, files: Files, loader: Loader, named: Callable[[str], list[str]]) -> Iterator[str]:
+    """Files anywhere in the project that have the asset's name and columns. That does not make one its source."""
+    for file in _namesakes(asset, named):
+        with suppress(Unavailable):
+            if _has_columns(loader, Source(file, files.read(file, download=False)), asset):
+                yield file
 
 
 def _beside(asset: Asset, files: Files, loader: Loader) -> Source | None:

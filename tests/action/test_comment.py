@@ -46,6 +46,20 @@ def test_it_is_found_among_pages_and_copies(broken, hub, login, graphql):
     assert "Nothing got worse" in hub.comments[-1]["body"]
 
 
+@pytest.mark.parametrize("status", [403, 404])
+def test_an_app_that_cannot_learn_its_name_keeps_one_comment(broken, hub, status):
+    hub.login = "studio-app[bot]"
+    hub.fail("POST", "/graphql", status, times=9)
+    hub.fail("GET", "/user", status, times=9)
+    broken.run()
+    copied = hub.comment
+    copy = hub.add_comment(copied, "copier")
+    push_a_fix(broken)
+    broken.run()
+    assert (hub.writes, copy["body"]) == (["POST", "PATCH"], copied)
+    assert "Nothing got worse" in hub.comment
+
+
 def test_an_older_commit_does_not_overwrite_a_newer(broken, hub):
     old = broken.sha, broken.pull
     push_a_fix(broken)

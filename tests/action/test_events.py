@@ -1,5 +1,7 @@
 """Each event gets its true baseline."""
 
+import copy
+
 import pytest
 
 from tests.action.workflow import ITEMS, SHOP
@@ -208,4 +210,36 @@ def test_bad_inputs(broken, inputs, said):
 @pytest.mark.parametrize("payload", ["", "{}", '{"pull_request": {"number": 7, "head": {"sha": "--all"}}}'])
 def test_bad_payloads(broken, payload):
     broken.payload = payload
-    assert "payload" in broken.run().messages("error")
+    step = broken.run()
+    assert (step.code, "payload" in step.messages("error"), "payload" in step.summary) == (2, True, True)
+
+
+@pytest.mark.parametrize("tested", ["merge", "branch"])
+@pytest.mark.parametrize("left_out", ["base.ref", "base", "head", "number"])
+def test_a_minimal_payload_is_completed(broken, hub, left_out, tested):
+    pull, (key, _, member) = copy.deepcopy(broken.pull), left_out.partition(".")
+    del (pull[key] if member else pull)[member or key]
+    sha = broken.sha if tested == "merge" else broken.pull["head"]["sha"]
+    broken.trigger("pull_request", sha, number=7, pull_request=pull)
+    for _ in range(2):
+        step = broken.run({"GITHUB_BASE_REF": "main" if left_out == "base" else ""})
+    assert (step.code, step.outputs["head"], step.outputs["base"]) == (1, sha, broken.pull["base"]["sha"])
+    assert hub.writes == ["POST"]
+
+
+def test_with_no_base_and_no_number_every_error_counts_and_no_comment_is_tried(broken, hub):
+    broken.trigger("pull_request", broken.pull["head"]["sha"], pull_request={})
+    step = broken.run()
+    assert (step.code, step.outputs["mode"], hub.requests) == (1, "check", [])
+
+
+def test_a_merge_group_with_no_head_is_the_events_commit(broken):
+    broken.trigger("merge_group", broken.sha, merge_group={"base_sha": broken.pull["base"]["sha"]})
+    step = broken.run()
+    assert (step.code, step.outputs["head"], step.outputs["new-errors"]) == (1, broken.sha, "1")
+
+
+def test_on_target_the_head_is_never_guessed(broken):
+    broken.trigger("pull_request_target", broken.pull["base"]["sha"], pull_request={"number": 7})
+    step = broken.run()
+    assert (step.code, "head.sha" in step.summary) == (2, True)

@@ -140,6 +140,15 @@ def test_outcomes_give_each_row_its_state(client):
     assert {(each["ruleId"], each["tablePath"]) for each in by_field} == {("loot-adds-up", LOOT)}
 
 
+def test_the_counts_are_those_of_the_outcomes(client):
+    client.game.write("Content/Data/DT_Loot.csv", '---,Drops\na,"(\n')
+    job = client.review(profile={"tablePaths": [ITEMS, LOOT], "builtins": {"source-drift": "Off"}})
+    data = client.data("GetResults", jobId=job, section="outcomes")
+    assert data["summary"] == data["report"]["counts"] == client.data("GetReviewStatus", jobId=job)["counts"]
+    assert sum(data["summary"].values()) == data["total"]
+    assert client.data("GetResults", jobId=job, section="outcomes", ruleId="source-drift")["summary"]["notApplicable"]
+
+
 def test_what_could_not_be_looked_at_is_an_outcome(client):
     client.game.write("Content/Data/DT_Loot.csv", '---,Drops\na,"(\n')
     client.game.write("Content/Maps/L_Causeway.umap", "version https://git-lfs.github.com/spec/v1\n")

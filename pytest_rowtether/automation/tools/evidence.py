@@ -39,7 +39,8 @@ _SECTIONS = {
     "results",
     CAPTURED,
     returns="`report`, with the review's identity and coverage and a page of its `findings`, `ruleOutcomes` (one for "
-    "each rule and row) or `relations`; and a `summary` of all matches. The refs are those of the first finding.",
+    "each rule and row, or for a rule that met no row) or `relations`; and a `summary` of all matches. "
+    "The refs are those of the first finding.",
     refs=FINDING_REFS,
     codes=(*JOB_CODES, Code.TABLE_NOT_FOUND),
 )
@@ -56,7 +57,7 @@ def get_results(
     view_of = job.memo.setdefault("views", lru_cache(_VIEWS_KEPT)(lambda name, wanted: _SECTIONS[name][1](run, wanted)))
     view: views.View = view_of(section, _criteria(run, filter))
     items = view.page(page)
-    report = {**identity(run.review), key: [bounds.evidence(item) for item in items]}
+    report = {**identity(job), key: [bounds.evidence(item) for item in items]}
     data = {"section": section, "report": report, "summary": view.summary, **page.position(view.total)}
     ignored = [ResultFilter.model_fields[name].alias for name in idle if getattr(filter, name)]
     warnings = caveats(run.review) + [f"The {name} filter does not apply to {section}." for name in ignored]

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from pytest_rowtether.automation import bounds
+from pytest_rowtether.automation import bounds, views
 from pytest_rowtether.automation.arguments import JobId, ProfileOrSaved, ReviewOptions
 from pytest_rowtether.automation.capture import candidate, capture
 from pytest_rowtether.automation.codes import Code, ToolError
@@ -13,14 +13,14 @@ from pytest_rowtether.automation.envelope import Json, Reply, as_json, encode
 from pytest_rowtether.automation.jobs import LIFETIME_SECONDS, RUNNING, Job, timestamp
 from pytest_rowtether.automation.service import Service
 from pytest_rowtether.project.loader import digest
-from pytest_rowtether.review.results import Counts, Review, Status
+from pytest_rowtether.review.results import Review, Status
 from pytest_rowtether.review.summary import profile_fingerprint
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.unreal.paths import object_path
 
 _STATUS = (
     "`jobId`, `requestId`, `mode`, `status`, `endReason`, `progress`, `clean` and `expiresAt`; once it has results, "
-    "also `runId`, both fingerprints, `totals`, `counts` of rows by state, and `coverage`."
+    "also `runId`, both fingerprints, `totals`, `counts` of outcomes by state, and `coverage`."
 )
 _REFS = ("jobId", "beforeJobId", "afterJobId")
 _LONGEST_WAIT = 30
@@ -141,11 +141,14 @@ def status_of(job: Job) -> Json:
         "clean": False,
         "expiresAt": timestamp(job.created + LIFETIME_SECONDS),
     }
-    return data | identity(job.run.review) if status != RUNNING and job.run else data
+    return data | identity(job) if status != RUNNING and job.run else data
 
 
-def identity(review: Review) -> Json:
+def identity(job: Job) -> Json:
     """What a reader needs before making any claim from a review's results."""
+    review = job.results().review
+    if "counts" not in job.memo:
+        job.memo["counts"] = views.outcomes(job.results(), views.Criteria()).summary
     return {
         "runId": review.run_id,
         "status": review.status,
@@ -153,7 +156,7 @@ def identity(review: Review) -> Json:
         "profileFingerprint": review.profile_fingerprint,
         "inputFingerprint": review.input_fingerprint,
         "totals": as_json(review.totals),
-        "counts": as_json(sum((rule.counts for rule in review.rules), Counts())),
+        "counts": job.memo["counts"],
         "coverage": bounds.evidence(review.coverage),
     }
 

@@ -32,6 +32,22 @@ def scan_header(read_at: ReadAt, size: int, package: str) -> AssetHeader:
         raise error.as_damage() from None
 
 
+def scan_imports(read_at: ReadAt, size: int, package: str) -> dict[str, bool]:
+    """The packages that an asset loads, and whether each is known to be a table.
+
+    A redirector has no use for its own, and a composite's go stale with the rows that it stores.
+    """
+    try:
+        opened = Package(read_at, size, package)
+        if classify(opened)[0].endswith(("ObjectRedirector", "CompositeDataTable")):
+            return {}
+        entries = [opened.imported(-number) for number in range(1, opened.summary.import_count + 1)]
+        tables = {opened.object_path(entry.outer) for entry in entries if is_table_class(entry.class_name)}
+        return {entry.name: entry.name in tables for entry in entries if not entry.outer}
+    except Undecodable as error:
+        raise error.as_damage() from None
+
+
 def _destination(package: Package, read_at: ReadAt) -> str:
     export = package.main_export()
     if not 0 < export.size <= _REDIRECTOR_BYTES or not 0 < export.offset <= package.size - export.size:

@@ -1,0 +1,75 @@
+"""Tables that have moved and left no redirector, as a text table never can."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+import pyarrow.compute as pc
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.profile.model import Profile
+from pytest_rowtether.profile.patterns import TablePatterns
+from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.discovery import all_tables
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.unreal.paths import field_key, object_path, short_name
+
+Moves = Mapping[str, str]
+"""New packages, by the old ones in lower case."""
+
+
+def find_moves(before: Project, after: Project) -> Moves:
+    """A removed table lives on as an added one of its name, or else as one with its columns and most of its rows."""
+    removed = [table for package, table in sorted(before.loaded.items()) if after.is_removed(after.resolve(package))]
+    if not removed:
+        return {}
+    added = [package for package in all_tables(after) if before.file_of(package) is None]
+    by_name, by_columns = defaultdict(list), defaultdict(list)
+    for package in added:
+        by_name[short_name(package).lower()].append(package)
+    for table in _readable(after, added):
+        by_columns[_columns(table)].append(table)
+    origins: dict[str, str] = {}
+    for old in sorted(removed, key=lambda table: table.name.lower() not in by_name):
+        namesakes = by_name.get(old.name.lower(), [])
+        others = _readable(after, namesakes) if namesakes else by_columns[_columns(old)]
+        alike = (new.package for new in others if new.package not in origins and _shares_most_rows(old, new))
+        if found := next(alike, None) or next((each for each in namesakes if each not in origins), None):
+            origins[found] = old.package.lower()
+    return {old: new for new, old in origins.items()}
+
+
+def _readable(project: Project, packages: Sequence[str]) -> Iterator[Table]:
+    for package in packages:
+        with suppress(Unavailable):
+            yield project.table(package)
+
+
+def _columns(table: Table) -> frozenset[str]:
+    return frozenset(map(field_key, table.fields))
+
+
+def _shares_most_rows(old: Table, new: Table) -> bool:
+    return bool(pc.is_in(old.keys(), value_set=new.keys()).true_count * 2 > len(old))
+
+
+def follow_moves(profile: Profile, moves: Moves) -> Profile:
+    """The same checks, on the same tables in their new places."""
+    if not moves:
+        return profile
+    # A path can stand in any property: a destination, a check's value, a waiver's rule.
+    spellings = {_as_json(form(old)): _as_json(form(new)) for old, new in moves.items() for form in (str, object_path)}
+    path = re.compile(rf"""(?<=["':])(?:{"|".join(map(re.escape, spellings))})(?=["':])""", re.IGNORECASE)
+    text = path.sub(lambda found: spellings.get(found[0].lower(), found[0]), profile.model_dump_json())
+    followed = Profile.model_validate_json(text)
+    if profile.table_paths and followed.table_paths:
+        was_selected = TablePatterns(profile.table_paths).selects
+        is_selected = TablePatterns(followed.table_paths).selects
+        followed.table_paths += [new for old, new in moves.items() if was_selected(old) and not is_selected(new)]
+    return followed
+
+
+def _as_json(path: str) -> str:
+    return json.dumps(path, ensure_ascii=False)[1:-1]
