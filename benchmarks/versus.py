@@ -7,6 +7,7 @@ The first Python has `pandera[polars]` and `dataframely`; the second has `dataco
 
 import argparse
 import json
+import sys
 import tempfile
 from pathlib import Path
 
@@ -55,8 +56,20 @@ def compare(case: str, folder: Path, options: argparse.Namespace) -> dict[str, T
     return timings
 
 
+def asset(case: str, folder: Path, options: argparse.Namespace) -> dict[str, Timing]:
+    make("binary", folder, 100_000, options.seed)
+    commands = {
+        "rowtether": Command([ROWTETHER, "check", folder, "--format", "json"]),
+        "tag by tag": Command([sys.executable, PEERS / "tag_by_tag.py", folder]),
+    }
+    timings = side_by_side(commands, options.runs)
+    assert json.loads(timings["rowtether"].output)["coverage"]["rows"] == 100_000
+    assert timings["tag by tag"].output.split() == [b"0", b"100000"]
+    return timings
+
+
 def main() -> None:
-    cases = {**dict.fromkeys(CHECKS, check), "compare": compare}
+    cases = {**dict.fromkeys(CHECKS, check), "asset": asset, "compare": compare}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", default=list(cases))
     parser.add_argument("--peers", required=True)

@@ -16,6 +16,7 @@ from pytest_rowtether.project.loader import Loader, digest
 from pytest_rowtether.tables.table import Table
 
 _GIT_PREFIX = len("XXXXXX_")  # Older versions of Git put this in front of a temporary copy's name.
+_as_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ def _lines(path: str, value: Any) -> Iterator[str]:
         for index, element in enumerate(value):
             yield from _lines(f"{path}[{index}]", element)
     else:
-        yield f"{path} = {json.dumps(value, ensure_ascii=False)}"
+        yield f"{path} = {_as_json(value)}"
 
 
 def dump_file(file: Path, extensions: Extensions, *, download: bool = True) -> Dump:

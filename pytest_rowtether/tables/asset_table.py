@@ -1,6 +1,8 @@
 """Tables from assets, composites included."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
@@ -11,10 +13,12 @@ from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Place, Table
 from pytest_rowtether.tables.text.sheet import to_cells
 from pytest_rowtether.unreal.syntax import write_cell
-from pytest_rowtether.unreal.values import UNTYPED, FieldType, Unknown
+from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, Unknown
 
 if TYPE_CHECKING:
     from pytest_rowtether.unreal.assets import StoredTable
+
+_NUMBER_TYPES = {Kind.INT: pa.int64(), Kind.FLOAT: pa.float32(), Kind.DOUBLE: pa.float64()}
 
 
 class Asset(NamedTuple):
@@ -26,9 +30,15 @@ class Asset(NamedTuple):
 def asset_table(stored: "StoredTable", package: str, file: str) -> Table:
     gap = stored.missing_types[0] if stored.row_struct_missing else ""
     names = to_cells(stored.row_names)
-    return Table(
-        package, file, names, stored.row_type.members, lambda field: to_cells(stored.column(field)), exact=True, gap=gap
-    )
+    return Table(package, file, names, stored.row_type.members, partial(_cells, stored), exact=True, gap=gap)
+
+
+def _cells(stored: "StoredTable", field: str) -> Array:
+    values = stored.column(field)
+    if number_type := _NUMBER_TYPES.get(stored.row_type.members[field].kind):
+        with suppress(pa.ArrowException, OverflowError):  # as when one of them is unknown
+            return pa.array(values, number_type).cast(pa.string())
+    return to_cells(values)
 
 
 def composite_table(parents: Sequence[Table], package: str, file: str) -> Table:

@@ -97,6 +97,8 @@ def _guess(word: str) -> Value:
 
 def plain(value: Value) -> Any:
     """A value as JSON can hold it."""
+    if isinstance(value, str | int):
+        return value
     if isinstance(value, dict):
         return {name: plain(item) for name, item in value.items()}
     if isinstance(value, list):

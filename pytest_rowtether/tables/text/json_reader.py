@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import accumulate
 from typing import Any
 
 from pytest_rowtether import limits
@@ -29,7 +30,7 @@ def read_json(data: bytes, hints: Hints) -> Sheet:
     sheet.key_header = next((name for name in sheet.headers if field_key(name) == field_key(key)), "")
     if rows and not sheet.key_header:
         raise Unavailable(f'its rows have no "{key}" member, so the engine would import none of them')
-    lines = cache(lambda: [line for row, line in zip(objects, _object_lines(text), strict=False) if row])
+    lines = cache(lambda: [line for row, line in zip(objects, _object_lines(text, len(objects)), strict=False) if row])
 
     def find_lines(positions: Array) -> list[int]:
         return [lines()[position] for position in positions.to_pylist()]
@@ -55,8 +56,16 @@ def _key(row: dict[str, Any], key: str) -> str:
     return name if isinstance(name, str) else ""
 
 
-def _object_lines(text: str) -> Iterator[int]:
-    """The line on which each outermost object opens."""
+def _object_lines(text: str, count: int) -> Iterable[int]:
+    """The line on which each outermost object opens. In an indented file, these lines all start alike."""
+    first = text.find("{")
+    opening = text[max(text.rfind("\n", 0, first), 0) : first + 1]
+    if opening.startswith("\n") and text.count(opening) == count:
+        return list(accumulate((part.count("\n") + 1 for part in text.split(opening)), initial=1))[1:]
+    return _lines_by_nesting(text)
+
+
+def _lines_by_nesting(text: str) -> Iterator[int]:
     up_to_brace, line_end = re.compile(_UP_TO_BRACE), "\n" if "\n" in text else "\r"
     line, counted, position, depth = 1, 0, 0, 0
     while match := up_to_brace.match(text, position):
