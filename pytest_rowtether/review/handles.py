@@ -49,7 +49,7 @@ def _search(cells: Cells, path: str, depth: int) -> Iterator[Found]:
         for name, member in type.members.items():
             if _may_hold_handles(member):
                 yield from _search(compound.member(cells, name), f"{path}.{name}", depth + 1)
-    elif cells.may_hold("(" + UNKNOWN):
+    elif cells.may_hold("=" + UNKNOWN):
         yield from _search_untyped(cells, path, depth)
 
 

@@ -9,13 +9,14 @@ import pyarrow.compute as pc
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, remembered
 from pytest_rowtether.tables.cells.items import Items
+from pytest_rowtether.tables.cells.spans import Spans
 from pytest_rowtether.unreal.syntax import UNKNOWN
 from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind
 
 Step = str | Callable[[Array], list[str]]
 """What a value adds to its parent's label: the same for all, or one for each position asked for."""
 
-_TELLING = {character.encode()[0]: character for character in " \t\r\n(:/#" + UNKNOWN}
+_TELLING = {character.encode()[0]: character for character in " \t\r\n(=:/#" + UNKNOWN}
 
 
 class Cells:
@@ -73,8 +74,8 @@ class Cells:
     def trimmed(self) -> Array:
         if self.exact or not self.may_hold(" \t\r\n"):
             return self.raw
-        trimmed = pc.ascii_trim_whitespace(self.raw)
-        return self.raw if trimmed.equals(self.raw) else trimmed  # Keep one copy.
+        worth_asking = self.raw.nbytes > arrays.BLOCK_BYTES
+        return self.raw if worth_asking and not Spans.of(self.raw).are_padded() else pc.ascii_trim_whitespace(self.raw)
 
     @remembered
     def text(self) -> Array:

@@ -102,8 +102,7 @@ class Items:
         return pa.array([of_plan(plan) for plan in self._plans], result_type).take(self._codes)
 
     def _between(self, lefts: Array, rights: Array) -> Spans:
-        data = self._cells.buffers()[2]
-        return Spans(data if data else pa.py_buffer(b")"), pc.min_element_wise(pc.add(lefts, ONE), rights), rights)
+        return Spans(self._cells.buffers()[2], pc.min_element_wise(pc.add(lefts, ONE), rights), rights)
 
     def values(self, picks: Array | None = None) -> Array:
         """`picks` must ascend."""

@@ -67,6 +67,11 @@ class Spans(NamedTuple):
     starts: Array
     ends: Array
 
+    @classmethod
+    def of(cls, strings: Array) -> "Spans":
+        offsets = offsets_of(strings)
+        return cls(strings.buffers()[2], offsets[:-1], offsets[1:])
+
     def strings(self) -> Array:
         if not len(self.starts):
             return arrays.strings([])
@@ -75,14 +80,16 @@ class Spans(NamedTuple):
         pieces = pa.Array.from_buffers(pa.string(), 2 * len(self.starts) - 1, [None, offsets, self.data])
         return pieces.take(pa.arange(0, len(pieces), 2))
 
+    def are_padded(self) -> bool:
+        """Whether one may start or end with a space. It looks at two bytes of each, and copies none."""
+        return _has_space(*self._outer_bytes())
+
     def values(self) -> Array:
         """The text of each span, with no padding, quotes or escapes."""
         spans = self
         first, last = spans._outer_bytes()
-        if pc.less_equal(pc.min_element_wise(first, last), _LAST_SPACE).true_count:
-            trimmed = pc.ascii_trim_whitespace(spans.strings())
-            offsets = offsets_of(trimmed)
-            spans = Spans(pa.py_buffer(arrays.content(trimmed) + b")"), offsets[:-1], offsets[1:])
+        if _has_space(first, last):
+            spans = Spans.of(pc.ascii_trim_whitespace(spans.strings()))
             first, last = spans._outer_bytes()
         quoted = pc.and_(pc.equal(first, _QUOTE), pc.equal(last, _QUOTE))
         if not quoted.true_count:
@@ -95,5 +102,11 @@ class Spans(NamedTuple):
         return arrays.patch(values, escaped, lambda at: arrays.map_distinct(values.take(at), syntax.unescape))
 
     def _outer_bytes(self) -> tuple[Array, Array]:
-        data = bytes_array(self.data)
-        return data.take(self.starts), data.take(pc.max_element_wise(pc.subtract(self.ends, ONE), self.starts))
+        """Those of an empty span are a neighbour's."""
+        data = bytes_array(self.data or b")")
+        firsts = pc.min_element_wise(self.starts, pa.scalar(len(data) - 1, pa.int32()))
+        return data.take(firsts), data.take(pc.max_element_wise(pc.subtract(self.ends, ONE), firsts))
+
+
+def _has_space(firsts: Array, lasts: Array) -> bool:
+    return bool(pc.less_equal(pc.min_element_wise(firsts, lasts), _LAST_SPACE).true_count)
