@@ -53,18 +53,18 @@ def time_plugin(scratch: Path, options: argparse.Namespace) -> None:
     game, empty = make("many_tables", scratch / "wide", 100_000, options.seed), scratch / "empty"
     empty.mkdir()
     pytest = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
-    timings = side_by_side(
-        {
-            "pytest": Command(pytest, (1,), game),
-            "check": Command([ROWTETHER, "check"], (1,), game),
-            "empty pytest": Command(pytest, (5,), empty),
-        },
-        options.runs,
-    )
-    whole, *parts = (timing.seconds for timing in timings.values())
+    timed = {
+        "check": Command([ROWTETHER, "check"], (1,), game),
+        "empty pytest": Command(pytest, (5,), empty),
+        "pytest": Command(pytest, (1,), game),
+        "pytest --tb=no": Command([*pytest, "--tb=no"], (1,), game),
+    }
+    timings = side_by_side(timed, options.runs)
+    floor = timings["check"].seconds + timings["empty pytest"].seconds
     rules = len(json.loads(_output(ROWTETHER, "check", game, "--format", "json"))["rules"])
-    measured = "; ".join(f"{name} {timing}" for name, timing in timings.items())
-    print(f"plugin, {rules:,} rules: {(whole - sum(parts)) / rules * 1000:.2f} ms more a rule; {measured}")
+    for name, timing in timings.items():
+        extra = f"; {(timing.seconds - floor) / rules * 1000:.2f} ms more for each of {rules:,} rules"
+        print(f"{name}: {timing}{extra if name.startswith('pytest') else ''}")
 
 
 def time_tools(game: Path, runs: int) -> None:

@@ -29,7 +29,6 @@ def test_a_review_that_is_shared_among_processes_equals_one_that_is_not(tmp_path
 
 
 @linux_only
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_share_whose_process_dies_is_done_again():
     parent = os.getpid()
 

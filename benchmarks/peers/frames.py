@@ -38,8 +38,8 @@ def _columns(field: str, numeric: bool) -> dict[str, pl.Expr]:
 
 def _on_cycles(frame: pl.DataFrame, field: str) -> list[str]:
     following, found = dict(frame.select("Key", field).iter_rows()), []
-    while following:
-        path, node = {}, next(iter(following))
+    for node in list(following):
+        path = {}
         while node in following:
             path[node] = len(path)
             node = following.pop(node)

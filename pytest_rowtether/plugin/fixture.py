@@ -38,7 +38,7 @@ class RowTether:
 
     @property
     def review(self) -> Review:
-        return self._source.result[1].review
+        return self._source.result[1]
 
     def table(self, name: str) -> Rows:
         """A table's rows by name. `name` is its path or its short name. One that cannot be read fails the test."""

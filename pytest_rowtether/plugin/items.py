@@ -65,8 +65,8 @@ class ProfileFile(pytest.File):
     def reviewed(self) -> Reviewed:
         results = Reporting.of(self.config).reviewed
         if self.nodeid not in results:
-            comparison, run = self.source.result
-            results[self.nodeid] = Reviewed(run.review, comparison, self._item_ids, self.source.coverage_faults())
+            comparison, review = self.source.result
+            results[self.nodeid] = Reviewed(review, comparison, self._item_ids, self.source.coverage_faults())
         return results[self.nodeid]
 
 

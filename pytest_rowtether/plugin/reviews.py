@@ -12,7 +12,7 @@ from pytest_rowtether.comparison.results import Classification, Comparison
 from pytest_rowtether.extensions import implements_hooks, load_extensions
 from pytest_rowtether.plugin.options import Options
 from pytest_rowtether.review.results import Finding, Review, RuleResult, Status
-from pytest_rowtether.workspace import Run, Workspace
+from pytest_rowtether.workspace import Workspace
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -50,22 +50,24 @@ class ProfileReview:
         return known[path]
 
     @cached_property
-    def result(self) -> tuple[Comparison | None, Run]:
+    def result(self) -> tuple[Comparison | None, Review]:
         if self._baseline is None:
-            return None, self.workspace.review()
+            return None, self.workspace.check()
         from pytest_rowtether.comparison.compare import compare
 
-        return compare(self._baseline, self.workspace, accept_profile_change=self.options.accept_profile_change)
+        accepted = self.options.accept_profile_change
+        comparison, run = compare(self._baseline, self.workspace, accept_profile_change=accepted)
+        return comparison, run.review
 
     @cached_property
     def rules(self) -> dict[str, RuleResult]:
-        return {rule.id: rule for rule in self.result[1].review.rules}
+        return {rule.id: rule for rule in self.result[1].rules}
 
     @cached_property
     def findings(self) -> dict[str, list[Finding]]:
         """By rule, those that count: all of them or, with a baseline, the new ones."""
-        comparison, run = self.result
-        counted: Sequence[Finding] = run.review.findings
+        comparison, review = self.result
+        counted: Sequence[Finding] = review.findings
         if comparison:
             counted = [finding for finding in comparison.findings if finding.classification is Classification.NEW]
         by_rule = defaultdict(list)
@@ -74,8 +76,8 @@ class ProfileReview:
         return by_rule
 
     def coverage_faults(self) -> list[str]:
-        comparison, run = self.result
-        review, least = run.review, self.options.min_coverage
+        comparison, review = self.result
+        least = self.options.min_coverage
         percent, faults = review.coverage.percent, list(comparison.concerns) if comparison else []
         if least is not None and percent < least:
             faults.append(f"Coverage is {percent:g}%, below the minimum of {least:g}%.")

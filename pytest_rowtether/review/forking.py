@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
@@ -32,8 +33,12 @@ def in_processes(shares: Sequence[Share], work: Callable[[Share], Result]) -> li
         for share in shares[1:]:
             incoming, outgoing = context.Pipe(duplex=False)
             child = context.Process(target=send, args=(share, outgoing), daemon=True)
-            with outgoing, suppress(OSError):
-                child.start()
+            with (
+                outgoing,
+                suppress(OSError, AssertionError),
+                warnings.catch_warnings(action="ignore", category=DeprecationWarning),
+            ):
+                child.start()  # Python 3.12 warns of Arrow's idle threads, which Arrow itself restarts after a fork.
             children.append((child, incoming))
         results = [work(shares[0])]
         for share, (_, incoming) in zip(shares[1:], children, strict=True):
