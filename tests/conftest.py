@@ -1,10 +1,13 @@
 import json
 import os
+import pkgutil
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
+import pytest_rowtether
 from pytest_rowtether.cli.main import main
 from tests.support.projects import Game, copy_writable
 
@@ -31,6 +34,15 @@ def cli(capsysbinary):
         return Ran(code, captured.out.decode(), captured.err.decode())
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _everything_imported():
+    """pytester forgets the modules that a run of its own imports, and compiled ones cannot be imported twice."""
+    modules = [module.name for module in pkgutil.walk_packages(pytest_rowtether.__path__, "pytest_rowtether.")]
+    for name in ["yaml", "rapidfuzz", "multiprocessing.connection", *modules]:
+        if not name.endswith("__main__"):
+            import_module(name)
 
 
 @pytest.fixture

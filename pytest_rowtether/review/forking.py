@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
 
 Share = TypeVar("Share")
 Result = TypeVar("Result")
@@ -33,12 +34,8 @@ def in_processes(shares: Sequence[Share], work: Callable[[Share], Result]) -> li
         for share in shares[1:]:
             incoming, outgoing = context.Pipe(duplex=False)
             child = context.Process(target=send, args=(share, outgoing), daemon=True)
-            with (
-                outgoing,
-                suppress(OSError, AssertionError),
-                warnings.catch_warnings(action="ignore", category=DeprecationWarning),
-            ):
-                child.start()  # Python 3.12 warns of Arrow's idle threads, which Arrow itself restarts after a fork.
+            with outgoing:
+                _start(child)
             children.append((child, incoming))
         results = [work(shares[0])]
         for share, (_, incoming) in zip(shares[1:], children, strict=True):
@@ -52,3 +49,10 @@ def in_processes(shares: Sequence[Share], work: Callable[[Share], Result]) -> li
             incoming.close()
             if child.is_alive():
                 child.kill()
+
+
+def _start(child: "BaseProcess") -> None:
+    """One that cannot start, as under a process limit or within a daemon, is noticed when its pipe ends."""
+    # Python 3.12 warns of Arrow's idle threads, which Arrow itself restarts after a fork.
+    with suppress(OSError, AssertionError), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        child.start()
