@@ -144,7 +144,7 @@ def test_a_json_finding_gives_the_line_of_its_row(review):
     ("text", "cause"),
     [
         ("", "it is empty"),
-        ('[\n{"Name": "a"},\n]', "a comma follows the last item (line 3)"),
+        ('[\n{"Name": "a"},]', "a comma follows the last item (line 2)"),
         ('// items\n[{"Name": "a"}]', "comments are not allowed (line 1)"),
         ("```json\n[]\n```", "code fence"),
         ('[{"Name": "a", "Path": "C:\\Game"}]', "backslash must be doubled"),

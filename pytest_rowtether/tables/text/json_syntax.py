@@ -11,7 +11,7 @@ def syntax_problem(error: JSONDecodeError) -> str:
         return "comments are not allowed"
     if rest.startswith("```"):
         return "a Markdown code fence is in the way"
-    if before.endswith(",") and rest.startswith(("]", "}")):
+    if "trailing comma" in error.msg or (before.endswith(",") and rest.startswith(("]", "}"))):  # 3.13 says so
         return "a comma follows the last item"
     if error.msg.startswith("Invalid \\"):
         return "a backslash must be doubled"
