@@ -11,9 +11,9 @@ from pathlib import Path
 from action.settings import Settings
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.files.git import Git, GitError
+from pytest_rowtether.files.revision import SUBMODULE_MODE
 from pytest_rowtether.files.tree import join
 
-_SUBMODULE_MODE = "160000"
 _USER_IN_URL = re.compile(r"(?<=://)[^/\s]+@")
 
 
@@ -63,7 +63,7 @@ class Clone:
         for change, path in zip(fields[::2], fields[1::2], strict=False):
             old_mode, new_mode, old, new, _ = change.lstrip(":").split()
             for mode, commit in ((old_mode, old), (new_mode, new)):
-                if mode == _SUBMODULE_MODE and (self.git.root / path / ".git").exists():
+                if mode == SUBMODULE_MODE and (self.git.root / path / ".git").exists():
                     with suppress(GitError):
                         replace(self, git=Git(self.git.root / path, self.git.environment)).obtain(commit)
 

@@ -1,6 +1,5 @@
 """Whether a change leaves less checked than before. A gap that was already there is not held against it."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -15,9 +14,8 @@ from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Finding, State
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.unreal.paths import SUBSCRIPT
 from pytest_rowtether.workspace import Run
-
-_ELEMENT = re.compile(r"\[[^\]]*\]")
 
 
 class Gaps:
@@ -31,13 +29,13 @@ class Gaps:
         if finding.state is not State.NOT_EVALUABLE:
             return False
         not_its_own_fault = finding.kind == "destination" or suffix(finding.file or "") == ".uasset"
-        cause = self._matcher.key(finding)[:2], _ELEMENT.sub("", finding.message)
+        cause = self._matcher.key(finding)[:2], SUBSCRIPT.sub("", finding.message)
         return not (not_its_own_fault and cause in self._old_causes and self._is_on_added_row(finding))
 
     @cached_property
     def _old_causes(self) -> set[tuple[tuple[str, str], str]]:
         before = self._matcher.before.items()
-        return {(key[:2], _ELEMENT.sub("", old.message)) for key, old in before if old.state is State.NOT_EVALUABLE}
+        return {(key[:2], SUBSCRIPT.sub("", old.message)) for key, old in before if old.state is State.NOT_EVALUABLE}
 
     def _is_on_added_row(self, finding: Finding) -> bool:
         place = self._matcher.key(finding)[:2]

@@ -9,8 +9,8 @@ from pytest_rowtether.files.git import Git, GitError
 from pytest_rowtether.files.reader import Reader
 from pytest_rowtether.files.tree import Entry, Files, join
 
-_SUBMODULE_MODE = "160000"
-_ENTRIES = {"120000": Entry.LINK, "040000": Entry.FOLDER, _SUBMODULE_MODE: Entry.FOLDER}
+SUBMODULE_MODE = "160000"
+_ENTRIES = {"120000": Entry.LINK, "040000": Entry.FOLDER, SUBMODULE_MODE: Entry.FOLDER}
 _LINK_BYTES = 4096
 
 
@@ -34,7 +34,7 @@ class Revision(Files):
             path = base + path
             if kind == "blob":
                 self._blobs[path] = blobs, oid
-            elif mode == _SUBMODULE_MODE:
+            elif mode == SUBMODULE_MODE:
                 self._submodules[path] = oid
             folder, _, name = path.rpartition("/")
             self._folders.setdefault(folder, {})[name] = _ENTRIES.get(mode, Entry.FILE)

@@ -1,6 +1,5 @@
 """The references that a review saw, one by one."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -19,10 +18,8 @@ from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, TRUE, Array
 from pytest_rowtether.tables.fieldpath import select
 from pytest_rowtether.tables.table import Table
-from pytest_rowtether.unreal.paths import field_key, object_path, short_name
+from pytest_rowtether.unreal.paths import SUBSCRIPT, field_key, object_path, short_name
 from pytest_rowtether.workspace import Run
-
-_INDEX = re.compile(r"\[[^\]]*\]")
 
 
 @dataclass(slots=True)
@@ -86,7 +83,7 @@ def find_references(
 
 def is_within(path: str, field: str) -> bool:
     """Whether a path, or a finding's label, is the field or a part of it."""
-    path, field = field_key(path if "[" in field else _INDEX.sub("", path)), field_key(field)
+    path, field = field_key(path if "[" in field else SUBSCRIPT.sub("", path)), field_key(field)
     return path == field or path.startswith((f"{field}.", f"{field}["))
 
 

@@ -22,18 +22,18 @@ from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import ROW_NAME, Table
 from pytest_rowtether.unreal.paths import package_of, short_name
-from pytest_rowtether.unreal.values import NUMBERS, Kind
+from pytest_rowtether.unreal.values import NUMBERS, WORDS, Kind
 from pytest_rowtether.workspace import Workspace
 
 MOST_ENTRIES = 1000
 """Of tables, and of column rules, in a profile."""
 
 _TABLES_TRIED = 20
-_WORDS = {Kind.NAME, Kind.STRING, Kind.TEXT, Kind.UNTYPED}
-_EXAMPLES: list[tuple[str, str, set[Kind], dict[str, str]]] = [
-    ("is-row-name", r"(?i).*(id|key)", _WORDS, {"operator": "eq", "other_field": ROW_NAME}),
-    ("not-negative", r".*\S.*", {*NUMBERS, Kind.UNTYPED}, {"operator": "min", "value": "0"}),
-    ("filled-in", r".*\S.*", _WORDS, {"operator": "present"}),
+
+_EXAMPLES: list[tuple[str, str, frozenset[Kind], dict[str, str]]] = [
+    ("is-row-name", r"(?i).*(id|key)", WORDS, {"operator": "eq", "other_field": ROW_NAME}),
+    ("not-negative", r".*\S.*", NUMBERS | {Kind.UNTYPED}, {"operator": "min", "value": "0"}),
+    ("filled-in", r".*\S.*", WORDS, {"operator": "present"}),
 ]
 """The end of an example's id, the names and kinds of field that it suits, and its check."""
 

@@ -15,6 +15,7 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.investigation.listing import open_table
 from pytest_rowtether.investigation.paths import field_paths, is_map, sample_of
 from pytest_rowtether.profile.model import ColumnRule, Profile
+from pytest_rowtether.review.links import can_name_rows
 from pytest_rowtether.review.results import Data
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
@@ -25,7 +26,6 @@ from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.values import Kind
 
-_NAME_KINDS = {Kind.NAME, Kind.STRING, Kind.TEXT, Kind.ENUM, Kind.TAG, Kind.INT, Kind.UNTYPED}
 _WORDS_FOR_NONE = ("-", "0", "-1", "null", "n/a")
 _KEY_WORDS = {"id", "key", "row", "ref"}
 _FILLER_WORDS = {"dt", "cdt", "data", "table", "info", "list", "name", "type", "value", *_KEY_WORDS}
@@ -132,7 +132,7 @@ def _paths_to_try(table: Table) -> Iterator[str]:
 
 def _readings(scope: Scope, table: Table, path: str) -> Iterator[_Reading]:
     values = compound.each(scope.subject(table, path).cells)
-    if values.kind not in _NAME_KINDS or compound.member_names(values) not in ([], ["TagName"]):
+    if not can_name_rows(values):
         return
     yield (plain := _read(scope, table, path))
     shapes = [shape.groups("") for name in plain.names if len(name) < 2000 and (shape := _PACKED.fullmatch(name))]

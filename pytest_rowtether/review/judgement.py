@@ -17,7 +17,8 @@ from pytest_rowtether.unreal.values import Kind
 if TYPE_CHECKING:
     from pytest_rowtether.review.subject import Subject
 
-_VALUE_LENGTH = 500
+VALUE_LENGTH = 500
+"""How much of a value a finding keeps."""
 
 
 class Reason(NamedTuple):
@@ -63,11 +64,8 @@ class Judgement:
 
 def unreadable(cells: Cells, position: int, reads_as: str = "") -> Reason:
     unknown = unknown_value(cells.raw[position].as_py(), cells.type, reads_as)
-    written = f" {quoted(unknown.trace)}" if unknown.trace.strip() and not cells.exact else ""
-    return Reason(
-        f"cannot be read from{written}: {unknown.cause}." if written else f"cannot be read: {unknown.cause}.",
-        "unreadable",
-    )
+    written = f" from {quoted(unknown.trace)}" if unknown.trace.strip() and not cells.exact else ""
+    return Reason(f"cannot be read{written}: {unknown.cause}.", "unreadable")
 
 
 def quoted(value: str) -> str:
@@ -80,7 +78,7 @@ def shown_values(cells: Cells, positions: Array) -> list[str]:
     else:
         raws = cells.trimmed().take(positions).to_pylist()
         values = [read_unknown(raw).trace if raw.startswith(UNKNOWN) else raw for raw in raws]
-    return [shorten(value, _VALUE_LENGTH) for value in values]
+    return [shorten(value, VALUE_LENGTH) for value in values]
 
 
 @dataclass(frozen=True)

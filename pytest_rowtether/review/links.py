@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.profile.model import ColumnRule
 from pytest_rowtether.project.catalog import Removed
 from pytest_rowtether.review import expressions
 from pytest_rowtether.review.judgement import Judgement, Reason, quoted, unreadable
@@ -16,15 +17,15 @@ from pytest_rowtether.review.packing import names_nothing
 from pytest_rowtether.review.remedies import Remedies
 from pytest_rowtether.review.subject import Scope, Subject
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, remembered, text
+from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, remembered
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key, object_path, package_of, short_name
-from pytest_rowtether.unreal.values import Kind
+from pytest_rowtether.unreal.values import WORDS, Kind
 
-_NAME_KINDS = {Kind.NAME, Kind.STRING, Kind.TEXT, Kind.ENUM, Kind.TAG, Kind.INT, Kind.UNTYPED}
+_NAME_KINDS = {*WORDS, Kind.ENUM, Kind.TAG, Kind.INT}
 
 
 @dataclass
@@ -101,9 +102,8 @@ class Links:
             return Reason(f"is empty. It must name a {places or 'row'}.", "empty")
         about = arrays.fold_word(name)
         if not meant:
-            return Reason(
-                f"names the row {quoted(name)} but no table. Pick its table, or clear the row name.", "no-table", about
-            )
+            phrase = f"names the row {quoted(name)} but no table. Pick its table, or clear the row name."
+            return Reason(phrase, "no-table", about)
         target = object_path(meant[0].package)
         if meant[0].error:
             remedy = "Restore it, or point elsewhere."
@@ -123,15 +123,13 @@ class Links:
         if self.unsure[position].as_py():
             if self.tables:
                 return unreadable(self.tables, position)
-            return Reason(
-                "has no known destination: no column rule's conditions are met by this row.", "no-destination"
-            )
+            phrase = "has no known destination: no column rule's conditions are met by this row."
+            return Reason(phrase, "no-destination")
         for destination in self.meant_by(position):
             if destination.error:
                 phrase = f"points into {destination.package}, which is unavailable: {destination.error}."
-                return Reason(
-                    phrase, "destination", "", object_path(destination.package), spoils_rule=self.tables is None
-                )
+                target = object_path(destination.package)
+                return Reason(phrase, "destination", target=target, spoils_rule=self.tables is None)
         return Reason("matches no value of its destination that can be read, and some cannot be.", "destination")
 
 
@@ -160,6 +158,10 @@ def handle_links(scope: Scope, table: Table, path: str, cells: Cells) -> Links:
     return links
 
 
+def can_name_rows(values: Cells) -> bool:
+    return values.kind in _NAME_KINDS and compound.member_names(values) in ([], ["TagName"])
+
+
 def links_of(subject: Subject, *, as_collection: bool = False) -> Links:
     """`as_collection` reads untyped cells as lists even if most do not look like any."""
     forced = as_collection and not subject.is_collection
@@ -175,21 +177,25 @@ def _links(subject: Subject, values: Cells) -> Links:
     if not declared:
         if values.parent and field_key(subject.path).endswith(".rowname") and scalars.are_handles(values.parent):
             return handle_links(scope, table, subject.path, values.parent)
-        if values.kind is Kind.UNTYPED and not pc.not_equal(scalars.folded(values), text("")).true_count:
+        if values.kind is Kind.UNTYPED and not scalars.any_filled(values):
             return handle_links(scope, table, subject.path, values)  # Nothing shows that they are not handles.
-    if values.kind not in _NAME_KINDS or compound.member_names(values) not in ([], ["TagName"]):
+    if not can_name_rows(values):
         hint = " Name the member that holds it." if compound.member_names(values) else ""
         raise Misfit(f"{table.name}.{subject.path} is no reference: it holds no row name or row handle.{hint}")
     if not declared:
         raise Misfit(f"{table.name}.{subject.path} is no row handle, so it needs a column rule with a targetTablePath.")
+    return _declared_links(subject, values, declared)
+
+
+def _declared_links(subject: Subject, values: Cells, rules: list[ColumnRule]) -> Links:
+    scope, table = subject.scope, subject.table
     links = Links(scope, table, subject.path, values, values, subject.names_nothing(values))
     chosen = []
-    for rule in declared:
+    for rule in rules:
         traces = [expressions.evaluate(scope, table, condition) for condition in rule.conditions]
-        chosen.append(
-            values.spread(expressions.combine(traces, len(table))) if traces else pa.repeat(TRUE, len(values))
-        )
+        meant = values.spread(expressions.combine(traces, len(table))) if traces else pa.repeat(TRUE, len(values))
+        chosen.append(meant)
         for target in rule.targets:
-            links.add(target, chosen[-1], rule.target_field)
+            links.add(target, meant, rule.target_field)
     links.unsure = pc.invert(reduce(pc.or_kleene, chosen).fill_null(FALSE))
     return links

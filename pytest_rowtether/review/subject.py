@@ -16,10 +16,9 @@ from pytest_rowtether.tables.cells import compound
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.fieldpath import Misfit, select
 from pytest_rowtether.tables.table import ROW_NAME, Table
-from pytest_rowtether.unreal.paths import field_key
+from pytest_rowtether.unreal.paths import SUBSCRIPT, field_key
 from pytest_rowtether.unreal.values import COLLECTIONS, Kind
 
-_INDEX = re.compile(r"\[[^\]]*\]")
 _LAST_INDEX = re.compile(r"(.+)\[([0-9]{1,9})\]")
 
 
@@ -45,7 +44,7 @@ class Scope:
         declared = self.declared(package)
         if not declared:
             return []
-        spellings = (path, _INDEX.sub("", path), _INDEX.sub(".Value", path)) if "[" in path else (path,)
+        spellings = (path, SUBSCRIPT.sub("", path), SUBSCRIPT.sub(".Value", path)) if "[" in path else (path,)
         return next((declared[key] for key in map(field_key, spellings) if key in declared), [])
 
     @remembered
@@ -61,9 +60,11 @@ class Subject:
         first = self.column_rules[0] if self.column_rules else None
         self.empty_values = tuple(first.empty_values) if first else ()
         self._separator, self._pattern = (first.split, first.extract) if first else ("", "")
-        if self._separator and (indexed := _LAST_INDEX.fullmatch(path)) and first and first.property_path != path:
+        packed_above = self._separator and first and first.property_path != path
+        if packed_above and (indexed := _LAST_INDEX.fullmatch(path)):  # One part of a packed cell, as in `Inputs[1]`.
             whole = select(table, indexed[1])
-            self.cells, self._separator = packing.part_at(whole, self._split(whole), int(indexed[2])), ""
+            self.cells = packing.part_at(whole, self._split(whole), int(indexed[2]))
+            self._separator = ""
         else:
             self.cells = select(table, path)
 

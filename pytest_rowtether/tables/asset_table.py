@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -61,21 +62,25 @@ def composite_table(parents: Sequence[Table], package: str, file: str) -> Table:
         return pa.concat_arrays([cells_of(parent, field) for parent in parents]).take(winners)
 
     def locate(rows: Array) -> list[Place]:
-        positions, start = winners.take(rows), 0
-        found: dict[int, Place] = {}
-        for parent in parents:
-            own = pc.subtract(positions, arrays.integer(start))
-            inside = pc.and_(pc.greater_equal(own, arrays.integer(0)), pc.less(own, arrays.integer(len(parent))))
-            if inside.true_count:  # Else a parent that is reached in many ways would be asked once for each.
-                found.update(zip(arrays.where(inside).to_pylist(), parent.places(own.filter(inside)), strict=True))
-            start += len(parent)
-        return [found[index] for index in range(len(rows))]
+        return _places_among(parents, winners.take(rows))
 
     exact = all(parent.exact for parent in parents)
     gap = next((parent.gap for parent in parents if parent.gap), "")
-    return Table(
-        package, file, names.take(winners), fields, load, exact, locate, parents=parents, inherited=winners, gap=gap
-    )
+    names = names.take(winners)
+    return Table(package, file, names, fields, load, exact, locate, parents=parents, inherited=winners, gap=gap)
+
+
+def _places_among(parents: Sequence[Table], positions: Array) -> list[Place]:
+    """`positions` count through the rows of all the parents, end to end."""
+    found: dict[int, Place] = {}
+    start = 0
+    for parent in parents:
+        own = pc.subtract(positions, arrays.integer(start))
+        inside = pc.and_(pc.greater_equal(own, arrays.integer(0)), pc.less(own, arrays.integer(len(parent))))
+        if inside.true_count:  # Else a parent that is reached in many ways would be asked once for each.
+            found.update(zip(arrays.where(inside).to_pylist(), parent.places(own.filter(inside)), strict=True))
+        start += len(parent)
+    return [found[index] for index in range(len(positions))]
 
 
 def _fuller(one: FieldType, other: FieldType) -> FieldType:
@@ -84,11 +89,12 @@ def _fuller(one: FieldType, other: FieldType) -> FieldType:
         return one
     if one.kind is not other.kind:
         return other if one == UNTYPED else one
-    members = {
-        **other.members,
-        **{name: _fuller(type, other.members.get(name, type)) for name, type in one.members.items()},
-    }
-    element, key = (
-        _fuller(a, b) if a and b else a or b for a, b in ((one.element, other.element), (one.key, other.key))
-    )
-    return FieldType(one.kind, one.name or other.name, members, element, key, one.choices, one.default, one.stored_name)
+    members = dict(other.members)
+    for name, type in one.members.items():
+        members[name] = _fuller(type, other.members.get(name, type))
+    element, key = _fuller_part(one.element, other.element), _fuller_part(one.key, other.key)
+    return replace(one, name=one.name or other.name, members=members, element=element, key=key)
+
+
+def _fuller_part(one: FieldType | None, other: FieldType | None) -> FieldType | None:
+    return _fuller(one, other) if one and other else one or other

@@ -61,7 +61,8 @@ def _member(cells: Cells, name: str, above: str) -> Cells:
     if key == _SHORTHANDS.get(cells.kind) and (cells.kind is Kind.TAG or cells.type.name == "GameplayTagContainer"):
         return cells
     if key in ("key", "value") and _is_map(cells, key):
-        return compound.entries(cells)[key == "value"]
+        keys, values = compound.entries(cells)
+        return keys if key == "key" else values
     if not _has(cells, key) and compound.is_collection(cells):
         return _member(compound.elements(cells), name, above)
     if cells.kind not in (Kind.STRUCT, Kind.UNTYPED):
@@ -77,15 +78,16 @@ def _has(cells: Cells, key: str) -> bool:
 
 
 def _all_plain(cells: Cells) -> bool:
-    return not cells.may_hold("(") and bool(pc.not_equal(scalars.folded(cells), text("")).true_count)
+    return not cells.may_hold("(") and scalars.any_filled(cells)
 
 
 def _is_map(cells: Cells, key: str) -> bool:
     if cells.kind is not Kind.UNTYPED:
         return cells.kind is Kind.MAP
-    return not _has(cells, key) and not (
-        compound.is_collection(cells) and compound.member_names(compound.elements(cells))
-    )
+    if _has(cells, key):
+        return False
+    holds_structs = compound.is_collection(cells) and compound.member_names(compound.elements(cells))
+    return not holds_structs
 
 
 def _indexed(cells: Cells, index: str, above: str) -> Cells:
@@ -94,12 +96,17 @@ def _indexed(cells: Cells, index: str, above: str) -> Cells:
         return compound.element_at(cells, int(index))
     if cells.kind not in (Kind.MAP, Kind.UNTYPED):
         raise Misfit(f"{above} is of type {cells.type}, so it has no [{index}].")
+    return _value_under(cells, index)
+
+
+def _value_under(cells: Cells, key: str) -> Cells:
+    """Empty where a map lacks the key, unless a key that cannot be read may be it."""
     keys, values = compound.entries(cells)
-    owners = cells.items().owners
-    matches = pc.equal(scalars.folded(keys), text(arrays.fold_word(index.rpartition("::")[2].strip('"'))))
-    found = values.raw.filter(matches).take(arrays.invert_positions(owners.filter(matches), len(cells)))
-    unsure = all_by_owner(pc.invert(matches), owners, len(cells)).is_null()
+    items = cells.items()
+    wanted = arrays.fold_word(key.rpartition("::")[2].strip('"'))
+    matches = pc.equal(scalars.folded(keys), text(wanted))
+    found = values.raw.filter(matches).take(arrays.invert_positions(items.owners.filter(matches), len(cells)))
+    unsure = all_by_owner(pc.invert(matches), items.owners, len(cells)).is_null()
     raw = pc.if_else(unsure, text(_KEY_UNKNOWN), found.fill_null(text("")))
-    return cells.child(
-        arrays.patch(raw, cells.items().causes.is_valid(), cells.items().unknowns), values.type, f"[{index}]"
-    )
+    raw = arrays.patch(raw, items.causes.is_valid(), items.unknowns)
+    return cells.child(raw, values.type, f"[{key}]")

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 
 _BLUEPRINT_SUFFIX = re.compile(r"_\d+_[0-9A-Fa-f]{32}$")
+SUBSCRIPT = re.compile(r"\[[^\]]*\]")
+"""An index or a map's key in a field path."""
 
 
 @lru_cache(maxsize=8192)

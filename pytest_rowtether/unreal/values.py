@@ -46,6 +46,7 @@ class Kind(StrEnum):
 NUMBERS = frozenset({Kind.INT, Kind.FLOAT, Kind.DOUBLE})
 PATHS = frozenset({Kind.OBJECT, Kind.SOFT_OBJECT})
 COLLECTIONS = frozenset({Kind.ARRAY, Kind.MAP})
+WORDS = frozenset({Kind.NAME, Kind.STRING, Kind.TEXT, Kind.UNTYPED})
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +69,11 @@ class FieldType:
     @property
     def is_handle(self) -> bool:
         return self.kind is Kind.STRUCT and self.name == "DataTableRowHandle"
+
+    @property
+    def is_plain_struct(self) -> bool:
+        """Unlike a handle, which stands for its row's name, it has no single value."""
+        return self.kind is Kind.STRUCT and not self.is_handle
 
     def __str__(self) -> str:
         if self.kind is Kind.ARRAY:

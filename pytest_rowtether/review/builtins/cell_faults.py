@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.review.builtins.pairing import named_rows
-from pytest_rowtether.review.judgement import quoted
+from pytest_rowtether.review.judgement import VALUE_LENGTH, quoted
 from pytest_rowtether.spelling import listing, nearest, shorten
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array, remembered, text
@@ -24,13 +24,11 @@ from pytest_rowtether.tables.cells.decoding import decode
 from pytest_rowtether.tables.table import ROW_NAME, Remark, Table
 from pytest_rowtether.tables.text.agreement import miswritten_parts
 from pytest_rowtether.unreal.paths import field_key
-from pytest_rowtether.unreal.values import NUMBERS, Kind, Unknown
+from pytest_rowtether.unreal.values import NUMBERS, WORDS, Kind, Unknown
 
 MISSING_COMMA = re.compile(r"(?<=[^\s,(])\s++(?=\w++\s*+=)")
-_WORDS = (Kind.NAME, Kind.STRING, Kind.TEXT, Kind.UNTYPED)
 _LONG_NUMBER = r"E\+(?:1[1-9]|[2-9][0-9])"  # A spreadsheet abridges from twelve digits up.
 _FRACTION = r"[+-]?[0-9]*\.[0-9]+"
-_VALUE_LENGTH = 500
 
 
 @dataclass(frozen=True)
@@ -42,7 +40,7 @@ class MissingComma(Remark):
 def cell_faults(table: Table) -> list[Remark]:
     found = list(_spreadsheet_faults(table, ROW_NAME))
     for field, type in table.fields.items():
-        if type.kind in _WORDS:
+        if type.kind in WORDS:
             found += _spreadsheet_faults(table, field)
         else:
             parts = list(_parts(table.cells(field)))
@@ -120,9 +118,9 @@ def _unreadable_cells(table: Table, field: str, parts: list[Cells]) -> Iterator[
         # A whole cell with no trace is past a limit of ours, which is nothing to the engine.
         if unknown is None or (isinstance(value, Unknown) and not value.trace):
             continue
-        shown = shorten(unknown.trace or raw, _VALUE_LENGTH)
+        shown = shorten(unknown.trace or raw, VALUE_LENGTH)
         problem = f"{field} holds {quoted(shown)}, which the engine will not import as written"
-        if unknown is not value and MISSING_COMMA.search(shorten(unknown.trace, _VALUE_LENGTH)):
+        if unknown is not value and MISSING_COMMA.search(shorten(unknown.trace, VALUE_LENGTH)):
             message = f"{problem}: a comma is missing, and the member after it is lost."
             yield MissingComma("unreadable-cell", message, True, name, field, shown, line, position)
         else:
@@ -140,7 +138,7 @@ def _exponents(table: Table, field: str, part: Cells) -> Iterator[Remark]:
         cause = spreadsheet_damage(value) if re.search(_LONG_NUMBER, value) else ""
         message = f"{field} holds {quoted(value)}, and the engine may read only its first digits"
         message += f": {cause or 'write the whole number out'}."
-        yield Remark("spreadsheet", message, False, name, field, shorten(value, _VALUE_LENGTH), line)
+        yield Remark("spreadsheet", message, False, name, field, shorten(value, VALUE_LENGTH), line)
 
 
 def _misspelt_members(table: Table, field: str, part: Cells) -> Iterator[Remark]:

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from pytest_rowtether.project.sources import Hash
 from pytest_rowtether.review.builtins.imports import severity_of
 from pytest_rowtether.review.builtins.pairing import Cause, ChangedCell, Pairing, named_rows, pairing
-from pytest_rowtether.review.judgement import quoted, shown_values
+from pytest_rowtether.review.judgement import VALUE_LENGTH, quoted, shown_values
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Severity, State
 from pytest_rowtether.review.subject import Scope
@@ -30,7 +30,6 @@ _ADVICE = {
 }
 _CHANGED_ALONE = "This change edits {} but not the asset, which is what ships; reimport it and commit the asset."
 _RESOLVABLE = "Either that asset was added after the import, or the field was cleared in the editor."
-_VALUE_LENGTH = 500
 _SHARED_START = 40
 _CONTEXT = 30
 
@@ -52,7 +51,7 @@ class _Report:
             (self.pair.written.file, line),
             row,
             field,
-            value and shorten(value, _VALUE_LENGTH),
+            value and shorten(value, VALUE_LENGTH),
             about=value or "",
             severity=self.severity,
         )

@@ -1,10 +1,13 @@
-"""The built-in operators."""
+"""The built-in operators, in the order that users see them listed."""
 
-from pytest_rowtether.review.operators import collections, comparisons, cycles, references, values
+from pytest_rowtether.review.operators import assets, collections, cycles, equality, ordering, references, values
 
 OPERATORS = [
-    *comparisons.OPERATORS,
+    *equality.OPERATORS,
+    *ordering.OPERATORS,
+    equality.ONE_OF,
     *values.OPERATORS,
+    *assets.OPERATORS,
     *references.OPERATORS,
     *cycles.OPERATORS,
     *collections.OPERATORS,

@@ -1,8 +1,6 @@
 """Operators on a collection as a whole."""
 
-from collections.abc import Callable
 from decimal import Context, Decimal
-from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,7 +8,7 @@ import pyarrow.compute as pc
 from pytest_rowtether.profile.consistency import Takes
 from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.review.judgement import Judgement, Operator, Reason, quoted, unreadable
-from pytest_rowtether.review.operators.comparisons import numeric
+from pytest_rowtether.review.operators.operands import Compare, numeric
 from pytest_rowtether.review.subject import Subject
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.tables import arrays
@@ -23,15 +21,15 @@ from pytest_rowtether.unreal.values import Kind
 _EXACT, _SINGLE = Context(prec=40, traps=[]), Context(prec=7, traps=[])
 
 
-def _count(name: str, summary: str, compare: Callable[[Any, Any], Array], fault: str) -> Operator:
+def _count(name: str, summary: str, compare: Compare, fault: str) -> Operator:
     def judge(subject: Subject, expression: Expression) -> Judgement:
         cells, sizes = subject.sizes(name)
         limit = int(float(str(expression.value)))
-        return Judgement(
-            cells,
-            compare(sizes, integer(limit)),
-            lambda at, _: f"has {count_of(sizes[at].as_py(), 'element')}, {fault} {limit}.",
-        )
+
+        def why(position: int, _: str) -> str:
+            return f"has {count_of(sizes[position].as_py(), 'element')}, {fault} {limit}."
+
+        return Judgement(cells, compare(sizes, integer(limit)), why)
 
     return Operator(name, summary, judge, Takes.COUNT)
 
@@ -42,10 +40,11 @@ def _distinct(subject: Subject, expression: Expression) -> Judgement:
     owners = elements.picks if nested and elements.picks is not None else elements.rows()
     encoded = identities(elements).dictionary_encode()
     keys = pc.add(pc.multiply(owners, integer(len(encoded.dictionary))), encoded.indices)
-    first = _is_first(keys)
-    return Judgement(
-        elements, first, lambda _, value: Reason(f"repeats {quoted(value)}.", about=arrays.fold_word(value))
-    )
+
+    def why(_: int, value: str) -> Reason:
+        return Reason(f"repeats {quoted(value)}.", about=arrays.fold_word(value))
+
+    return Judgement(elements, _is_first(keys), why)
 
 
 def _is_first(keys: Array) -> Array:
@@ -56,7 +55,7 @@ def _is_first(keys: Array) -> Array:
     return pc.if_else(keys.is_valid(), pc.invert(arrays.marked(again, len(keys))), arrays.MAYBE)
 
 
-def _sum(name: str, summary: str, compare: Callable[[Any, Any], Array], fault: str) -> Operator:
+def _sum(name: str, summary: str, compare: Compare, fault: str) -> Operator:
     def judge(subject: Subject, expression: Expression) -> Judgement:
         elements = subject.elements(name)
         terms = numeric(subject, name) if subject.is_collection else elements
@@ -68,9 +67,10 @@ def _sum(name: str, summary: str, compare: Callable[[Any, Any], Array], fault: s
         def why(row: int, _: str) -> str:
             return f"sums to {sums[row]} over {subject.path}, {fault} {expression.value}."
 
-        return Judgement(
-            subject.whole(), holds, why, lambda row: unreadable(terms, unread[row], "number") if row in unread else None
-        )
+        def doubt(row: int) -> Reason | None:
+            return unreadable(terms, unread[row], "number") if row in unread else None
+
+        return Judgement(subject.whole(), holds, why, doubt)
 
     return Operator(name, summary, judge, Takes.NUMBER)
 
@@ -80,10 +80,10 @@ def _sums(terms: Cells) -> tuple[list[Decimal | None], dict[int, int]]:
     numbers = scalars.numbers(terms)
     written = numbers.cast(pa.float32()).cast(pa.string()) if terms.kind is Kind.FLOAT else terms.text()
     readable = arrays.only_where(written, pc.is_finite(numbers)).to_pylist()
-    sums, unread = [Decimal(0)] * terms.row_count, dict[int, int]()
-    for position, (row, term) in enumerate(
-        zip(terms.rows_at(pa.arange(0, len(terms))).to_pylist(), readable, strict=True)
-    ):
+    rows = terms.rows_at(pa.arange(0, len(terms))).to_pylist()
+    sums = [Decimal(0)] * terms.row_count
+    unread: dict[int, int] = {}
+    for position, (row, term) in enumerate(zip(rows, readable, strict=True)):
         if term is None:
             unread.setdefault(row, position)
         else:

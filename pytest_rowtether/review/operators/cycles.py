@@ -8,9 +8,10 @@ from pytest_rowtether.review import graph
 from pytest_rowtether.review.handles import all_links
 from pytest_rowtether.review.judgement import Judgement, Operator, Reason, quoted
 from pytest_rowtether.review.links import Links, links_of
-from pytest_rowtether.review.subject import Subject
+from pytest_rowtether.review.subject import Scope, Subject
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array
+from pytest_rowtether.tables.table import Table
 
 
 class _Web:
@@ -33,16 +34,22 @@ class _Web:
         for destination in links.destinations:
             if destination.table is None:
                 continue
-            added.append(arrays.where(destination.rows.is_valid()))
-            self._sources.append(rows.take(added[-1]))
-            self._targets.append(self.nodes.of(destination.table).take(destination.rows.take(added[-1])))
+            resolved = arrays.where(destination.rows.is_valid())
+            added.append(resolved)
+            self._sources.append(rows.take(resolved))
+            self._targets.append(self.nodes.of(destination.table).take(destination.rows.take(resolved)))
             for table in dict.fromkeys([destination.table, *destination.table.leaves()]):
-                if table not in self._seen and not (table.parents and self._seen & set(table.leaves())):
-                    self._seen.add(table)
-                    onward, complete = all_links(links.scope, table)
-                    self._pending += onward
-                    self._blind += [] if complete else [self.nodes.of(table)]
+                self._visit(links.scope, table)
         return added
+
+    def _visit(self, scope: Scope, table: Table) -> None:
+        if table in self._seen or (table.parents and self._seen & set(table.leaves())):
+            return
+        self._seen.add(table)
+        onward, complete = all_links(scope, table)
+        self._pending += onward
+        if not complete:
+            self._blind.append(self.nodes.of(table))
 
 
 def _no_cycle(subject: Subject, expression: Expression) -> Judgement:
@@ -59,9 +66,10 @@ def _no_cycle(subject: Subject, expression: Expression) -> Judgement:
             return links.doubt(position)
         return Reason("leads to a row whose own reference cannot be followed.", "chain")
 
-    return Judgement(
-        links.cells_with_names(), holds, lambda _, name: f"names {quoted(name)}, which leads back to this row.", doubt
-    )
+    def why(_: int, name: str) -> str:
+        return f"names {quoted(name)}, which leads back to this row."
+
+    return Judgement(links.cells_with_names(), holds, why, doubt)
 
 
 OPERATORS = [Operator("noCycle", "does not lead back to its own row", _no_cycle)]

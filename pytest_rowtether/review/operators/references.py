@@ -1,5 +1,7 @@
 """Operators on references."""
 
+from collections.abc import Iterator
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -9,11 +11,11 @@ from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.review.graph import Nodes
 from pytest_rowtether.review.handles import all_links
 from pytest_rowtether.review.judgement import Judgement, Operator, Reason, quoted
-from pytest_rowtether.review.links import links_of
+from pytest_rowtether.review.links import Links, links_of
 from pytest_rowtether.review.subject import Subject
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE
-from pytest_rowtether.tables.table import ROW_NAME
+from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array
+from pytest_rowtether.tables.table import ROW_NAME, Table
 from pytest_rowtether.unreal.paths import short_name
 
 
@@ -33,16 +35,15 @@ def _all_exist(subject: Subject, expression: Expression) -> Judgement:
 def _allowed(subject: Subject, expression: Expression) -> Judgement:
     links, wanted = links_of(subject), subject.scope.project.resolve(str(expression.value))
     holds = pc.or_kleene(links.empty, pc.if_else(links.unsure, MAYBE, FALSE))
-    choice = any(len(rule.targets) > 1 for rule in subject.column_rules) and links.tables is None
+    has_choice = any(len(rule.targets) > 1 for rule in subject.column_rules) and links.tables is None
     for destination in links.destinations:
         if destination.package.lower() == wanted.lower():
-            holds = pc.or_kleene(holds, destination.found if choice else destination.meant)
+            holds = pc.or_kleene(holds, destination.found if has_choice else destination.meant)
 
     def why(position: int, name: str) -> Reason:
         actual = " or ".join(short_name(other.package) for other in links.meant_by(position) if other.package != wanted)
-        return Reason(
-            f"points into {actual or 'no table'}, and only {short_name(wanted)} is allowed.", about=name.lower()
-        )
+        phrase = f"points into {actual or 'no table'}, and only {short_name(wanted)} is allowed."
+        return Reason(phrase, about=name.lower())
 
     return Judgement(links.cells_with_names(), holds, why, links.doubt)
 
@@ -55,10 +56,11 @@ def _no_self(subject: Subject, expression: Expression) -> Judgement:
         for destination in links.destinations
         if destination.table is not None
     ]
-    holds = pc.invert(links.any_of(same))
-    return Judgement(
-        links.cells_with_names(), holds, lambda _, name: f"names {quoted(name)}, which is its own row.", links.doubt
-    )
+
+    def why(_: int, name: str) -> str:
+        return f"names {quoted(name)}, which is its own row."
+
+    return Judgement(links.cells_with_names(), pc.invert(links.any_of(same)), why, links.doubt)
 
 
 def _referenced(subject: Subject, expression: Expression) -> Judgement:
@@ -74,20 +76,33 @@ def _referenced(subject: Subject, expression: Expression) -> Judgement:
             continue
         found, complete = all_links(scope, consumer)
         for links in found:
-            hits = [destination for destination in links.destinations if destination.table is not None]
-            sources = links.cells.spread(nodes.of(consumer))
-            for targets in (nodes.of(hit.table).take(hit.rows) for hit in hits if hit.table is not None):
-                used.append(targets.filter(pc.not_equal(targets, sources)))
-            could_lead_here = links.tables is not None or any(
-                hit.table is not None and set(hit.table.leaves()) & set(table.leaves()) for hit in hits
-            )
-            complete &= not (could_lead_here and links.keys.null_count)
-        unseen += [] if complete else [consumer.name]
-    holds = pc.if_else(arrays.marked(pa.concat_arrays(used), nodes.count).take(own), TRUE, MAYBE if unseen else FALSE)
+            used += _other_rows_named(links, nodes, consumer)
+        if not complete or any(_may_hide_use_of(table, links) for links in found):
+            unseen.append(consumer.name)
+    is_used = arrays.marked(pa.concat_arrays(used), nodes.count).take(own)
+    holds = pc.if_else(is_used, TRUE, MAYBE if unseen else FALSE)
     doubt = Reason(f"may be pointed at from {', '.join(unseen[:3])}, whose references cannot all be read.", "consumers")
-    return Judgement(
-        subject.cells, holds, lambda _, name: f"is {quoted(name)}, and no selected table points at it.", lambda _: doubt
-    )
+
+    def why(_: int, name: str) -> str:
+        return f"is {quoted(name)}, and no selected table points at it."
+
+    return Judgement(subject.cells, holds, why, lambda _: doubt)
+
+
+def _other_rows_named(links: Links, nodes: Nodes, consumer: Table) -> Iterator[Array]:
+    sources = links.cells.spread(nodes.of(consumer))
+    for destination in links.destinations:
+        if destination.table is not None:
+            targets = nodes.of(destination.table).take(destination.rows)
+            yield targets.filter(pc.not_equal(targets, sources))
+
+
+def _may_hide_use_of(table: Table, links: Links) -> bool:
+    """Whether a reference that cannot be read could name one of the table's rows. A handle could name any."""
+    if not links.keys.null_count:
+        return False
+    reached = (destination.table for destination in links.destinations if destination.table is not None)
+    return links.tables is not None or any(set(other.leaves()) & set(table.leaves()) for other in reached)
 
 
 OPERATORS = [

@@ -4,7 +4,7 @@ import re
 
 from pytest_rowtether.tables.cells.scalars import NUMBER
 from pytest_rowtether.unreal import syntax
-from pytest_rowtether.unreal.values import FieldType, Kind, Unknown
+from pytest_rowtether.unreal.values import NUMBERS, FieldType, Kind, Unknown
 
 SPREADSHEET_ERROR = r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|CALC!|ERROR!|##+)"
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
@@ -49,7 +49,7 @@ def _cause(cell: str, type: FieldType, wanted: str) -> str:
         return "it is empty or absent, and no default is known"
     if type.choices:
         return f"it is none of the choices of {type.name}: {', '.join(type.choices.values())}"
-    if type.kind in (Kind.INT, Kind.FLOAT, Kind.DOUBLE) or wanted == "number":
+    if type.kind in NUMBERS or wanted == "number":
         if re.fullmatch(NUMBER, cell):
             return "it is not a whole number" if type.kind is Kind.INT else "it is too large"
         odd = (cause for pattern, cause in _ODD_NUMBERS if len(cell) < 100 and re.fullmatch(pattern, cell))

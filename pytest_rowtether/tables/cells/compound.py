@@ -98,7 +98,9 @@ def elements(cells: Cells) -> Cells:
 
 def element_at(cells: Cells, index: int) -> Cells:
     cells = unwrapped(cells)
-    picks = arrays.where(pc.equal(cells.items().positions(pa.arange(0, len(cells.items().owners))), integer(index)))
+    items = cells.items()
+    positions = items.positions(pa.arange(0, len(items.owners)))
+    picks = arrays.where(pc.equal(positions, integer(index)))
     return cells.child(_pick(cells, picks, ""), cells.type.element or UNTYPED, f"[{index}]")
 
 

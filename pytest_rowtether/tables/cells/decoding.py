@@ -1,5 +1,6 @@
 """Cells as Python values, for dumps, diffs and tests."""
 
+import math
 import re
 from itertools import islice
 from typing import Any, cast
@@ -107,7 +108,7 @@ def plain(value: Value) -> Any:
         return {show(key): plain(item) for key, item in value.entries}
     if isinstance(value, Unknown):
         return {"$unknown": value.cause, "stored": value.trace}
-    return repr(value) if isinstance(value, float) and value - value != 0 else value
+    return repr(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def show(value: Any) -> str:

@@ -61,12 +61,11 @@ def identities(cells: Cells) -> Array:
     if scalars.are_handles(cells) or not _is_compound(cells):
         return scalars.folded(cells)
     seen: dict[Hashable, str] = {"": ""}
-    return arrays.strings(
-        None
-        if first_unknown(value)
-        else seen.setdefault(canonical(value, cells.type, ignore_case=True), f"#{len(seen)}")
-        for value in decode(cells)
-    )
+
+    def identity(value: Value) -> str:
+        return seen.setdefault(canonical(value, cells.type, ignore_case=True), f"#{len(seen)}")
+
+    return arrays.strings(None if first_unknown(value) else identity(value) for value in decode(cells))
 
 
 def _is_compound(cells: Cells) -> bool:

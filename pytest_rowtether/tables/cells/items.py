@@ -37,6 +37,10 @@ _EMPTY, _PLAIN, _TRAILING = map(integer, range(3))
 _FIXED_PLANS = [_Plan([]), _Plan(_PLACEHOLDER, syntax.NOT_COMPOUND), _Plan(_PLACEHOLDER, syntax.TRAILING_TEXT)]
 
 
+def _is_named(item: Item) -> bool:
+    return item.before_name < item.before_value
+
+
 def _plan(shape: bytes) -> _Plan:
     try:
         return _Plan(syntax.parse_shape(shape))
@@ -70,12 +74,13 @@ class Items:
         last_mark = pa.scalar(len(places) - 1, pa.int32())
         first_marks = pc.min_element_wise(offsets_of(shapes), last_mark).take(self.owners)
 
-        def offsets(mark: int) -> Array:
-            return places.take(pc.add(first_marks, pa.array([item[mark] for item in planned], pa.int32()).take(ids)))
+        def offsets(marks: list[int]) -> Array:
+            return places.take(pc.add(first_marks, pa.array(marks, pa.int32()).take(ids)))
 
-        self._before_value, self._after = offsets(1), offsets(2)
-        any_named = any(item.before_name < item.before_value for item in planned)
-        self._before_name = offsets(0) if any_named else self._before_value
+        self._before_value = self._before_name = offsets([item.before_value for item in planned])
+        self._after = offsets([item.after for item in planned])
+        if any(map(_is_named, planned)):
+            self._before_name = offsets([item.before_name for item in planned])
         self.named: Array = pc.less(self._before_name, self._before_value)
 
     @property
@@ -85,12 +90,12 @@ class Items:
     @remembered
     def has_named(self) -> Array:
         """Whether each cell has an item with a name, as a struct does."""
-        return self._by_cell(lambda plan: any(item[0] < item[1] for item in plan.items), pa.bool_())
+        return self._by_cell(lambda plan: any(map(_is_named, plan.items)), pa.bool_())
 
     @remembered
     def has_unnamed(self) -> Array:
         """Whether each cell is well formed and has an item with no name, as a list does."""
-        return self._by_cell(lambda plan: not plan.cause and any(item[0] == item[1] for item in plan.items), pa.bool_())
+        return self._by_cell(lambda plan: not plan.cause and not all(map(_is_named, plan.items)), pa.bool_())
 
     def runs_on(self) -> Array | None:
         """Whether a comma is missing between two of a cell's members; None if that is so in no cell."""
@@ -143,10 +148,12 @@ def _plan_cells(cells: Array, shapes: Array) -> tuple[Array, list[_Plan]]:
     if pc.and_not(opened, closed).true_count:
         parsed = pa.array([plan.cause is None for plan in plans], pa.bool_()).take(codes)
         codes = pc.if_else(pc.and_not(parsed, closed), _TRAILING, codes)
+
+    def bare(at: Array) -> Array:
+        return pc.if_else(pc.is_in(cells.take(at), _NULL_WORDS), _EMPTY, _PLAIN)
+
     if opened.false_count:
-        codes = arrays.patch(
-            codes, pc.invert(opened), lambda at: pc.if_else(pc.is_in(cells.take(at), _NULL_WORDS), _EMPTY, _PLAIN)
-        )
+        codes = arrays.patch(codes, pc.invert(opened), bare)
     return codes, plans
 
 
@@ -159,8 +166,7 @@ def _without_final_blanks(cells: Array, codes: Array, plans: list[_Plan]) -> tup
     alternatives = integers([new_codes.get(code) for code in range(len(plans))]).take(codes)
 
     def choose(at: Array) -> Array:
-        return pc.if_else(
-            pc.match_substring_regex(cells.take(at), r"[(,]\s*\)$"), alternatives.take(at), codes.take(at)
-        )
+        ends_blank = pc.match_substring_regex(cells.take(at), r"[(,]\s*\)$")
+        return pc.if_else(ends_blank, alternatives.take(at), codes.take(at))
 
     return arrays.patch(codes, alternatives.is_valid(), choose), [*plans, *shorter.values()]

@@ -16,6 +16,7 @@ from pytest_rowtether.unreal.values import COLLECTIONS, NUMBERS, PATHS, UNTYPED,
 
 NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+ENUM_PREFIX = r"^[A-Za-z_]\w*::"
 EMPTY_NAMES = strings(["", "none"])
 
 _NO_NUMBER = pa.scalar(None, pa.float64())
@@ -23,7 +24,6 @@ _TRUTH_WORDS, _TRUTH_VALUES = strings(list(TRUTHS)), pa.array(TRUTHS.values(), p
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
 _TEXT_MACRO = rf"(?s)^(?:NSLOCTEXT|LOCTEXT|INVTEXT)\s*\(\s*(?:{_QUOTED}\s*,\s*)*(?P<source>{_QUOTED})\s*\)$"
 _ASIDE = r'^\s*\(\w[^",=()]* [^",=()]+$'
-_ENUM_PREFIX = r"^[A-Za-z_]\w*::"
 _OBJECT_REFERENCE = r"""^(?:[\w/.]+'"?/[^']*'|/Game/[^\s.]+)$"""
 _TABLE_TEXT = re.compile(rf"LOCTABLE\s*\(\s*({_QUOTED})\s*,\s*({_QUOTED})\s*\)")
 
@@ -64,11 +64,9 @@ def words(cells: Cells) -> Array:
         return arrays.patch(rows, pc.invert(holds_handle(cells)), lambda at: words(cells.subset(at)))
     found = cells.text()
     if kind in (Kind.TEXT, Kind.UNTYPED) and cells.may_hold("("):
-        found = _rewrite(found, pc.and_not(pc.ends_with(found, ")"), pc.starts_with(found, "(")), _text_source)
+        found = _rewrite(found, _like_macros(found), _text_source)
     if kind in (Kind.ENUM, Kind.UNTYPED) and cells.may_hold(":"):
-        found = _rewrite(
-            found, pc.match_substring(found, "::"), lambda some: pc.replace_substring_regex(some, _ENUM_PREFIX, "")
-        )
+        found = _rewrite(found, pc.match_substring(found, "::"), _without_enum_prefix)
     if cells.type.choices and not cells.exact:
         shown = {name.lower(): label for name, label in cells.type.choices.items()}
         shown |= {label.lower(): label for label in cells.type.choices.values()}
@@ -92,16 +90,24 @@ def _rewrite(found: Array, mask: Array, rewrite: Callable[[Array], Array]) -> Ar
     return arrays.patch(found, mask, lambda at: rewrite(found.take(at)))
 
 
+def _without_enum_prefix(cells: Array) -> Array:
+    return pc.replace_substring_regex(cells, ENUM_PREFIX, "")
+
+
+def _like_macros(cells: Array) -> Array:
+    return pc.and_not(pc.ends_with(cells, ")"), pc.starts_with(cells, "("))
+
+
 def _text_source(cells: Array) -> Array:
     sources = pc.struct_field(pc.extract_regex(cells, _TEXT_MACRO), [0])
     inner = pc.binary_slice(sources.view(pa.binary()), 1, -1).view(pa.string())
     inner = _rewrite(inner, pc.match_substring(inner, "\\"), lambda some: arrays.map_distinct(some, syntax.unescape))
     found = pc.coalesce(inner, cells)
-    return _rewrite(
-        found,
-        pc.starts_with(found, "LOCTABLE"),
-        lambda some: arrays.map_distinct(some, lambda cell: _TABLE_TEXT.sub(r"LOCTABLE(\1, \2)", cell)),
-    )
+    return _rewrite(found, pc.starts_with(found, "LOCTABLE"), lambda some: arrays.map_distinct(some, _evenly_spaced))
+
+
+def _evenly_spaced(table_text: str) -> str:
+    return _TABLE_TEXT.sub(r"LOCTABLE(\1, \2)", table_text)
 
 
 def _wrapped_words(cells: Cells, found: Array) -> Array:
@@ -140,6 +146,11 @@ def are_handles(cells: Cells) -> bool:
     return _opens(cells) and bool(cells.items().named.true_count and holds_handle(cells).true_count)
 
 
+def any_filled(cells: Cells) -> bool:
+    """Whether some value is known to be neither blank nor `None`."""
+    return bool(pc.not_equal(folded(cells), text("")).true_count)
+
+
 @remembered
 def folded(cells: Cells) -> Array:
     """Words as they are compared: in one case, with `None` the same as nothing."""
@@ -158,7 +169,7 @@ def is_empty(cells: Cells) -> Array:
     if kind in NUMBERS or kind is Kind.BOOL:
         readable = (truths if kind is Kind.BOOL else numbers)(cells).is_valid()
         return pc.or_kleene(pc.equal(cells.text(), text("")), pc.if_else(readable, FALSE, MAYBE))
-    if kind is Kind.STRUCT and not cells.type.is_handle:
+    if cells.type.is_plain_struct:
         return _members_are_empty(cells)
     if kind is Kind.UNTYPED and _opens(cells):
         return _untyped_is_empty(compound.unwrapped(cells))
@@ -173,7 +184,7 @@ def is_empty(cells: Cells) -> Array:
 def _has_no_word(cells: Cells) -> Array:
     empty = pc.equal(folded(cells), text(""))
     if cells.kind is Kind.UNTYPED and cells.may_hold("("):  # A text macro may well say "None".
-        macro = pc.and_not(pc.ends_with(cells.text(), ")"), pc.starts_with(cells.text(), "("))
+        macro = _like_macros(cells.text())
         empty = pc.and_not(empty, pc.and_(macro, pc.not_equal(words(cells), text(""))))
     return empty
 
@@ -189,6 +200,5 @@ def _members_are_empty(cells: Cells) -> Array:
 
 
 def _untyped_is_empty(cells: Cells) -> Array:
-    items = cells.items()
-    structs = pc.and_not(items.has_named(), holds_handle(cells))
+    structs = pc.and_not(cells.items().has_named(), holds_handle(cells))
     return arrays.patch(_has_no_word(cells), structs, lambda at: _members_are_empty(cells.subset(at)))
