@@ -37,25 +37,14 @@ class Validation(Data):
 def validate(workspace: Workspace) -> Validation:
     profile = workspace.profile
     scope, selection = open_scope(workspace.project(), profile, workspace.extensions.operators)
-    entries = profile.table_paths or []
-    wanted: dict[str, Location] = dict.fromkeys(scope.selected, ("tablePaths",))
-    wanted |= {
-        scope.project.resolve(path): ("tablePaths", i)
-        for i, path in enumerate(entries)
-        if scope.project.resolve(path) in wanted
-    }
-    for index, rule in enumerate(profile.rules):
-        for target in rule.targets:
-            wanted.setdefault(scope.project.resolve(target), ("rules", index, "targetTablePath"))
     errors: list[Problem] = [(("tablePaths",), f"{glob} matches no table.") for glob in selection.unmatched]
     unverified: list[Problem] = []
-    for package, at in wanted.items():
+    for package, at in _tables_named(scope).items():
         try:
             scope.project.table(package)
         except Unavailable as error:
-            (unverified if scope.project.file_of(package) else errors).append(
-                (at, f"{package_of(package)} is unavailable: {error}.")
-            )
+            problems = unverified if scope.project.file_of(package) else errors
+            problems.append((at, f"{package_of(package)} is unavailable: {error}."))
     for index, column_rule in enumerate(profile.rules):
         errors += _misfits(scope, column_rule, ("rules", index))
     for index, game_rule in enumerate(profile.game_rules):
@@ -70,6 +59,18 @@ def validate(workspace: Workspace) -> Validation:
         unverified=located(workspace.document, unverified),
         notes=notes,
     )
+
+
+def _tables_named(scope: Scope) -> dict[str, Location]:
+    """The selected tables and the rules' destinations, each with the place in the profile that asks for it."""
+    named: dict[str, Location] = dict.fromkeys(scope.selected, ("tablePaths",))
+    for index, path in enumerate(scope.profile.table_paths or []):
+        if (package := scope.project.resolve(path)) in named:
+            named[package] = ("tablePaths", index)
+    for index, rule in enumerate(scope.profile.rules):
+        for target in rule.targets:
+            named.setdefault(scope.project.resolve(target), ("rules", index, "targetTablePath"))
+    return named
 
 
 def _misfits(scope: Scope, rule: ColumnRule | GameRule, at: Location) -> Iterator[Problem]:

@@ -15,30 +15,30 @@ from pytest_rowtether.review.results import Review
 Rows = dict[str, dict[str, Any]]
 
 
+def _profile_above(test: Path, root: Path) -> Path:
+    """The nearest profile or, failing that, the folder of the project, of the repository or of pytest's root."""
+    for folder in test.parents:
+        if profiles := [file for file in folder.iterdir() if is_profile_name(file.name)]:
+            return profiles[0] if len(profiles) == 1 else folder
+        if folder == root or (folder / ".git").exists() or any(folder.glob("*.uproject")):
+            return folder
+    return root
+
+
 class RowTether:
     def __init__(self, source: ProfileReview) -> None:
         self._source = source
 
     @classmethod
     def nearest(cls, config: pytest.Config, test: Path) -> "RowTether":
-        """With no profile above the test, the project is the one in pytest's root folder."""
-        for folder in test.parents:
-            if profiles := [file for file in folder.iterdir() if is_profile_name(file.name)]:
-                path = profiles[0] if len(profiles) == 1 else folder
-                break
-            if folder == config.rootpath or (folder / ".git").exists() or any(folder.glob("*.uproject")):
-                path = folder
-                break
-        else:
-            path = config.rootpath
         try:
-            return cls(ProfileReview.of(config, path))
+            return cls(ProfileReview.of(config, _profile_above(test, config.rootpath)))
         except RowTetherError as error:
             raise pytest.fail.Exception(log_line(str(error)), pytrace=False) from None
 
     @property
     def review(self) -> Review:
-        return self._source.result[1]
+        return self._source.result.review
 
     def table(self, name: str) -> Rows:
         """A table's rows by name. `name` is its path or its short name. One that cannot be read fails the test."""

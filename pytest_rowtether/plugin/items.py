@@ -34,6 +34,10 @@ def _entries(profile: Profile) -> list[_Entry]:
     ]
     entries += [_Entry(rule.id, rule.id, ("gameRules", index)) for index, rule in enumerate(profile.game_rules)]
     entries += [_Entry(rule_id, rule_id, ("builtins", rule_id)) for rule_id in (*BUILT_IN_IDS, COVERAGE_ID)]
+    return _with_unique_names(entries)
+
+
+def _with_unique_names(entries: list[_Entry]) -> list[_Entry]:
     shared = Counter(entry.name for entry in entries)
     taken: Counter[str] = Counter()
     for index, entry in enumerate(entries):
@@ -53,12 +57,10 @@ class ProfileFile(pytest.File):
         self.add_marker("rowtether")
         document = self.source.workspace.document
         assert document is not None
-        items = [
-            (CoverageItem if rule_id == COVERAGE_ID else RuleItem).from_parent(
-                self, name=name, rule_id=rule_id, line=document.line(at)
-            )
-            for name, rule_id, at in _entries(self.source.workspace.profile)
-        ]
+        items = []
+        for name, rule_id, at in _entries(self.source.workspace.profile):
+            item_class = CoverageItem if rule_id == COVERAGE_ID else RuleItem
+            items.append(item_class.from_parent(self, name=name, rule_id=rule_id, line=document.line(at)))
         self._item_ids = [item.nodeid for item in items]
         yield from items
 
@@ -66,7 +68,8 @@ class ProfileFile(pytest.File):
         results = Reporting.of(self.config).reviewed
         if self.nodeid not in results:
             comparison, review = self.source.result
-            results[self.nodeid] = Reviewed(review, comparison, self._item_ids, self.source.coverage_faults())
+            *rules, coverage = self._item_ids
+            results[self.nodeid] = Reviewed(review, comparison, rules, coverage, self.source.coverage_faults())
         return results[self.nodeid]
 
 
@@ -100,7 +103,8 @@ def _headline(findings: Sequence[Finding], noun: str) -> str:
     first = findings[0]
     where = " ".join(filter(None, (first.table_path and short_name(first.table_path), first.row)))
     more = f" (the first of {count_of(len(findings), noun)})" if findings[1:] else ""
-    return log_line(f"{where and where + ': '}{shorten(first.message, 300)}{more}")
+    message = shorten(first.message, 300) + more
+    return log_line(f"{where}: {message}" if where else message)
 
 
 class RuleItem(_ProfileItem):
@@ -111,7 +115,9 @@ class RuleItem(_ProfileItem):
         self.user_properties.append((OUTCOME_PROPERTY, rule.state.value))
         cautions = [finding for finding in findings if finding.is_warning]
         failures = [finding for finding in findings if finding.is_error]
-        if failures := failures + (cautions if source.options.fail_on_warning else []):
+        if source.options.fail_on_warning:
+            failures += cautions
+        if failures:
             raise _Failure(_headline(failures, "failure"), findings)
         if cautions:
             self.warn_about("\n".join([_headline(cautions, "warning"), *finding_lines(cautions)]))

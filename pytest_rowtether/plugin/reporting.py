@@ -74,30 +74,36 @@ class Reporting:
 
     def _finish(self, profile: str, reviewed: "Reviewed") -> bool:
         """Returns whether the run must fail although no item did."""
-        from pytest_rowtether.files.output import write_report
         from pytest_rowtether.render.text import summary_lines
         from pytest_rowtether.render.wording import verdict
 
-        unrun = [item for item in reviewed.item_ids[:-1] if item not in self._ran]
+        unrun = [item for item in reviewed.rule_items if item not in self._ran]
         report = _as_partial(reviewed, len(unrun)) if unrun else reviewed.comparison or reviewed.review
         self._lines += [log_line(f"{profile}:"), *summary_lines(reviewed.review)]
         if unrun:
-            self._lines.append(
-                f"Only {len(reviewed.item_ids) - 1 - len(unrun)} of {len(reviewed.item_ids) - 1} rules ran as tests."
-            )
+            total = len(reviewed.rule_items)
+            self._lines.append(f"Only {total - len(unrun)} of {total} rules ran as tests.")
         self._lines.append(log_line(verdict(report)))
-        faults = [] if reviewed.item_ids[-1] in self._ran else reviewed.coverage_faults
+        faults = [] if reviewed.coverage_item in self._ran else reviewed.coverage_faults
         self._lines += [log_line(f"coverage was left out, and fails the run all the same: {fault}") for fault in faults]
+        written = self._write_reports(profile, report)
+        return bool(faults) or not written
+
+    def _write_reports(self, profile: str, report: "Report") -> bool:
+        """Returns whether all were written."""
+        from pytest_rowtether.files.output import write_report
+
+        written = True
         for path in self._options.reports:
             path = _path_for(path, profile) if len(self.reviewed) > 1 else path
             try:
                 write_report(path, render_report(report, format_of(path)), report.files_reviewed)
             except UsageError as error:
-                faults = [*faults, str(error)]
+                written = False
                 self._lines.append(log_line(str(error)))
             else:
                 self._lines.append(log_line(f"Report: {path}"))
-        return bool(faults)
+        return written
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._lines:

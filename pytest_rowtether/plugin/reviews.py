@@ -1,10 +1,11 @@
 """One review of each profile for each process, made when the first of its items runs."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import pytest
 
@@ -14,9 +15,6 @@ from pytest_rowtether.plugin.options import Options
 from pytest_rowtether.review.results import Finding, Review, RuleResult, Status
 from pytest_rowtether.workspace import Workspace
 
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
 
 @dataclass
 class Reviewed:
@@ -24,9 +22,14 @@ class Reviewed:
 
     review: Review
     comparison: Comparison | None
-    item_ids: list[str]
-    """The last is that of `coverage`."""
+    rule_items: list[str]
+    coverage_item: str
     coverage_faults: list[str]
+
+
+class _Result(NamedTuple):
+    comparison: Comparison | None
+    review: Review
 
 
 class ProfileReview:
@@ -50,18 +53,18 @@ class ProfileReview:
         return known[path]
 
     @cached_property
-    def result(self) -> tuple[Comparison | None, Review]:
+    def result(self) -> _Result:
         if self._baseline is None:
-            return None, self.workspace.check()
+            return _Result(None, self.workspace.check())
         from pytest_rowtether.comparison.compare import compare
 
         accepted = self.options.accept_profile_change
         comparison, run = compare(self._baseline, self.workspace, accept_profile_change=accepted)
-        return comparison, run.review
+        return _Result(comparison, run.review)
 
     @cached_property
     def rules(self) -> dict[str, RuleResult]:
-        return {rule.id: rule for rule in self.result[1].rules}
+        return {rule.id: rule for rule in self.result.review.rules}
 
     @cached_property
     def findings(self) -> dict[str, list[Finding]]:

@@ -19,27 +19,17 @@ def conclude(outcome: Outcome, applies: Array, limit: int | None, advice: str = 
     table = outcome.table
     assert table is not None
     outcome.fields_read = _fields_read(table, [*outcome.conditions, *outcome.checks])
-    holds, undecided = combine(outcome.checks, len(table)), applies.is_null() if applies.null_count else None
+    holds = combine(outcome.checks, len(table))
+    undecided = applies.is_null() if applies.null_count else None
     if limit is not None and limit < len(table):
-        reviewed = f"Only the first {limit:,} of {len(table):,} rows were reviewed."
-        outcome.add(
-            State.NOT_EVALUABLE, "max-records", f"{reviewed} Raise maxRecords, or leave it out.", (table.file, None)
-        )
+        message = f"Only the first {limit:,} of {len(table):,} rows were reviewed. Raise maxRecords, or leave it out."
+        outcome.add(State.NOT_EVALUABLE, "max-records", message, (table.file, None))
         within = pc.less(pa.arange(0, len(table)), arrays.integer(limit))
         applies, undecided = pc.if_else(within, applies, MAYBE), pc.and_(applies.is_null(), within)
     failed = outcome.settle(applies, holds)
     for check in outcome.checks if outcome.counts.fail else []:
         rows = failed if len(outcome.checks) == 1 else pc.and_not(failed, check.truths)
-        if check.judgement:
-            _report(outcome, table, check, rows, State.FAIL, advice)
-            owners = check.judgement.cells.rows()
-            if check.judgement.one_suffices and owners is not None:  # With no elements, none can suffice.
-                bare = pc.and_not(rows, arrays.marked(owners, len(table)))
-                _report_rows(
-                    outcome, table, check, bare, f"The row has no elements to meet {check.expression}.", advice
-                )
-        else:
-            _report_rows(outcome, table, check, rows, f"The row does not meet {check.expression}.", advice)
+        _report_failed(outcome, table, check, rows, advice)
     if undecided is not None:
         _report_unknown(outcome, table, outcome.conditions, undecided)
     if holds.null_count:
@@ -49,6 +39,17 @@ def conclude(outcome: Outcome, applies: Array, limit: int | None, advice: str = 
 def _fields_read(table: Table, traces: Sequence[Trace]) -> set[str]:
     paths = (path for trace in traces for leaf in trace.leaves() for path in leaf.expression.paths)
     return {field for path in paths if (field := root_field(table, path))}
+
+
+def _report_failed(outcome: Outcome, table: Table, check: Trace, rows: Array, advice: str) -> None:
+    if not check.judgement:
+        _report_rows(outcome, table, check, rows, f"The row does not meet {check.expression}.", advice)
+        return
+    _report(outcome, table, check, rows, State.FAIL, advice)
+    owners = check.judgement.cells.rows()
+    if check.judgement.one_suffices and owners is not None:  # With no elements, none can suffice.
+        bare = pc.and_not(rows, arrays.marked(owners, len(table)))
+        _report_rows(outcome, table, check, bare, f"The row has no elements to meet {check.expression}.", advice)
 
 
 def _report_unknown(outcome: Outcome, table: Table, traces: Sequence[Trace], rows: Array) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether import limits
@@ -21,6 +22,7 @@ from pytest_rowtether.unreal.values import FieldType, Kind
 _HANDLE_MEMBER = r'(?i)[(,]\s*"?(rowname|datatable)"?\s*='
 
 Found = tuple[str, Cells]
+"""A field path, and the handles at it."""
 
 
 def _may_hold_handles(type: FieldType) -> bool:
@@ -56,7 +58,7 @@ def _search(cells: Cells, path: str, depth: int) -> Iterator[Found]:
 def _search_untyped(cells: Cells, path: str, depth: int) -> Iterator[Found]:
     """What looks like a handle and cannot be read is given as one, so that it is reported."""
     opened = pc.starts_with(cells.trimmed(), "(")
-    suspect = cells.text().is_null() if cells.exact else pc.and_(opened, arrays.FALSE)
+    suspect = cells.text().is_null() if cells.exact else pa.repeat(arrays.FALSE, len(cells))
     if opened.true_count:
         suspect = pc.or_(suspect, pc.and_(opened, pc.match_substring_regex(cells.raw, _HANDLE_MEMBER)))
     if not suspect.true_count:
@@ -94,10 +96,10 @@ def _search_items(cells: Cells, path: str, depth: int) -> Iterator[Found]:
 @remembered
 def _declared_paths(scope: Scope, table: Table) -> tuple[set[str], list[str]]:
     """In text, a map's values are found under their keys or as plain elements, so `.Value` stands for either."""
-    keys = {
-        key.removesuffix(".rowname") for key, rules in scope.declared(table.package).items() if not rules[0].conditions
-    }
-    return keys, [re.escape(key).replace(r"\.value", r"(\.[^.]+)?") for key in keys if ".value" in key]
+    declared = scope.declared(table.package)
+    keys = {key.removesuffix(".rowname") for key, rules in declared.items() if not rules[0].conditions}
+    patterns = [re.escape(key).replace(r"\.value", r"(\.[^.]+)?") for key in keys if ".value" in key]
+    return keys, patterns
 
 
 def _is_declared(scope: Scope, table: Table, path: str) -> bool:

@@ -7,7 +7,7 @@ from fnmatch import translate
 
 from pytest_rowtether.profile.model import Waiver
 from pytest_rowtether.review.results import Finding, State
-from pytest_rowtether.unreal.paths import object_path, package_of, short_name
+from pytest_rowtether.unreal.paths import SUBSCRIPT, object_path, package_of, short_name
 
 
 def _glob(pattern: str) -> re.Pattern[str]:
@@ -17,30 +17,41 @@ def _glob(pattern: str) -> re.Pattern[str]:
 
 def apply_waivers(waivers: Sequence[Waiver], findings: Sequence[Finding], today: date) -> list[str]:
     """Returns a note for each waiver that is no longer of use."""
-    notes, failures = [], [finding for finding in findings if finding.state is State.FAIL] if waivers else []
+    notes = []
+    failures = [finding for finding in findings if finding.state is State.FAIL] if waivers else []
     for waiver in waivers:
-        described = ", ".join(
-            f"{key} {value}" for key in ("rule", "table", "row", "field") if (value := getattr(waiver, key)) != "*"
-        )
         if waiver.expires and waiver.expires < today:
-            notes.append(
-                f"The waiver for {described or 'everything'} expired on {waiver.expires}. Fix the data, or renew it."
-            )
+            notes.append(f"The waiver for {_reach(waiver)} expired on {waiver.expires}. Fix the data, or renew it.")
             continue
-        rule, table, row, field = map(_glob, (waiver.rule, waiver.table, waiver.row, waiver.field.replace(" ", "")))
-        covered = [
-            finding
-            for finding in failures
-            if any(map(rule.match, _rule_spellings(finding.rule_id)))
-            and row.match(finding.row or (finding.rule_id == "asset-handles" and finding.value) or "")
-            and any(map(table.match, _table_spellings(finding.table_path or "")))
-            and any(map(field.match, _field_spellings((finding.field or "").replace(" ", ""))))
-        ]
+        covered = _covered(waiver, failures)
         for finding in covered:
             finding.waiver = finding.waiver or waiver.reason
         if not covered:
-            notes.append(f"The waiver for {described or 'everything'} matches no failure. Remove it.")
+            notes.append(f"The waiver for {_reach(waiver)} matches no failure. Remove it.")
     return notes
+
+
+def _reach(waiver: Waiver) -> str:
+    globs = {"rule": waiver.rule, "table": waiver.table, "row": waiver.row, "field": waiver.field}
+    return ", ".join(f"{key} {glob}" for key, glob in globs.items() if glob != "*") or "everything"
+
+
+def _covered(waiver: Waiver, failures: Sequence[Finding]) -> list[Finding]:
+    rule, table, row, field = map(_glob, (waiver.rule, waiver.table, waiver.row, waiver.field.replace(" ", "")))
+    return [
+        finding
+        for finding in failures
+        if any(map(rule.match, _rule_spellings(finding.rule_id)))
+        and row.match(_row_of(finding))
+        and any(map(table.match, _table_spellings(finding.table_path or "")))
+        and any(map(field.match, _field_spellings((finding.field or "").replace(" ", ""))))
+    ]
+
+
+def _row_of(finding: Finding) -> str:
+    """A handle in a Blueprint stands in no row, so it goes by the row that it names."""
+    named = finding.value if finding.rule_id == "asset-handles" else None
+    return finding.row or named or ""
 
 
 def _rule_spellings(rule_id: str) -> tuple[str, ...]:
@@ -56,4 +67,4 @@ def _table_spellings(path: str) -> tuple[str, ...]:
 
 
 def _field_spellings(field: str) -> tuple[str, ...]:
-    return field, re.sub(r"\[[^\]]*\]", "", field), re.split(r"[.\[]", field)[0]
+    return field, SUBSCRIPT.sub("", field), re.split(r"[.\[]", field)[0]
