@@ -39,11 +39,16 @@ def validate(workspace: Workspace) -> Validation:
     scope, selection = open_scope(workspace.project(), profile, workspace.extensions.operators)
     errors: list[Problem] = [(("tablePaths",), f"{glob} matches no table.") for glob in selection.unmatched]
     unverified: list[Problem] = []
+    asides: list[Problem] = []
+    paths = [rule.table_path for rule in profile.game_rules]
+    paths += [path for rule in profile.rules for path in (rule.table_path, *rule.targets)]
+    in_rules = set(map(scope.project.resolve, paths))
     for package, at in _tables_named(scope).items():
         try:
             scope.project.table(package)
         except Unavailable as error:
-            problems = unverified if scope.project.file_of(package) else errors
+            is_there = scope.project.file_of(package)
+            problems = errors if not is_there else unverified if package in in_rules else asides
             problems.append((at, f"{package_of(package)} is unavailable: {error}."))
     for index, column_rule in enumerate(profile.rules):
         errors += _misfits(scope, column_rule, ("rules", index))
@@ -57,7 +62,7 @@ def validate(workspace: Workspace) -> Validation:
         rules=len(profile.column_rules()) + len(profile.game_rules),
         errors=located(workspace.document, errors),
         unverified=located(workspace.document, unverified),
-        notes=notes,
+        notes=[*located(workspace.document, asides), *notes],
     )
 
 

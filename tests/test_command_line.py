@@ -40,6 +40,13 @@ def test_a_share_whose_process_dies_is_done_again():
     assert in_processes([0, 1, 2], work) == [(0, True), (1, False), (2, True)]
 
 
+@linux_only
+def test_a_process_does_not_outlive_its_parent():
+    script = "import os; from pytest_rowtether.review.forking import in_processes as run\n"
+    script += "run([0, 1], lambda share: bytes(10**7) if share else os._exit(7))"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, check=False).returncode == 7
+
+
 def test_check_imports_only_what_it_needs(example):
     command = [sys.executable, "-X", "importtime", "-m", "pytest_rowtether", "check", example.root]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr

@@ -44,8 +44,6 @@ class Starter(Data):
     sources: dict[str, str]
     suggestions: list[Suggestion]
     examples: list[GameRule]
-    unreadable: list[str]
-    """The packages of tables that `validate` could not try rules on."""
     left_out: list[str]
     """Sentences on the files that are, or may be, tables and are not selected."""
 
@@ -63,17 +61,19 @@ def plan_profile(workspace: Workspace) -> Starter:
                 raise Unavailable("no table path can spell its name; rename it")
             tables.append(scope.project.table(package))
         except Unavailable as error:
-            left_out.append(f"{scope.project.file_of(package) or package}: {error}.")
-            unreadable += [package] if _can_be_named(package) and not sources.pop(package, None) else []
+            if _can_be_named(package) and package in selection.packages:
+                unreadable.append(package)  # It is known to be a table, so leaving it out would hide its damage.
+            else:
+                sources.pop(package, None)
+                left_out.append(f"{scope.project.file_of(package) or package}: {error}.")
     if len(tables) > MOST_ENTRIES:  # They will not be listed, and so text needs another way to be selected.
         sources |= {table.package: _relative(project, table.file) for table in tables if not table.exact}
     suggestions = likely_references(scope, tables, tables)[:MOST_ENTRIES]
     return Starter(
-        [table.package for table in tables],
+        sorted([*(table.package for table in tables), *unreadable], key=str.lower),
         sources,
         suggestions,
         list(_examples(scope, tables, {each.field for each in suggestions})),
-        unreadable,
         left_out,
     )
 

@@ -41,7 +41,7 @@ def write_profile(starter: Starter) -> str:
 def _lines(starter: Starter) -> Iterator[str]:
     yield _HEAD
     listed = 0 < len(starter.tables) <= MOST_ENTRIES
-    entries = starter.tables if listed else [f"!{package}" for package in starter.unreadable[:MOST_ENTRIES]]
+    entries = starter.tables if listed else []
     yield from (_TABLES if listed else _ALL_TABLES, "tablePaths:", *(f"  - {_yaml(entry)}" for entry in entries))
     if starter.left_out:
         yield f"\n# Left out, and so NOT reviewed: {count_of(len(starter.left_out), 'file')} that may hold a table."

@@ -79,7 +79,8 @@ def content_files(
     """Each file of the project's own content, and its package."""
     for mount, content in mounts.own_folders():
         for file in mounts.files.walk(content, refused=refused):
-            yield file, f"/{mount}{file[len(content) : file.rfind('.')]}"
+            if "/._" not in file:  # macOS keeps a file's attributes in one of these on foreign disks.
+                yield file, f"/{mount}{file[len(content) : file.rfind('.')]}"
 
 
 def survey(mounts: Mounts, download: bool, progress: Callable[[int, int], None]) -> Survey:

@@ -1,6 +1,7 @@
 """Shares work among forked processes. Small tables keep Python busy rather than Arrow, so threads gain nothing."""
 
 import os
+import signal
 import sys
 import threading
 import warnings
@@ -25,18 +26,21 @@ def in_processes(shares: Sequence[Share], work: Callable[[Share], Result]) -> li
     """The first share is done here. So is any whose process fails, so that its error is raised as usual."""
     from multiprocessing import get_context
 
+    context = get_context("fork")
+    children: list[tuple[BaseProcess, Connection]] = []
+
     def send(share: Share, pipe: "Connection") -> None:
+        for _, incoming in children:
+            incoming.close()  # Or, if the parent died, sending would block for ever.
         with suppress(BaseException):
             pipe.send(work(share))
 
-    context, children = get_context("fork"), []
     try:
         for share in shares[1:]:
             incoming, outgoing = context.Pipe(duplex=False)
-            child = context.Process(target=send, args=(share, outgoing), daemon=True)
             with outgoing:
-                _start(child)
-            children.append((child, incoming))
+                children.append((context.Process(target=send, args=(share, outgoing), daemon=True), incoming))
+                _start(children[-1][0])
         results = [work(shares[0])]
         for share, (_, incoming) in zip(shares[1:], children, strict=True):
             try:
@@ -53,6 +57,11 @@ def in_processes(shares: Sequence[Share], work: Callable[[Share], Result]) -> li
 
 def _start(child: "BaseProcess") -> None:
     """One that cannot start, as under a process limit or within a daemon, is noticed when its pipe ends."""
-    # Python 3.12 warns of Arrow's idle threads, which Arrow itself restarts after a fork.
-    with suppress(OSError, AssertionError), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        child.start()
+    assert sys.platform != "win32"
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})  # Ctrl-C would be lost in the middle of a fork.
+    try:
+        # Python 3.12 warns of Arrow's idle threads, which Arrow itself restarts after a fork.
+        with suppress(OSError, AssertionError), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            child.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)

@@ -92,6 +92,13 @@ def test_what_cannot_be_read_is_named_and_left_out(cli, armoury, pointer):
     assert "valid: 4 tables" in cli("validate").out
 
 
+def test_a_damaged_table_stays_selected(cli, game):
+    game.write("Content/T.uasset", w.table("/Game/T", w.Struct("Row", {"Next": w.HANDLE}), {"a": {}}))
+    game.write("Content/Cut.uasset", w.table("/Game/Cut", w.Struct("Row", {"Value": w.INT}), {"a": {}})[:-30])
+    assert [cli(command, game.root).code for command in ("init", "validate", "check", "gate")] == [0, 0, 3, 3]
+    assert "/Game/Cut is unavailable" in cli("validate", game.root).out
+
+
 def test_a_project_of_pointers_gets_a_profile_that_is_never_clean(cli, game, pointer):
     game.write("Content/DT_Far.uasset", pointer)
     assert [cli(command, game.root).code for command in ("init", "validate", "check")] == [0, 0, 3]

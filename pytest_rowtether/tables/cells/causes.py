@@ -13,8 +13,12 @@ SPREADSHEET_DATE = (
 )
 SPREADSHEET_EXPONENT = r"\d(?:[.,]\d+)?E\+\d\d+"
 
+_INVISIBLE = "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]"
 _ODD_NUMBERS = [
-    (r"[+-]?[\d. ']*\d,[\d,.]+", "its comma could be a decimal mark or a separator of thousands; write it as 1000.5"),
+    (
+        r"[+-]?[\d. ']*\d,[\d,.]+",
+        "its comma could mark decimals or thousands; write it plainly, with a point",
+    ),
     (r".*%", "it is a percentage; write the plain number that the game expects"),
     (r"(?i)[+-]?(nan|inf|infinity)", "it is not a finite number"),
 ]
@@ -24,6 +28,8 @@ def spreadsheet_damage(value: str, original: str = "") -> str:
     """How a spreadsheet may have made this value of a name, or nothing."""
     if original != value and value.isdigit() and original.isdigit() and original.lstrip("0") == value.lstrip("0"):
         return "a spreadsheet seems to have dropped leading zeros; format the column as text"
+    if hidden := re.search(f"^{_INVISIBLE}|{_INVISIBLE}$", value):
+        return f"it is padded with the invisible character U+{ord(hidden[0]):04X}; retype it"
     if re.fullmatch(SPREADSHEET_ERROR, value):
         return "a spreadsheet left an error in place of the value; repair the formula"
     if re.fullmatch(SPREADSHEET_DATE, value):
@@ -37,7 +43,7 @@ def unknown_value(raw: str, type: FieldType, wanted: str = "") -> Unknown:
     """Why cell text is no value of its type or, where it has none, of the kind `wanted`: "number" or "bool"."""
     if raw.startswith(syntax.UNKNOWN):
         return syntax.read_unknown(raw)
-    return Unknown(_cause(raw.strip(), type, wanted), raw)
+    return Unknown(_cause(raw.strip(" \t\r\n"), type, wanted), raw)
 
 
 def _cause(cell: str, type: FieldType, wanted: str) -> str:

@@ -17,6 +17,7 @@ from pytest_rowtether.tables.text.sheet import Hints, Sheet, is_blank
 from pytest_rowtether.unreal.paths import field_key
 
 _HEADER_SAMPLE = 4096
+_SHEET_WIDTH = 16_384
 _PADDED_QUOTE = "A space stands before an opening quote, so the engine may not see the cell as quoted. Remove it."
 _EMPTY_COLUMN = "The first column is empty. The engine takes row names from it, and would drop every row. Delete it."
 
@@ -27,7 +28,11 @@ def read_csv(data: bytes, hints: Hints) -> Sheet:
     if len(unpadded := _unpadded(data, layout)) < len(data):
         data, layout = unpadded, find_layout(unpadded, hints)
         remarks.append(Remark("padding", _PADDED_QUOTE, line=layout.header_line))
-    limits.check_column_count(len(layout.headers) - 1)
+    # A spreadsheet may save its whole width, most of it blank.
+    named = (
+        len(layout.headers) - layout.headers.count("") if len(layout.headers) <= _SHEET_WIDTH else len(layout.headers)
+    )
+    limits.check_column_count(named - 1)
     remarks += layout.remarks
 
     grid, ragged = read_grid(data, layout)

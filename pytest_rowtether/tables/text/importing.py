@@ -114,7 +114,7 @@ class ImportedSheet:
         cells, kind = self._column(self.columns[field]), self.fields.get(field, UNTYPED).kind
         if self.sheet.decimal_commas and (kind in NUMBERS or kind is Kind.UNTYPED):
             cells = with_decimal_points(cells)
-        if self.sheet.blank_is_absent and kind not in _TAKEN_LITERALLY:
+        if kind in NUMBERS or kind is Kind.BOOL or (self.sheet.blank_is_absent and kind not in _TAKEN_LITERALLY):
             cells = pc.if_else(is_blank(cells), arrays.NO_TEXT, cells)
         return cells
 

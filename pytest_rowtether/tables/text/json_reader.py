@@ -24,13 +24,15 @@ def read_json(data: bytes, hints: Hints) -> Sheet:
     data, remarks = to_utf8(data)
     text = data.decode()
     objects = _objects(text)
-    rows = [row for row in objects if row]
+    rows = [row for row in objects if _is_filled(row)]
     key = hints.key_field or "Name"
     sheet = Sheet.from_rows([_key(row, key) for row in rows], rows)
     sheet.key_header = next((name for name in sheet.headers if field_key(name) == field_key(key)), "")
     if rows and not sheet.key_header:
         raise Unavailable(f'its rows have no "{key}" member, so the engine would import none of them')
-    lines = cache(lambda: [line for row, line in zip(objects, _object_lines(text, len(objects)), strict=False) if row])
+    lines = cache(
+        lambda: [line for row, line in zip(objects, _object_lines(text, len(objects)), strict=False) if _is_filled(row)]
+    )
 
     def find_lines(positions: Array) -> list[int]:
         return [lines()[position] for position in positions.to_pylist()]
@@ -49,6 +51,10 @@ def _objects(text: str) -> list[dict[str, Any]]:
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
         raise Unavailable("it is not an array of objects, one for each row, as the engine requires")
     return rows
+
+
+def _is_filled(row: dict[str, Any]) -> bool:
+    return any(value not in ("", None) for value in row.values())
 
 
 def _key(row: dict[str, Any], key: str) -> str:

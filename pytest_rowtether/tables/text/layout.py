@@ -157,9 +157,13 @@ def _is_numbered_header(records: list[_Record]) -> bool:
 
 
 def _stands_below_title(record: _Record, above: list[_Record], below: list[_Record]) -> bool:
-    if not all(_is_narrower(title, record) for title in above) or not record.is_headings:
+    if not record.is_headings or any(title.has_key_header for title in above):
         return False
-    if any(title.has_key_header for title in above):
+    # `---` is the engine's own mark of a header. A row of that name would have as many cells as the line above it.
+    is_marked = record.cells[0] == "---" and record.is_whole_header
+    if is_marked and all(len(title.cells) != len(record.cells) for title in above):
+        return True
+    if not all(_is_narrower(title, record) for title in above):
         return False
     if record.has_key_header:
         return True
