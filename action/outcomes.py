@@ -14,10 +14,11 @@ from pytest_rowtether.comparison.baselines import baseline_in
 from pytest_rowtether.comparison.compare import compare
 from pytest_rowtether.comparison.concerns import about_deleted_profile
 from pytest_rowtether.comparison.gate import decide, read_evidence
-from pytest_rowtether.comparison.results import Comparison, Gate, Report, TestEvidence
+from pytest_rowtether.comparison.results import Comparison, Report, TestEvidence
 from pytest_rowtether.comparison.sides import has_first_profile
 from pytest_rowtether.errors import RowTetherError, Unavailable, UsageError
 from pytest_rowtether.files.revision import Revision
+from pytest_rowtether.render import wording
 from pytest_rowtether.review.results import ExitCode, Review, ReviewSummary
 from pytest_rowtether.spelling import listing
 from pytest_rowtether.workspace import Workspace
@@ -40,13 +41,11 @@ class Outcome:
 
     @property
     def comparison(self) -> Comparison | None:
-        found = self.result.comparison if isinstance(self.result, Gate) else self.result
-        return found if isinstance(found, Comparison) else None
+        return None if isinstance(self.result, RowTetherError) else wording.compared(self.result)
 
     @property
     def review(self) -> ReviewSummary | None:
-        found = self.result.after if isinstance(self.result, Comparison) else self.result
-        return found if isinstance(found, ReviewSummary) else None
+        return None if isinstance(self.result, RowTetherError) else wording.reviewed(self.result)
 
     @property
     def has_news(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.errors import ProfileError, Unavailable
 from pytest_rowtether.profile.additions import additions
 from pytest_rowtether.profile.consistency import Problem
 from pytest_rowtether.profile.loading import located
@@ -28,6 +28,11 @@ class Validation(Data):
     unverified: list[str]
     """Tables that are there but cannot be read, so that the rules on them could not be tried."""
     notes: list[str]
+
+    @classmethod
+    def refused(cls, error: ProfileError) -> "Validation":
+        """Of a profile that does not load."""
+        return cls(False, 0, 0, str(error).split("\n"), [], [])
 
     @property
     def exit_code(self) -> ExitCode:

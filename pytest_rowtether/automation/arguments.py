@@ -47,7 +47,7 @@ class Page(Arguments):
         return Window(self.offset, self.limit)
 
     def of(self, items: Sequence[Item]) -> Sequence[Item]:
-        return items[self.offset : self.offset + self.limit]
+        return self.window.of(items)
 
     def position(self, total: int) -> Json:
         return self.ending_at(self.offset + self.limit, total)

@@ -6,11 +6,11 @@ from pathlib import Path
 import click
 
 from pytest_rowtether.cli.options import output_options
-from pytest_rowtether.cli.output import send_result
+from pytest_rowtether.cli.output import plain_format, send_result
 from pytest_rowtether.errors import RowTetherError, Unavailable, UsageError
 from pytest_rowtether.extensions import load_extensions
 from pytest_rowtether.investigation.dump import Dump, dump_file
-from pytest_rowtether.render.inert import log_line
+from pytest_rowtether.render.inert import log_line, log_text
 
 
 @click.command()
@@ -28,14 +28,9 @@ def dump(file: Path, textconv: bool, format: str | None, output: Path | None) ->
             ) from None
         with file.open("rb") as stream:  # Git gives up on the whole diff if its textconv fails on one file.
             dumped = Dump({}, [f"Not shown: {error}.", f"sha256 {file_digest(stream, 'sha256').hexdigest()}"])
-    unsaid = list(dumped.notes)
-
-    def as_text() -> str:
-        unsaid.clear()
-        return "".join(log_line(line) + "\n" for line in dumped.lines())
-
     if output and output.resolve() == file.resolve():
         raise UsageError(f"{output} is the table itself; write its dump elsewhere")
-    send_result({"rows": dumped.rows}, as_text, format, output)
-    for note in unsaid:
-        click.echo(log_line(f"note: {note}"), err=True)
+    send_result({"rows": dumped.rows}, lambda: log_text(dumped.lines()), format, output)
+    if plain_format(format, output) == "json":  # The text holds its notes; JSON has no place for them.
+        for note in dumped.notes:
+            click.echo(log_line(f"note: {note}"), err=True)

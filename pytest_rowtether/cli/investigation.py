@@ -24,7 +24,7 @@ from pytest_rowtether.investigation.relationships import find_references
 from pytest_rowtether.investigation.rows import query_rows
 from pytest_rowtether.investigation.window import Window
 from pytest_rowtether.profile.model import Expression
-from pytest_rowtether.render.inert import log_line, visible
+from pytest_rowtether.render.inert import log_text, visible
 from pytest_rowtether.review.near_rows import NearRows
 from pytest_rowtether.workspace import Run, Workspace
 
@@ -105,7 +105,7 @@ def _is_project(path: Path) -> bool:
 
 def _as_text(blocks: wording.Blocks) -> str:
     lines = (line for block in blocks for line in ([block] if isinstance(block, str) else _aligned(block)))
-    return "".join(log_line(line) + "\n" for line in lines)
+    return log_text(lines)
 
 
 def _aligned(grid: wording.Grid) -> list[str]:

@@ -29,9 +29,13 @@ def send(data: bytes, output: Path | None, inputs: Iterable[str] = ()) -> None:
         write_report(output, data, inputs)
 
 
+def _chosen_format(format: str | None, output: Path | None) -> str:
+    return format or (format_of(output, "text") if output else "text")
+
+
 def send_report(report: "Report", format: str | None, output: Path | None) -> None:
     """When the report goes to a file, the terminal still gets the text."""
-    format = format or (format_of(output, "text") if output else "text")
+    format = _chosen_format(format, output)
     if output or format != "text":
         send(render_report(report, format), output, report.files_reviewed)
     if output or format == "text":
@@ -39,7 +43,7 @@ def send_report(report: "Report", format: str | None, output: Path | None) -> No
 
 
 def plain_format(format: str | None, output: Path | None) -> str:
-    format = format or (format_of(output, "text") if output else "text")
+    format = _chosen_format(format, output)
     if format not in ("text", "json"):
         raise UsageError(f"This command writes text or JSON, so it cannot write {output}")
     return format

@@ -8,7 +8,7 @@ from pytest_rowtether.cli.options import fetch_option, output_options, path_argu
 from pytest_rowtether.cli.output import progress_bar, send_report, send_result
 from pytest_rowtether.errors import ProfileError, UsageError
 from pytest_rowtether.render import FORMATS
-from pytest_rowtether.render.inert import log_line
+from pytest_rowtether.render.inert import log_text
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.workspace import Workspace
 
@@ -43,14 +43,14 @@ def validate(path: Path, format: str | None, output: Path | None, root: Path | N
             raise UsageError(f"There is no profile in {path}. `rowtether init` writes one.")
         result = validation.validate(workspace)
     except ProfileError as error:
-        result = validation.Validation(False, 0, 0, str(error).split("\n"), [], [])
+        result = validation.Validation.refused(error)
 
     def as_text() -> str:
         counted = f"{count_of(result.tables, 'table')}, {count_of(result.rules, 'rule')}"
         verdict = f"The profile is valid: {counted}. `rowtether check` reviews the data."
         if not result.valid:
             verdict = "The profile is not valid." if result.errors else "The profile could not be fully validated."
-        return "".join(log_line(line) + "\n" for line in (*result.errors, *result.unverified, *result.notes, verdict))
+        return log_text((*result.errors, *result.unverified, *result.notes, verdict))
 
     send_result(result, as_text, format, output)
     return result.exit_code

@@ -16,7 +16,7 @@ from pytest_rowtether.investigation.schema import profile_schema
 from pytest_rowtether.investigation.starter import plan_profile
 from pytest_rowtether.investigation.starter_text import write_profile
 from pytest_rowtether.investigation.suggestions import Suggestion
-from pytest_rowtether.render.inert import log_line
+from pytest_rowtether.render.inert import log_text
 from pytest_rowtether.review.results import Data
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.workspace import Workspace
@@ -59,7 +59,7 @@ def init(path: Path, schema: bool, fetch_lfs: bool, format: str | None, output: 
     file = files.root / site.folder / "rowtether.yaml"
     _create(file, write_profile(starter))
     written = Written(str(file), starter.tables, starter.sources, starter.suggestions, starter.left_out)
-    return send_result(written, lambda: "".join(log_line(line) + "\n" for line in _told(written)), format, output)
+    return send_result(written, lambda: log_text(_told(written)), format, output)
 
 
 def _create(file: Path, text: str) -> None:

@@ -10,7 +10,6 @@ from pytest_rowtether.comparison.results import ChangedCell, EmptiedField, Remov
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.review.results import Finding
-from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.cells.causes import spreadsheet_damage
 from pytest_rowtether.tables.cells.decoding import plain
 from pytest_rowtether.tables.cells.equality import canonical
@@ -101,8 +100,8 @@ def _fill(change: TableChange, old: Table, new: Table) -> Renames:
     change.added_rows = new.names.take(found.added).to_pylist()
     change.removed_rows = old.names.take(found.removed).to_pylist()
     change.added_fields, change.removed_fields = found.added_fields, found.removed_fields
-    rows = arrays.integers([cell.after_row for cell in found.cells])
-    for cell, name, (_, line) in zip(found.cells, new.names.take(rows).to_pylist(), new.places(rows), strict=True):
+    rows = new.named_rows([cell.after_row for cell in found.cells])
+    for cell, (name, line) in zip(found.cells, rows, strict=True):
         change.changed_cells.append(ChangedCell(name, cell.field, plain(cell.before), plain(cell.after), line))
     emptied = Counter(cell.field for cell in found.cells if _was_emptied(cell, new))
     enough = max(_FEW_ROWS, min(len(new) / 2, _MANY_ROWS))

@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import PurePosixPath
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.files.tree import relative
 from pytest_rowtether.investigation.listing import scope_of
 from pytest_rowtether.investigation.paths import sample_of
 from pytest_rowtether.investigation.suggestions import Suggestion, likely_references
@@ -67,7 +68,7 @@ def plan_profile(workspace: Workspace) -> Starter:
                 sources.pop(package, None)
                 left_out.append(f"{scope.project.file_of(package) or package}: {error}.")
     if len(tables) > MOST_ENTRIES:  # They will not be listed, and so text needs another way to be selected.
-        sources |= {table.package: _relative(project, table.file) for table in tables if not table.exact}
+        sources |= {table.package: relative(table.file, project.site.folder) for table in tables if not table.exact}
     suggestions = likely_references(scope, tables, tables)[:MOST_ENTRIES]
     return Starter(
         sorted([*(table.package for table in tables), *unreadable], key=str.lower),
@@ -80,10 +81,6 @@ def plan_profile(workspace: Workspace) -> Starter:
 
 def _can_be_named(package: str) -> bool:
     return package_of(package) == package and package.isprintable() and not is_glob(package) and "\\" not in package
-
-
-def _relative(project: Project, file: str) -> str:
-    return posixpath.relpath(f"/{file}", f"/{project.site.folder}")
 
 
 def _with_text_tables(project: Project, assets: Sequence[str], left_out: list[str]) -> tuple[list[str], dict[str, str]]:
@@ -99,11 +96,11 @@ def _with_text_tables(project: Project, assets: Sequence[str], left_out: list[st
             left_out.append(f"{file}: an asset has its name; `rowtether compare --candidate` shows how they differ.")
             continue
         if not (package and _can_be_named(package) and project.file_of(package) == file):
-            stem = package or f"/Game/{posixpath.splitext(_relative(project, file))[0]}"
+            stem = package or f"/Game/{posixpath.splitext(relative(file, project.site.folder))[0]}"
             stem = re.sub(r"[^\w/-]", "_", stem)
             names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
             package = next(name for name in names if name.lower() not in taken and not project.file_of(name))
-            sources[package] = _relative(project, file)
+            sources[package] = relative(file, project.site.folder)
         packages.append(package)
         taken.add(package.lower())
     return packages, sources

@@ -13,7 +13,7 @@ class Window(NamedTuple):
     limit: int | None = None
 
     def of(self, items: Sequence[Item]) -> Sequence[Item]:
-        return items[self.offset :][: self.limit]
+        return items[self.offset : None if self.limit is None else self.offset + self.limit]
 
     def across(self, runs: Iterable[tuple[Item, Array]]) -> Iterator[tuple[Item, Array]]:
         """What it shows of each of several arrays that are laid end to end."""

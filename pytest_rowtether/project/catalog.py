@@ -109,6 +109,11 @@ class Project:
 
         return self._once(("source", asset.table), find)
 
+    def source_behind(self, table: Table) -> Source | None:
+        """What a table was imported from, if it was read from an asset and is no composite."""
+        asset = self.asset(table.package) if table.exact and table.parents is None else None
+        return self.source_of(asset) if asset else None
+
     def lookalikes_of(self, asset: Asset) -> list[str]:
         return list(find_lookalikes(asset, self.files, self.loader, self._text_files_named))
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from pytest_rowtether.comparison.results import ComparedFinding, Comparison, Gate, Report
+from pytest_rowtether.comparison.results import ComparedFinding, Comparison, Report
 from pytest_rowtether.profile.model import COVERAGE_ID
 from pytest_rowtether.render import wording
 from pytest_rowtether.render.inert import log_line
@@ -38,7 +38,7 @@ _NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def render(report: Report) -> str:
-    comparison = report if isinstance(report, Comparison) else report.comparison if isinstance(report, Gate) else None
+    comparison = wording.compared(report)
     sheet = io.StringIO()
     writer = csv.writer(sheet)
     columns = _COLUMNS + (_COMPARISON_COLUMNS if comparison else ())

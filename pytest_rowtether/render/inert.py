@@ -1,6 +1,7 @@
 """Keeps users' text from acting on a terminal or a CI log."""
 
 import re
+from collections.abc import Iterable
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -16,3 +17,7 @@ def log_line(text: str) -> str:
     if "##" in text:
         text = re.sub(r"##(?=\[|vso\[)", "# #", text)
     return text.replace("::", ": :", 1) if text.lstrip().startswith("::") else text
+
+
+def log_text(lines: Iterable[str]) -> str:
+    return "".join(log_line(line) + "\n" for line in lines)

@@ -19,6 +19,13 @@ def reviewed(report: Report) -> ReviewSummary:
     return report.after if isinstance(report, Comparison) else report
 
 
+def compared(report: Report) -> Comparison | None:
+    """The comparison that a report is or, for a gate with a baseline, holds."""
+    if isinstance(report, Gate):
+        return report.comparison
+    return report if isinstance(report, Comparison) else None
+
+
 def verdict(report: Report) -> str:
     """Stands alone: the outcome, and whatever limits it."""
     return " ".join([f"{headline(report)}: {grounds(report)}.", *caveats(report)])

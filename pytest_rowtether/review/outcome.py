@@ -97,7 +97,7 @@ class Outcome:
         self.counts = Counts(passes, failed.true_count, idle, len(applies) - passes - failed.true_count - idle)
         return failed
 
-    def settle_by_findings(self, applies: bool) -> "Outcome":
+    def settle_by_findings(self, applies: bool) -> None:
         """For checks whose findings need not be about a row that the table has."""
         assert self.table is not None
         size = len(self.table)
@@ -108,7 +108,6 @@ class Outcome:
             holds = pc.if_else(pc.is_in(self.table.names, arrays.strings(list(rows))), truth, holds) if rows else holds
         self.holds = holds
         self.counts = Counts(holds.true_count if applies else 0, len(failed), 0 if applies else size, len(unknown))
-        return self
 
     def states(self) -> Array:
         """Each row's state, as text."""

@@ -39,8 +39,7 @@ def _dropped_rows(scope: Scope, table: Table) -> dict[str, str]:
     """Where in the table's text each row stands that has too many cells."""
     project, written = scope.project, table
     with suppress(Unavailable):
-        asset = project.asset(table.package) if table.exact and table.parents is None else None
-        if asset and (source := project.source_of(asset)):
+        if source := project.source_behind(table):
             written = project.imported(table.package, source)
     file = written.file.rpartition("/")[2]
     dropped = (remark for remark in written.remarks if remark.kind == "surplus")

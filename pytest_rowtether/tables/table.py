@@ -1,6 +1,6 @@
 """One table, whichever kind of file it came from."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -110,6 +110,12 @@ class Table:
 
     def places(self, rows: Array) -> list[Place]:
         return self.locate(rows) if self.locate else [(self.file, None)] * len(rows)
+
+    def named_rows(self, rows: "Array | Sequence[int]") -> Iterator[tuple[str, int | None]]:
+        """The name and line of each."""
+        positions = arrays.integers(rows) if isinstance(rows, Sequence) else rows
+        lines = (line for _, line in self.places(positions))
+        return zip(self.names.take(positions).to_pylist(), lines, strict=True)
 
     def rows(self) -> dict[str, dict[str, Any]]:
         """Every row by name, with its values as JSON would hold them."""

@@ -8,7 +8,7 @@ from pytest_rowtether.automation.envelope import Json
 from pytest_rowtether.automation.proposals.store import Proposal
 from pytest_rowtether.comparison.profiles import profile_changes
 from pytest_rowtether.profile.model import Profile
-from pytest_rowtether.render.inert import log_line
+from pytest_rowtether.render.inert import log_text
 
 
 def changes(proposal: Proposal) -> list[Json]:
@@ -53,4 +53,4 @@ def _value(value: Any) -> str:
 
 
 def _text(lines: Sequence[str]) -> str:
-    return "".join(log_line(line) + "\n" for line in lines)
+    return log_text(lines)

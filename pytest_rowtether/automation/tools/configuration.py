@@ -101,7 +101,7 @@ def _fitted(service: Service, content: Json) -> tuple[Profile, Validation]:
         profile = service.parse(content)
         result = validate(service.under(profile))
     except ProfileError as error:
-        result = Validation(False, 0, 0, str(error).split("\n"), [], [])
+        result = Validation.refused(error)
     if result.errors:
         raise ToolError(Code.PROFILE_INVALID, "\n".join(result.errors), data=bounds.evidence(result))
     return profile, result

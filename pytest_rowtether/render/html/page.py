@@ -40,7 +40,7 @@ class Page:
     def __init__(self, report: Report) -> None:
         self.review = review = wording.reviewed(report)
         self.gate = report if isinstance(report, Gate) else None
-        self.comparison = report if isinstance(report, Comparison) else self.gate and self.gate.comparison
+        self.comparison = wording.compared(report)
         self.kind = "gate" if self.gate else "compare" if self.comparison else "check"
         self.tone = {ExitCode.ERRORS: "bad", ExitCode.CLEAN: "good"}.get(report.exit_code, "warn")
         if self.tone == "good" and not review.anything_checked:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pytest_rowtether.review.builtins.pairing import named_rows
 from pytest_rowtether.review.judgement import VALUE_LENGTH, quoted
 from pytest_rowtether.spelling import listing, nearest, shorten
 from pytest_rowtether.tables import arrays
@@ -55,7 +54,7 @@ def cell_faults(table: Table) -> list[Remark]:
 def _spreadsheet_faults(table: Table, field: str) -> Iterator[Remark]:
     cells = table.cells(field)
     for rows in _damaged_rows(cells, is_key=field == ROW_NAME):
-        for (name, line), value in zip(named_rows(table, rows), cells.text().take(rows).to_pylist(), strict=True):
+        for (name, line), value in zip(table.named_rows(rows), cells.text().take(rows).to_pylist(), strict=True):
             subject, about = ("The row's name", None) if field == ROW_NAME else (field, field)
             message = f"{subject} is {quoted(value)}: {spreadsheet_damage(value)}."
             yield Remark("spreadsheet", message, False, name, about, value, line)
@@ -112,7 +111,7 @@ def _unreadable_rows(part: Cells) -> Array:
 def _unreadable_cells(table: Table, field: str, parts: list[Cells]) -> Iterator[Remark]:
     rows = pa.concat_arrays([arrays.integers([]), *map(_unreadable_rows, parts)]).unique().sort()
     cells = table.cells(field).subset(rows)
-    found = zip(rows.to_pylist(), named_rows(table, rows), decode(cells), cells.raw.to_pylist(), strict=True)
+    found = zip(rows.to_pylist(), table.named_rows(rows), decode(cells), cells.raw.to_pylist(), strict=True)
     for position, (name, line), value, raw in found:
         unknown = next(miswritten_parts(value), None)
         # A whole cell with no trace is past a limit of ours, which is nothing to the engine.
@@ -134,7 +133,7 @@ def _exponents(table: Table, field: str, part: Cells) -> Iterator[Remark]:
     marked = pc.match_substring(part.text(), "e", ignore_case=True)
     found = arrays.where(pc.and_(marked, scalars.numbers(part).is_valid()))
     values = part.text().take(found).to_pylist()
-    for (name, line), value in zip(named_rows(table, part.rows_at(found)), values, strict=True):
+    for (name, line), value in zip(table.named_rows(part.rows_at(found)), values, strict=True):
         cause = spreadsheet_damage(value) if re.search(_LONG_NUMBER, value) else ""
         message = f"{field} holds {quoted(value)}, and the engine may read only its first digits"
         message += f": {cause or 'write the whole number out'}."
@@ -153,7 +152,7 @@ def _misspelt_members(table: Table, field: str, part: Cells) -> Iterator[Remark]
             owners = part.items().owners.filter(pc.equal(codes, arrays.integer(code)))
             lacking = owners.filter(pc.invert(compound.has_member(part, meant).take(owners)))
             message = f'{field} has no member {quoted(spelling)}, so the engine ignores it. Did you mean "{meant}"?'
-            for name, line in named_rows(table, part.rows_at(lacking)):
+            for name, line in table.named_rows(part.rows_at(lacking)):
                 yield Remark("misspelt-member", message, False, name, field, spelling, line)
 
 
@@ -173,4 +172,4 @@ def _first_padded(table: Table, field: str) -> list[Remark]:
     if cells.trimmed().equals(cells.raw):
         return []
     rows = arrays.where(pc.match_substring_regex(cells.raw, r"^\s+\S+\s*$|^\S+\s+$"))[:1]
-    return [Remark("padding", "", row=name, field=field, line=line) for name, line in named_rows(table, rows)]
+    return [Remark("padding", "", row=name, field=field, line=line) for name, line in table.named_rows(rows)]

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.project.sources import Hash
 from pytest_rowtether.review.builtins.imports import severity_of
-from pytest_rowtether.review.builtins.pairing import Cause, ChangedCell, Pairing, named_rows, pairing
+from pytest_rowtether.review.builtins.pairing import Cause, ChangedCell, Pairing, pairing
 from pytest_rowtether.review.judgement import VALUE_LENGTH, quoted, shown_values
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Severity, State
@@ -89,7 +89,7 @@ def _report_added(pair: Pairing, report: _Report) -> None:
     dropped = _noted(pair, "empty-surplus", "none-key", "short-row") if pair.hash is Hash.SAME else set()
     removed = pair.stored.names.take(pair.difference.removed).to_pylist()
     by_digits = {name.lstrip("0"): name for name in removed if name.isdigit()}
-    for name, line in named_rows(pair.written, pair.difference.added):
+    for name, line in pair.written.named_rows(pair.difference.added):
         if GARBLED not in name and name.lower() not in dropped:
             damage = _damage(name, by_digits.get(name.lstrip("0"), ""))
             report.drift("row-added", f"add this row, which the asset lacks{damage}", name, line)
@@ -161,12 +161,12 @@ def _report_resets(pair: Pairing, field: str, report: _Report) -> None:
         return
     held, default = pair.stored.cells(field).subset(pair.stored_rows().take(rows)), _presumed_default(pair, field)
     odd = arrays.where(held.raw.is_valid() if default is None else pc.not_equal(held.raw, arrays.text(default)))
-    for (name, line), value in zip(named_rows(pair.written, rows.take(odd)), shown_values(held, odd), strict=True):
+    for (name, line), value in zip(pair.written.named_rows(rows.take(odd)), shown_values(held, odd), strict=True):
         effect = f"reset {field} from {quoted(value)} to the struct's default, since the source gives no value"
         report.drift("reset", effect, name, line, field)
     [first] = decode(held.subset(arrays.integers([0])))
     if not (len(odd) or no_column or _is_zero(first)):
-        [(_, line)] = named_rows(pair.written, rows[:1])
+        [(_, line)] = pair.written.named_rows(rows[:1])
         message = (
             f"{field} is empty in {count_of(len(rows), 'row')} of the source, and {quoted(show(first))} in the asset. "
             "No file shows whether that is its C++ default. Write the value in, or reimport."

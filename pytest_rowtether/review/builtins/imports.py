@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.project.sources import Hash
 from pytest_rowtether.review.builtins.cell_faults import MISSING_COMMA, MissingComma, cell_faults
-from pytest_rowtether.review.builtins.pairing import Cause, Pairing, named_rows, pairing
+from pytest_rowtether.review.builtins.pairing import Cause, Pairing, pairing
 from pytest_rowtether.review.judgement import quoted
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Severity, State
@@ -140,5 +140,5 @@ def _blueprints_for_classes(scope: Scope, table: Table) -> Iterator[Remark]:
         asset = scope.project.asset(table.package) if len(found) else None
         if asset and pc.ends_with(scalars.words(compound.each(asset.table.cells(field))), "_C").true_count:
             paths = map(object_path, written.raw.take(found).to_pylist())
-            for path, (row, line) in zip(paths, named_rows(table, written.rows_at(found)), strict=True):
+            for path, (row, line) in zip(paths, table.named_rows(written.rows_at(found)), strict=True):
                 yield _not_a_class(field, path, True, row, line)

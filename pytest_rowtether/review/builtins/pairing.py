@@ -1,12 +1,12 @@
 """An asset beside the preview of its source, which `import` and `source-drift` both look at."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.mounts import ASSET_SUFFIXES
 from pytest_rowtether.project.sources import Hash, hash_state
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
@@ -81,7 +81,7 @@ class Pairing:
     @remembered
     def changed_cells(self) -> list[ChangedCell]:
         changes = self.difference.cells
-        rows = named_rows(self.written, [change.after_row for change in changes])
+        rows = self.written.named_rows([change.after_row for change in changes])
         return [ChangedCell(change, *row, self._causes(change)) for change, row in zip(changes, rows, strict=True)]
 
     def _causes(self, change: CellChange) -> dict[Cause, Mismatch]:
@@ -113,16 +113,9 @@ class Pairing:
 
     def _exists(self, path: str) -> bool:
         try:
-            return self.project.mounts.find(package_of(path), [".uasset", ".umap"]) is not None
+            return self.project.mounts.find(package_of(path), ASSET_SUFFIXES) is not None
         except Unavailable:
             return False
-
-
-def named_rows(table: Table, rows: "Array | Sequence[int]") -> Iterator[tuple[str, int | None]]:
-    """The name and line of each."""
-    positions = arrays.integers(rows) if isinstance(rows, Sequence) else rows
-    lines = (line for _, line in table.places(positions))
-    return zip(table.names.take(positions).to_pylist(), lines, strict=True)
 
 
 @remembered

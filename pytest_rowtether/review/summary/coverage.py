@@ -62,10 +62,9 @@ def table_results(evaluation: Evaluation) -> list[TableResult]:
 
 def _source_file(evaluation: Evaluation, table: Table) -> str | None:
     project, profile = evaluation.scope.project, evaluation.scope.profile
-    if table.exact and (builtin_severity(profile, "import") or builtin_severity(profile, "source-drift")):
+    if builtin_severity(profile, "import") or builtin_severity(profile, "source-drift"):
         with suppress(Unavailable):
-            asset = project.asset(table.package) if table.parents is None else None
-            return source.file if asset and (source := project.source_of(asset)) else None
+            return source.file if (source := project.source_behind(table)) else None
     return None
 
 

@@ -1,7 +1,7 @@
 """When two values are the same."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -39,13 +39,18 @@ def canonical(value: Value, type: FieldType = UNTYPED, *, ignore_case: bool = Fa
     return (Unknown, value.trace) if isinstance(value, Unknown) else value
 
 
-def first_unknown(value: Value) -> Unknown | None:
+def unknown_parts(value: Value) -> Iterator[Unknown]:
     if isinstance(value, Pairs):
         value = [item for entry in value.entries for item in entry]
     if isinstance(value, dict | list):
-        found = map(first_unknown, value.values() if isinstance(value, dict) else value)
-        return next(filter(None, found), None)
-    return value if isinstance(value, Unknown) else None
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from unknown_parts(part)
+    elif isinstance(value, Unknown):
+        yield value
+
+
+def first_unknown(value: Value) -> Unknown | None:
+    return next(unknown_parts(value), None)
 
 
 @remembered

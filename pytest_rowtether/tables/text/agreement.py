@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pytest_rowtether.tables.cells.compound import default_text
-from pytest_rowtether.tables.cells.equality import UNORDERED, canonical
+from pytest_rowtether.tables.cells.equality import UNORDERED, canonical, unknown_parts
 from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.syntax import read_unknown
 from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, Pairs, Unknown, Value
@@ -40,13 +40,7 @@ def mismatches(stored: Value, written: Value, type: FieldType) -> Iterator[Misma
 
 def miswritten_parts(written: Value) -> Iterator[Unknown]:
     """The parts that cannot be read, as opposed to those that are left out."""
-    if isinstance(written, Pairs):
-        written = [item for entry in written.entries for item in entry]
-    if isinstance(written, dict | list):
-        for part in written.values() if isinstance(written, dict) else written:
-            yield from miswritten_parts(part)
-    elif isinstance(written, Unknown) and written != HIDDEN_DEFAULT:
-        yield written
+    return (part for part in unknown_parts(written) if part != HIDDEN_DEFAULT)
 
 
 def _parts(stored: Value, written: Value, type: FieldType) -> list[Mismatch] | None:
