@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.automation.arguments import Page
 from pytest_rowtether.automation.envelope import Json, as_json
@@ -14,6 +13,7 @@ from pytest_rowtether.investigation.relationships import is_within
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Counts, RuleResult, State, Totals
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.unreal.paths import object_path
 from pytest_rowtether.workspace import Run
@@ -80,7 +80,8 @@ class _Rows(NamedTuple):
     note: str = ""
 
     def describe(self, positions: Array) -> Iterator[Json]:
-        for row, state in zip(*(each.take(positions).to_pylist() for each in (self.names, self.states)), strict=True):
+        names, states = pc.take(self.names, positions), pc.take(self.states, positions)
+        for row, state in zip(names.to_pylist(), states.to_pylist(), strict=True):
             yield {"ruleId": self.rule.id, "tablePath": self.table_path, "row": row, "state": state, "note": self.note}
 
 
@@ -122,7 +123,7 @@ def _rows_of(rule: RuleResult, path: str | None, outcome: Outcome) -> Iterator[_
     states, table = outcome.states(), outcome.table
     if table is not None and len(table):
         yield _Rows(rule, path, table.names, states)
-    shown = set(states.unique().to_pylist())
+    shown = set(pc.unique(states).to_pylist())
     unshown = {finding.state: finding for finding in reversed(outcome.findings) if finding.state not in shown}
     for state, finding in unshown.items():
         yield _single(rule, path, finding.row, state, finding.message)

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.comparison.findings import Matcher
 from pytest_rowtether.comparison.sides import is_capped
 from pytest_rowtether.errors import Unavailable
@@ -13,6 +11,7 @@ from pytest_rowtether.files.tree import suffix
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Finding, State
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.unreal.paths import SUBSCRIPT
 from pytest_rowtether.workspace import Run
@@ -89,7 +88,7 @@ def _rows(outcome: Outcome, *, evaluated: bool) -> Array:
     if outcome.table is None:
         return arrays.strings([])
     unknown = pc.equal(outcome.states(), arrays.text(State.NOT_EVALUABLE.value))
-    return outcome.table.keys().filter(pc.invert(unknown) if evaluated else unknown)
+    return pc.filter(outcome.table.keys(), pc.invert(unknown) if evaluated else unknown)
 
 
 def row_count_changes(matcher: Matcher) -> dict[str, int]:

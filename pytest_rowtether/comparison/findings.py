@@ -15,6 +15,7 @@ from pytest_rowtether.profile.model import COVERAGE_ID
 from pytest_rowtether.review.outcome import PLACE_DIGITS, Outcome
 from pytest_rowtether.review.results import Finding, Review, RuleResult, State
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.workspace import Run
 
 Place = tuple[str, str]
@@ -199,7 +200,7 @@ def _undecided_rows(outcome: Outcome) -> set[str]:
     """A row that fails one check may still be unknown in another."""
     if outcome.table is None or outcome.applies is None or outcome.holds is None:
         return set()
-    rows = [arrays.where(outcome.applies.is_null()), arrays.where(outcome.holds.is_null())]
+    rows = [arrays.where(pc.is_null(outcome.applies)), arrays.where(pc.is_null(outcome.holds))]
     for judgement in (leaf.judgement for check in outcome.checks for leaf in check.leaves() if leaf.judgement):
-        rows.append(judgement.cells.rows_at(arrays.where(judgement.holds.is_null())))
-    return set(outcome.table.keys().take(pa.concat_arrays(rows)).to_pylist())
+        rows.append(judgement.cells.rows_at(arrays.where(pc.is_null(judgement.holds))))
+    return set(pc.take(outcome.table.keys(), pa.concat_arrays(rows)).to_pylist())

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from pytest_rowtether.spelling import nearest
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.decoding import decode
 from pytest_rowtether.tables.cells.equality import canonical
@@ -42,7 +43,7 @@ def _likeliest(name: str, values: Signature, fresh: dict[str, Signature]) -> str
 
 def _signatures(table: Table, rows: Array, fields: Sequence[str]) -> dict[str, Signature]:
     """A row's values, less the empty ones and those that repeat its name."""
-    names = table.names.take(rows).to_pylist()
+    names = pc.take(table.names, rows).to_pylist()
     found: dict[str, Signature] = {name: set() for name in names}
     for index, field in enumerate(fields):
         for name, value in zip(names, decode(table.cells(field).subset(rows)), strict=True):

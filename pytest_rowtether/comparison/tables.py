@@ -10,6 +10,7 @@ from pytest_rowtether.comparison.results import ChangedCell, EmptiedField, Remov
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.review.results import Finding
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.cells.causes import spreadsheet_damage
 from pytest_rowtether.tables.cells.decoding import plain
 from pytest_rowtether.tables.cells.equality import canonical
@@ -97,8 +98,8 @@ def _has_same_parents(old: Table, new: Table, after: Project) -> bool:
 
 def _fill(change: TableChange, old: Table, new: Table) -> Renames:
     found = difference(old, new)
-    change.added_rows = new.names.take(found.added).to_pylist()
-    change.removed_rows = old.names.take(found.removed).to_pylist()
+    change.added_rows = pc.take(new.names, found.added).to_pylist()
+    change.removed_rows = pc.take(old.names, found.removed).to_pylist()
     change.added_fields, change.removed_fields = found.added_fields, found.removed_fields
     rows = new.named_rows([cell.after_row for cell in found.cells])
     for cell, (name, line) in zip(found.cells, rows, strict=True):

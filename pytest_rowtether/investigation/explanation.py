@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.review.expressions import Trace
 from pytest_rowtether.review.judgement import Judgement, shown_values
@@ -12,7 +10,7 @@ from pytest_rowtether.review.results import Data, Finding
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.spelling import listing, shorten
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.workspace import Run
@@ -105,15 +103,15 @@ def _step(scope: Scope, table: Table, trace: Trace, row: int) -> Step:
     return step
 
 
-def _positions(cells: Cells, row: int) -> Array:
+def _positions(cells: Cells, row: int) -> list[int]:
     rows = cells.rows()
-    return arrays.integers([row]) if rows is None else arrays.where(pc.equal(rows, arrays.integer(row)))
+    return [row] if rows is None else arrays.positions_of(pc.equal(rows, arrays.integer(row)))
 
 
-def _seen(judgement: Judgement, positions: Array, verdict: bool | None) -> list[Seen]:
-    truths = dict(zip(positions.to_pylist(), judgement.holds.take(positions).to_pylist(), strict=True))
+def _seen(judgement: Judgement, positions: list[int], verdict: bool | None) -> list[Seen]:
+    truths = dict(zip(positions, arrays.values_at(judgement.holds, positions), strict=True))
     kept = sorted(sorted(truths, key=lambda at: truths[at] is not verdict)[:_MOST_VALUES])
-    labels, values = judgement.cells.labels(arrays.integers(kept)), shown_values(judgement.cells, arrays.integers(kept))
+    labels, values = judgement.cells.labels(kept), shown_values(judgement.cells, kept)
     return [
         Seen(label, value, truths[at], judgement.reason(at, value, None).phrase if truths[at] is None else None)
         for at, label, value in zip(kept, labels, values, strict=True)

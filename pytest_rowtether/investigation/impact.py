@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.investigation.listing import open_table
@@ -22,6 +21,7 @@ from pytest_rowtether.review.graph import Nodes
 from pytest_rowtether.review.results import Data
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, TRUE, Array
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path, short_name
@@ -77,9 +77,9 @@ class _Target:
             return pa.repeat(TRUE, len(rows))
         if not self.key and not _is_made_of(destination, self.table):
             return pa.repeat(FALSE, len(rows))
-        hits = pc.is_in(self.nodes.of(destination).take(rows), value_set=self.wanted)
+        hits = pc.is_in(pc.take(self.nodes.of(destination), rows), value_set=self.wanted)
         if self.key and _is_made_of(destination, self.table):
-            hits = pc.or_(hits, pc.and_(rows.is_null(), pc.equal(keys, arrays.text(self.key)).fill_null(FALSE)))
+            hits = pc.or_(hits, pc.and_(pc.is_null(rows), pc.fill_null(pc.equal(keys, arrays.text(self.key)), FALSE)))
         return hits
 
 
@@ -95,7 +95,7 @@ def analyse_impact(run: Run, table: str, row: str = "", window: Window = EVERYTH
         for destination in links.destinations:
             if destination.table is not None:
                 broken = pc.and_(destination.meant, pc.invert(pc.or_kleene(links.empty, links.found())))
-                here = pc.or_(destination.rows.is_valid(), broken.fill_null(FALSE))
+                here = pc.or_(pc.is_valid(destination.rows), pc.fill_null(broken, FALSE))
                 reached = target.reached(destination.table, destination.rows, links.keys)
                 routes.append((Route(links, destination), arrays.where(pc.and_(here, reached))))
         may_lead_here = links.tables or any(_is_made_of(d.table, target.table) for d in links.destinations if d.table)

@@ -3,8 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.investigation.paths import field_paths, is_map, sample_of
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.profile.consistency import Takes
@@ -14,6 +12,7 @@ from pytest_rowtether.review.results import Data
 from pytest_rowtether.review.subject import Scope, Subject
 from pytest_rowtether.spelling import shorten
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import decode
@@ -70,7 +69,7 @@ def inspect_table(scope: Scope, table: Table, window: Window = EVERYTHING) -> In
 
 def _describe(subject: Subject) -> FieldInfo:
     cells, values = subject.cells, subject.values()
-    examples = scalars.words(values.subset(_telling(values)[:_EXAMPLES])).drop_null().to_pylist()
+    examples = pc.drop_null(scalars.words(values.subset(_telling(values)[:_EXAMPLES]))).to_pylist()
     return FieldInfo(
         subject.path,
         str(cells.type),
@@ -86,8 +85,8 @@ def _describe(subject: Subject) -> FieldInfo:
 
 def _telling(cells: Cells) -> arrays.Array:
     """The positions of the first few different values that are neither empty nor unknown."""
-    filled = cells.raw.filter(pc.invert(scalars.is_empty(cells)))
-    return arrays.look_up(filled.unique()[:_LOOKED_AT], cells.raw)
+    filled = pc.filter(cells.raw, pc.invert(scalars.is_empty(cells)))
+    return arrays.look_up(pc.unique(filled)[:_LOOKED_AT], cells.raw)
 
 
 def _looks_like(cells: Cells) -> str:
@@ -121,6 +120,6 @@ def _fits(operator: Operator, subject: Subject) -> bool:
 
 def _can_read(judgement: Judgement) -> bool:
     """Text with no types is refused by few operators, but `min` can make nothing of a column of names."""
-    filled = pc.invert(scalars.is_empty(judgement.cells)).fill_null(arrays.TRUE)
-    unknown = arrays.where(pc.and_(filled, judgement.holds.is_null()))
+    filled = pc.fill_null(pc.invert(scalars.is_empty(judgement.cells)), arrays.TRUE)
+    unknown = arrays.where(pc.and_(filled, pc.is_null(judgement.holds)))
     return len(unknown) * 2 <= filled.true_count or judgement.reason(unknown[0].as_py(), "", None).kind != "unreadable"

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.fieldpath import Misfit, select
@@ -36,7 +36,7 @@ def is_map(cells: Cells) -> bool:
     if cells.kind is not Kind.UNTYPED or not compound.is_collection(cells):
         return cells.kind is Kind.MAP
     pairs = compound.elements(cells)
-    return compound.is_collection(pairs) and compound.sizes(pairs).drop_null().unique().to_pylist() == [2]
+    return compound.is_collection(pairs) and pc.unique(pc.drop_null(compound.sizes(pairs))).to_pylist() == [2]
 
 
 def _parts(cells: Cells) -> list[str]:
@@ -54,12 +54,12 @@ def sample_of(table: Table) -> Table:
     if len(table) <= _SAMPLED_ABOVE:
         return table
     columns = (table.cells(name).raw for name in table.fields)
-    firsts = [arrays.look_up(raw.unique()[:_VALUES_PER_FIELD], raw) for raw in columns]
-    rows = pc.unique(pa.concat_arrays([pa.arange(0, len(table), len(table) // _VALUES_PER_FIELD), *firsts])).sort()
+    firsts = [arrays.look_up(pc.unique(raw)[:_VALUES_PER_FIELD], raw) for raw in columns]
+    rows = pc.sort(pc.unique(pa.concat_arrays([pa.arange(0, len(table), len(table) // _VALUES_PER_FIELD), *firsts])))
     return replace(
         table,
-        names=table.names.take(rows),
-        load=lambda name: table.cells(name).raw.take(rows),
+        names=pc.take(table.names, rows),
+        load=lambda name: pc.take(table.cells(name).raw, rows),
         locate=None,
         parents=None,
         inherited=None,

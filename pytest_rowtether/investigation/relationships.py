@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.investigation.listing import open_table
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.project.discovery import all_tables
@@ -15,6 +13,7 @@ from pytest_rowtether.review.links import Destination, Links
 from pytest_rowtether.review.results import Data
 from pytest_rowtether.spelling import listing
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, TRUE, Array
 from pytest_rowtether.tables.fieldpath import select
 from pytest_rowtether.tables.table import Table
@@ -65,18 +64,18 @@ def find_references(
     """Those that `table` holds, or all. The field `Rewards` includes its elements, and `Rewards[1]` is one of them."""
     packages = [run.project.resolve(table)] if table else list(run.evaluation.tables)
     if table and field:
-        select(
-            open_table(run.evaluation.scope, table), field
-        )  # A misspelt field must not pass for one with no references.
+        # A misspelt field must not pass for one with no references.
+        select(open_table(run.evaluation.scope, table), field)
     routes = []
     for links in links_in(run, packages):
         if field and not is_within(links.path, field.partition("[")[0]):
             continue
-        wanted = (pc.invert(links.found()).fill_null(FALSE)) if broken_only else TRUE
-        for destination, positions in _by_destination(links, pc.and_not(wanted, links.empty.fill_null(FALSE))):
+        wanted = pc.fill_null(pc.invert(links.found()), FALSE) if broken_only else TRUE
+        for destination, positions in _by_destination(links, pc.and_not(wanted, pc.fill_null(links.empty, FALSE))):
             if "[" in field:
-                kept = [at for at, label in enumerate(links.cells.labels(positions)) if is_within(label, field)]
-                positions = positions.take(arrays.integers(kept))
+                labels = links.cells.labels(positions.to_pylist())
+                kept = [at for at, label in enumerate(labels) if is_within(label, field)]
+                positions = pc.take(positions, arrays.integers(kept))
             routes.append((Route(links, destination), positions))
     return gather(routes, window, unread_consumers(run, packages) + ([] if table else unselected_consumers(run)))
 
@@ -130,7 +129,7 @@ def _by_destination(links: Links, left: Array) -> Iterator[tuple[Destination | N
     claims = [(each, each.found) for each in links.destinations] + [(each, each.meant) for each in links.destinations]
     taken: dict[int, Array] = {}
     for destination, claim in claims:
-        own = pc.and_(left, claim.fill_null(FALSE))
+        own = pc.and_(left, pc.fill_null(claim, FALSE))
         taken[id(destination)], left = pc.or_(taken.get(id(destination), FALSE), own), pc.and_not(left, own)
     yield from ((destination, arrays.where(taken[id(destination)])) for destination in links.destinations)
     yield None, arrays.where(left)
@@ -138,26 +137,30 @@ def _by_destination(links: Links, left: Array) -> Iterator[tuple[Destination | N
 
 def gather(routes: Sequence[tuple[Route, Array]], window: Window, not_seen: list[str]) -> References:
     """Counts the references at some positions of each route, and describes those in the window."""
-    found = [route.links.found().take(positions) for route, positions in routes]
+    found = [pc.take(route.links.found(), positions) for route, positions in routes]
     return References(
         sum(map(len, found)),
         sum(each.false_count for each in found),
         sum(each.null_count for each in found),
-        [reference for route, positions in window.across(routes) for reference in _describe(route, positions)],
+        [
+            reference
+            for route, positions in window.across(routes)
+            for reference in _describe(route, positions.to_pylist())
+        ],
         not_seen,
     )
 
 
-def _describe(route: Route, positions: Array) -> Iterator[Reference]:
+def _describe(route: Route, positions: list[int]) -> Iterator[Reference]:
     (links, destination), cells = route, route.links.cells_with_names()
-    table, rows, declared = links.table, cells.rows_at(positions), _is_declared(links)
+    table, rows, declared = links.table, cells.rows_of(positions), _is_declared(links)
     target = object_path(destination.package) if destination else None
     available = bool(destination and destination.table)
     for row, label, name, broken, place in zip(
-        table.names.take(rows).to_pylist(),
+        arrays.values_at(table.names, rows),
         cells.labels(positions),
         shown_values(cells, positions),
-        pc.invert(links.found().take(positions)).to_pylist(),
+        pc.invert(pc.take(links.found(), arrays.integers(positions))).to_pylist(),
         table.places(rows),
         strict=True,
     ):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.investigation.window import EVERYTHING, Window
@@ -15,6 +14,7 @@ from pytest_rowtether.review.expressions import evaluate
 from pytest_rowtether.review.results import Data
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import TRUE, Array
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import decode, plain
@@ -61,17 +61,17 @@ def query_rows(
     if name_contains:
         truths = pc.and_kleene(truths, pc.match_substring(table.keys(), arrays.fold_word(name_contains)))
     searched = within.of(pa.arange(0, len(table)))
-    matches = pc.filter(searched, truths.take(searched).fill_null(TRUE))
+    matches = pc.filter(searched, pc.fill_null(pc.take(truths, searched), TRUE))
     shown: Array = window.of(matches)
     values = {path: _by_row(cells, shown) for path, cells in columns.items()}
-    described = (table.names.take(shown), shown, truths.take(shown).is_null())
+    described = (pc.take(table.names, shown), shown, pc.is_null(pc.take(truths, shown)))
     rows = [
         Row(name, index, {path: column[at] for path, column in values.items()}, undecided, *place)
         for at, (name, index, undecided, place) in enumerate(
-            zip(*(column.to_pylist() for column in described), table.places(shown), strict=True)
+            zip(*(column.to_pylist() for column in described), table.places(shown.to_pylist()), strict=True)
         )
     ]
-    return RowSet(table.path, len(table), list(columns), len(matches), truths.take(matches).null_count, rows)
+    return RowSet(table.path, len(table), list(columns), len(matches), pc.take(truths, matches).null_count, rows)
 
 
 def _truths(scope: Scope, table: Table, where: Expression) -> Array:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.investigation.listing import open_table
@@ -19,6 +18,7 @@ from pytest_rowtether.review.links import can_name_rows
 from pytest_rowtether.review.results import Data
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import remembered
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.fieldpath import Misfit, select
@@ -150,8 +150,8 @@ def _read(scope: Scope, table: Table, path: str, split: str = "", extract: str =
     values = trial.subject(table, path).values()
     keys = scalars.folded(values)
     empty = pc.is_in(keys, value_set=scalars.EMPTY_NAMES)
-    own = set(keys.filter(pc.equal(keys, values.spread(table.keys()))).to_pylist())
-    names = set(keys.filter(pc.invert(empty)).drop_null().unique().to_pylist())
+    own = set(pc.filter(keys, pc.equal(keys, values.spread(table.keys()))).to_pylist())
+    names = set(pc.unique(pc.drop_null(pc.filter(keys, pc.invert(empty)))).to_pylist())
     return _Reading(table, path, values.kind, names, bool(empty.true_count), own, split, extract)
 
 
@@ -173,7 +173,7 @@ def _holders(names: set[str], tables: Sequence[Table]) -> dict[str, list[Table]]
     wanted, start = pc.is_in(keys, value_set=arrays.strings(list(names))), 0
     found: dict[str, list[Table]] = {}
     for table in tables:
-        for name in table.keys().filter(wanted[start : start + len(table)]).to_pylist():
+        for name in pc.filter(table.keys(), wanted[start : start + len(table)]).to_pylist():
             found.setdefault(name, []).append(table)
         start += len(table)
     return found

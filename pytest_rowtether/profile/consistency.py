@@ -6,7 +6,6 @@ from enum import Enum
 from typing import Protocol
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether import limits
 from pytest_rowtether.profile.model import (
@@ -21,6 +20,7 @@ from pytest_rowtether.profile.model import (
 )
 from pytest_rowtether.profile.patterns import TablePatterns, is_glob
 from pytest_rowtether.spelling import did_you_mean, shorten
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.cells.scalars import NUMBER
 from pytest_rowtether.unreal.paths import package_of
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import reduce
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.review.judgement import Judgement
 from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import TRUE, Array
 from pytest_rowtether.tables.table import Table
 

@@ -1,15 +1,16 @@
 """Turns the traces of a rule into each row's state, and into findings."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.review.expressions import Trace, combine
 from pytest_rowtether.review.judgement import Judgement, Reason, shown_values
 from pytest_rowtether.review.outcome import Outcome, without_indices
 from pytest_rowtether.review.results import State
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import MAYBE, Array
 from pytest_rowtether.tables.fieldpath import root_field
 from pytest_rowtether.tables.table import Table
@@ -20,12 +21,12 @@ def conclude(outcome: Outcome, applies: Array, limit: int | None, advice: str = 
     assert table is not None
     outcome.fields_read = _fields_read(table, [*outcome.conditions, *outcome.checks])
     holds = combine(outcome.checks, len(table))
-    undecided = applies.is_null() if applies.null_count else None
+    undecided = pc.is_null(applies) if applies.null_count else None
     if limit is not None and limit < len(table):
         message = f"Only the first {limit:,} of {len(table):,} rows were reviewed. Raise maxRecords, or leave it out."
         outcome.add(State.NOT_EVALUABLE, "max-records", message, (table.file, None))
         within = pc.less(pa.arange(0, len(table)), arrays.integer(limit))
-        applies, undecided = pc.if_else(within, applies, MAYBE), pc.and_(applies.is_null(), within)
+        applies, undecided = pc.if_else(within, applies, MAYBE), pc.and_(pc.is_null(applies), within)
     failed = outcome.settle(applies, holds)
     for check in outcome.checks if outcome.counts.fail else []:
         rows = failed if len(outcome.checks) == 1 else pc.and_not(failed, check.truths)
@@ -33,7 +34,7 @@ def conclude(outcome: Outcome, applies: Array, limit: int | None, advice: str = 
     if undecided is not None:
         _report_unknown(outcome, table, outcome.conditions, undecided)
     if holds.null_count:
-        _report_unknown(outcome, table, outcome.checks, pc.and_(applies, holds.is_null()))
+        _report_unknown(outcome, table, outcome.checks, pc.and_(applies, pc.is_null(holds)))
 
 
 def _fields_read(table: Table, traces: Sequence[Trace]) -> set[str]:
@@ -54,11 +55,14 @@ def _report_failed(outcome: Outcome, table: Table, check: Trace, rows: Array, ad
 
 def _report_unknown(outcome: Outcome, table: Table, traces: Sequence[Trace], rows: Array) -> None:
     """Each row is reported once, by the first test that it left unknown."""
-    for trace, leaf in [(each, leaf) for each in traces for leaf in each.leaves()]:
-        if rows.true_count and leaf.truths.null_count:
-            own = pc.and_(rows, pc.and_(trace.truths.is_null(), leaf.truths.is_null()))
+    for trace, leaf in [(each, leaf) for each in traces for leaf in each.leaves() if leaf.truths.null_count]:
+        own = pc.and_(rows, pc.is_null(leaf.truths))
+        own = own if leaf is trace else pc.and_(own, pc.is_null(trace.truths))
+        if own.true_count:
             _report(outcome, table, leaf, own, State.NOT_EVALUABLE)
-            rows = pc.and_not(rows, own)
+        if own.true_count == rows.true_count:
+            return
+        rows = pc.and_not(rows, own)
 
 
 def _report(outcome: Outcome, table: Table, trace: Trace, rows: Array, state: State, advice: str = "") -> None:
@@ -67,9 +71,9 @@ def _report(outcome: Outcome, table: Table, trace: Trace, rows: Array, state: St
     assert judgement is not None
     cells = judgement.cells
     positions = _at_fault(judgement, rows, fails)
-    owners = cells.rows_at(positions)
-    names, labels = table.names.take(owners).to_pylist(), cells.labels(positions)
-    found = zip(positions.to_pylist(), names, labels, shown_values(cells, positions), table.places(owners), strict=True)
+    owners = cells.rows_of(positions)
+    names, labels = arrays.values_at(table.names, owners), cells.labels(positions)
+    found = zip(positions, names, labels, shown_values(cells, positions), table.places(owners), strict=True)
     done: set[str] = set()
     for position, row, label, value, place in found:
         if row in done:
@@ -85,12 +89,12 @@ def _report(outcome: Outcome, table: Table, trace: Trace, rows: Array, state: St
             done.add(row)
 
 
-def _at_fault(judgement: Judgement, rows: Array, fails: bool) -> Array:
+def _at_fault(judgement: Judgement, rows: Array, fails: bool) -> list[int]:
     cells = judgement.cells
     if cells.rows() is None:
-        return arrays.where(rows)
-    suspects = arrays.where(pc.invert(judgement.holds) if fails else judgement.holds.is_null())
-    return suspects.filter(rows.take(cells.rows_at(suspects)))
+        return arrays.positions_of(rows)
+    suspects = arrays.where(pc.invert(judgement.holds) if fails else pc.is_null(judgement.holds))
+    return list(compress(suspects.to_pylist(), pc.take(rows, cells.rows_at(suspects)).to_pylist()))
 
 
 def _report_once(outcome: Outcome, table: Table, label: str, reason: Reason) -> None:
@@ -100,6 +104,6 @@ def _report_once(outcome: Outcome, table: Table, label: str, reason: Reason) -> 
 
 
 def _report_rows(outcome: Outcome, table: Table, check: Trace, failed: Array, fault: str, advice: str) -> None:
-    rows, field = arrays.where(failed), check.leaves()[0].expression.field
-    for name, place in zip(table.names.take(rows).to_pylist(), table.places(rows), strict=True):
+    rows, field = arrays.positions_of(failed), check.leaves()[0].expression.field
+    for name, place in zip(arrays.values_at(table.names, rows), table.places(rows), strict=True):
         outcome.add(State.FAIL, check.expression.operator or "group", f"{fault} {advice}".rstrip(), place, name, field)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Table
 
@@ -24,7 +24,7 @@ class Nodes:
                 self.count += len(table)
             else:
                 inherited = pa.concat_arrays([arrays.integers([]), *map(self.of, table.parents)])
-                self._numbers[table] = inherited.take(table.inherited)
+                self._numbers[table] = pc.take(inherited, table.inherited)
         return self._numbers[table]
 
 
@@ -33,12 +33,12 @@ def edges_on_cycles(sources: Array, targets: Array, count: int) -> Array:
     edge_of = arrays.invert_positions(sources, count)
     if count - edge_of.null_count == len(sources):
         # One edge from each node at most: after `count` steps, only nodes on cycles are still being landed on.
-        landing = targets.take(edge_of)
+        landing = pc.take(targets, edge_of)
         for _ in range(count.bit_length()):
-            landing = landing.take(landing)
-        return arrays.marked(landing.drop_null(), count).take(sources)
+            landing = pc.take(landing, landing)
+        return pc.take(arrays.marked(pc.drop_null(landing), count), sources)
     components = arrays.integers(_components(_neighbours(sources, targets, count)))
-    return pc.equal(components.take(sources), components.take(targets))
+    return pc.equal(pc.take(components, sources), pc.take(components, targets))
 
 
 def reaching(goals: Array, sources: Array, targets: Array, count: int) -> Array:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether import limits
 from pytest_rowtether.review.links import Links, handle_links, links_of
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, remembered
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
@@ -58,7 +58,7 @@ def _search(cells: Cells, path: str, depth: int) -> Iterator[Found]:
 def _search_untyped(cells: Cells, path: str, depth: int) -> Iterator[Found]:
     """What looks like a handle and cannot be read is given as one, so that it is reported."""
     opened = pc.starts_with(cells.trimmed(), "(")
-    suspect = cells.text().is_null() if cells.exact else pa.repeat(arrays.FALSE, len(cells))
+    suspect = pc.is_null(cells.text()) if cells.exact else pa.repeat(arrays.FALSE, len(cells))
     if opened.true_count:
         suspect = pc.or_(suspect, pc.and_(opened, pc.match_substring_regex(cells.raw, _HANDLE_MEMBER)))
     if not suspect.true_count:
@@ -66,7 +66,7 @@ def _search_untyped(cells: Cells, path: str, depth: int) -> Iterator[Found]:
     if depth == 0 and not cells.exact:
         yield from _strays(cells, opened, suspect, path)
     cells = cells.subset(arrays.where(suspect))
-    handles = pc.or_(scalars.holds_handle(cells), cells.items().causes.is_valid())
+    handles = pc.or_(scalars.holds_handle(cells), cells.items().unsplit)
     if handles.true_count:
         yield path, cells.subset(arrays.where(handles)) if handles.false_count else cells
     if handles.false_count:
@@ -85,11 +85,11 @@ def _search_items(cells: Cells, path: str, depth: int) -> Iterator[Found]:
     codes, names = items.names()
     values = compound.elements(cells)
     suspects = pc.match_substring_regex(values.raw, _HANDLE_MEMBER)
-    for code in codes.filter(suspects).unique().to_pylist():
+    for code in pc.unique(pc.filter(codes, suspects)).to_pylist():
         picks = arrays.where(pc.and_(suspects, pc.equal(codes, arrays.integer(code))))
         below = values.subset(picks)
         if name := names[code]:
-            below = cells.child(below.raw, below.type, f".{name}", items.owners.take(picks), many=True)
+            below = cells.child(below.raw, below.type, f".{name}", pc.take(items.owners, picks), many=True)
         yield from _search(below, f"{path}.{name}" if name else path, depth + 1)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pytest_rowtether.profile.consistency import Takes
 from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.spelling import shorten
-from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables.arrays import Array, integers, values_at
 from pytest_rowtether.tables.cells.causes import unknown_value
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import decode, show
@@ -72,11 +72,11 @@ def quoted(value: str) -> str:
     return f'"{shorten(value, 80)}"'
 
 
-def shown_values(cells: Cells, positions: Array) -> list[str]:
+def shown_values(cells: Cells, positions: list[int]) -> list[str]:
     if cells.exact and cells.kind in (Kind.FLOAT, Kind.STRUCT, Kind.ARRAY, Kind.MAP):
-        values = [show(value) for value in decode(cells.subset(positions))]
+        values = [show(value) for value in decode(cells.subset(integers(positions)))]
     else:
-        raws = cells.trimmed().take(positions).to_pylist()
+        raws = values_at(cells.trimmed(), positions)
         values = [read_unknown(raw).trace if raw.startswith(UNKNOWN) else raw for raw in raws]
     return [shorten(value, VALUE_LENGTH) for value in values]
 

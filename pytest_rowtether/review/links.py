@@ -1,12 +1,10 @@
 """Resolves a field's references: which table each points into, and whether its row is there."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.profile.model import ColumnRule
@@ -17,6 +15,7 @@ from pytest_rowtether.review.packing import names_nothing
 from pytest_rowtether.review.remedies import Remedies
 from pytest_rowtether.review.subject import Scope, Subject
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, remembered
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
@@ -59,28 +58,27 @@ class Links:
 
     def add(self, path: str, meant: Array, field: str = "") -> None:
         package = self.scope.project.resolve(path)
-        named = pc.and_kleene(meant, pc.invert(self.empty))
+        named = pc.and_not_kleene(meant, self.empty)
         try:
             table = self.scope.project.table(package)
         except Unavailable as error:
             found = pc.and_kleene(named, FALSE if isinstance(error, Removed) else MAYBE)
             self.destinations.append(Destination(package, None, error, meant, pa.nulls(len(named), pa.int64()), found))
             return
-        keys = arrays.only_where(self.keys, named)
-        rows, absent = _rows_in(self.scope, table, field, keys)
-        found = pc.and_kleene(named, pc.if_else(rows.is_valid(), TRUE, pc.if_else(named.is_null(), MAYBE, absent)))
-        self.destinations.append(Destination(package, table, None, meant, rows, found, field))
+        rows, hits = _rows_in(self.scope, table, field, arrays.only_where(self.keys, named))
+        self.destinations.append(Destination(package, table, None, meant, rows, pc.if_else(named, hits, FALSE), field))
 
-    def any_of(self, truths: Iterable[Array]) -> Array:
+    def any_of(self, truths: list[Array]) -> Array:
         """Three-valued "or" over destinations, which is unknown for a reference that could lead anywhere."""
-        anywhere = pc.and_not_kleene(self.unsure, self.empty) if self.unsure.true_count else self.unsure
-        unknown = pc.if_else(pc.or_kleene(anywhere, self.keys.is_null()), MAYBE, FALSE)
-        return reduce(pc.or_kleene, truths, unknown)
+        if not (self.keys.null_count or self.unsure.true_count):
+            return reduce(pc.or_kleene, truths or [pa.repeat(FALSE, len(self.keys))])
+        anywhere = pc.or_kleene(pc.is_null(self.keys), pc.and_not_kleene(self.unsure, self.empty))
+        return reduce(pc.or_kleene, truths, pc.if_else(anywhere, MAYBE, FALSE))
 
     @remembered
     def found(self) -> Array:
         """Whether each reference names a row that is there. An empty one does not."""
-        return self.any_of(destination.found for destination in self.destinations)
+        return self.any_of([destination.found for destination in self.destinations])
 
     def judgement(self, holds: Array) -> Judgement:
         return Judgement(self.cells_with_names(), holds, self.why_broken, self.doubt)
@@ -133,13 +131,15 @@ class Links:
         return Reason("matches no value of its destination that can be read, and some cannot be.", "destination")
 
 
-def _rows_in(scope: Scope, table: Table, field: str, keys: Array) -> tuple[Array, Any]:
-    """The row that each key names, and what it means if it names none."""
+def _rows_in(scope: Scope, table: Table, field: str, keys: Array) -> tuple[Array, Array]:
+    """The row that each key names, and whether it names one."""
     if not field:
-        return arrays.look_up(keys, table.keys()), FALSE
+        rows = arrays.look_up(keys, table.keys())
+        return rows, pc.is_valid(rows)
     values = scope.subject(table, field).values()
     known = scalars.folded(values)
-    return values.rows_at(arrays.look_up(keys, known)), MAYBE if known.null_count else FALSE
+    rows = values.rows_at(arrays.look_up(keys, known))
+    return rows, pc.or_kleene(pc.is_valid(rows), MAYBE if known.null_count else FALSE)
 
 
 @remembered
@@ -147,12 +147,12 @@ def handle_links(scope: Scope, table: Table, path: str, cells: Cells) -> Links:
     names = compound.member(cells, "RowName")
     links = Links(scope, table, path, cells, names, names_nothing(names))
     links.tables = compound.member(cells, "DataTable")
-    encoded = links.tables.text().dictionary_encode()
-    links.unsure = encoded.indices.is_null()
+    encoded = pc.dictionary_encode(links.tables.text())
+    links.unsure = pc.is_null(encoded.indices)
     packages = [package_of(reference) for reference in encoded.dictionary.to_pylist()]
     resolved = [None if package == "None" else scope.project.resolve(package) for package in packages]
     for package in dict.fromkeys(filter(None, resolved)):
-        meant = pa.array([other == package for other in resolved], pa.bool_()).take(encoded.indices).fill_null(FALSE)
+        meant = pc.fill_null(pc.take(arrays.truths(other == package for other in resolved), encoded.indices), FALSE)
         if pc.and_not(meant, links.empty).true_count:  # A table that no row is asked of need not be there.
             links.add(package, meant)
     return links
@@ -197,5 +197,5 @@ def _declared_links(subject: Subject, values: Cells, rules: list[ColumnRule]) ->
         chosen.append(meant)
         for target in rule.targets:
             links.add(target, meant, rule.target_field)
-    links.unsure = pc.invert(reduce(pc.or_kleene, chosen).fill_null(FALSE))
+    links.unsure = pc.invert(pc.fill_null(reduce(pc.or_kleene, chosen), FALSE))
     return links

@@ -2,10 +2,9 @@
 
 import re
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.spelling import nearest_folded
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import remembered
 from pytest_rowtether.tables.cells.causes import spreadsheet_damage
 from pytest_rowtether.tables.table import Table
@@ -53,5 +52,5 @@ class NearRows:
         half = len(key) // 2
         rows = arrays.where(pc.ends_with(table.keys(), key[half:]))[:_CANDIDATES]
         rows = rows if len(rows) else arrays.where(pc.starts_with(table.keys(), key[:half]))[:_CANDIDATES]
-        position = nearest_folded(key, table.keys().take(rows).to_pylist())
+        position = nearest_folded(key, pc.take(table.keys(), rows).to_pylist())
         return None if position is None else str(table.names[rows[position].as_py()])

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from xxhash import xxh3_64_hexdigest
 
 from pytest_rowtether.errors import Unavailable
@@ -13,6 +12,7 @@ from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.review.expressions import Trace
 from pytest_rowtether.review.results import Counts, Finding, Severity, State
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, text
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path, short_name
@@ -114,4 +114,4 @@ class Outcome:
         passed, failed, idle, unknown = (text(state.value) for state in State)
         if self.applies is None:
             return pa.repeat(unknown if self.spoiled else idle, len(self.table) if self.table else 0)
-        return pc.if_else(self.applies, pc.if_else(self.holds, passed, failed), idle).fill_null(unknown)
+        return pc.fill_null(pc.if_else(self.applies, pc.if_else(self.holds, passed, failed), idle), unknown)

@@ -1,9 +1,9 @@
 """Reads a field as its column rule says: the project's own words for none, and packed cells such as `wood:2|ore:1`."""
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import MAYBE, Array, integer, remembered, text
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.cells.column import Cells
@@ -19,35 +19,37 @@ def names_nothing(cells: Cells, empty_values: tuple[str, ...] = ()) -> Array:
     keys, own = scalars.folded(cells), (arrays.fold_word(word.strip()) for word in empty_values)
     if not empty_values and cells.kind not in (Kind.STRING, Kind.TEXT):
         return pc.equal(keys, text(""))
-    return pc.if_else(keys.is_null(), MAYBE, pc.is_in(keys, value_set=arrays.strings(["", "none", *own])))
+    return pc.if_else(pc.is_null(keys), MAYBE, pc.is_in(keys, value_set=arrays.strings(["", "none", *own])))
 
 
 @remembered
 def split(cells: Cells, separator: str, empty_values: tuple[str, ...]) -> Cells:
     words = pc.if_else(names_nothing(cells, empty_values), text(""), scalars.words(cells))
-    parts = pc.split_pattern(words.fill_null(text("?")), separator)
+    parts = pc.split_pattern(pc.fill_null(words, text("?")), separator)
     owners = pc.list_parent_indices(parts)
-    raw = pc.if_else(words.is_null().take(owners), cells.raw.take(owners), pc.ascii_trim_whitespace(parts.flatten()))
+    raw = pc.if_else(
+        pc.take(pc.is_null(words), owners), pc.take(cells.raw, owners), pc.ascii_trim_whitespace(pc.list_flatten(parts))
+    )
     kept = arrays.where(pc.not_equal(raw, text("")))
-    owners = owners.take(kept)
+    owners = pc.take(owners, kept)
 
-    def step(at: Array) -> list[str]:
-        return [f"[{place}]" for place in _places(owners, at).to_pylist()]
+    def step(at: list[int]) -> list[str]:
+        return [f"[{place}]" for place in _places(owners, arrays.integers(at)).to_pylist()]
 
-    return cells.child(raw.take(kept), _NAME, step, owners, many=True)
+    return cells.child(pc.take(raw, kept), _NAME, step, owners, many=True)
 
 
 def _places(owners: Array, positions: Array) -> Array:
-    return pc.subtract(positions, pc.search_sorted(owners, owners.take(positions)).cast(pa.int64()))
+    return pc.subtract(positions, pc.cast(pc.search_sorted(owners, pc.take(owners, positions)), pa.int64()))
 
 
 def part_at(cells: Cells, parts: Cells, index: int) -> Cells:
     """One of the parts that `split` made of each cell; empty if there is none."""
     owners: Array = parts.picks
     wanted = pc.equal(_places(owners, pa.arange(0, len(parts))), integer(index))
-    raw = parts.raw.filter(wanted).take(arrays.invert_positions(owners.filter(wanted), len(cells)))
+    raw = pc.take(pc.filter(parts.raw, wanted), arrays.invert_positions(pc.filter(owners, wanted), len(cells)))
     return cells.child(
-        pc.if_else(scalars.words(cells).is_null(), cells.raw, raw.fill_null(text(""))), _NAME, f"[{index}]"
+        pc.if_else(pc.is_null(scalars.words(cells)), cells.raw, pc.fill_null(raw, text(""))), _NAME, f"[{index}]"
     )
 
 

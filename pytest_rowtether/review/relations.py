@@ -1,10 +1,9 @@
 """Counts a table's references, by field and destination."""
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.review.handles import all_links
 from pytest_rowtether.review.results import Relation
 from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path
@@ -19,7 +18,7 @@ def relations_of(scope: Scope, table: Table) -> list[Relation]:
         for destination in links.destinations:
             references = pc.and_not(destination.meant, links.empty)
             if len(links.destinations) > 1:
-                found_elsewhere = pc.and_not_kleene(links.found(), destination.found).fill_null(FALSE)
+                found_elsewhere = pc.fill_null(pc.and_not_kleene(links.found(), destination.found), FALSE)
                 references = pc.and_not(references, found_elsewhere)
             key = links.path, object_path(destination.package)
             relation = found.setdefault(key, Relation(table.path, *key, declared, destination.table is not None, 0, 0))

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from functools import lru_cache, reduce
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.profile.model import ColumnRule, Expression, GameRule
 from pytest_rowtether.review.expressions import Trace, combine, evaluate
 from pytest_rowtether.review.findings import conclude
 from pytest_rowtether.review.links import links_of
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, Array
 from pytest_rowtether.tables.table import Table
 

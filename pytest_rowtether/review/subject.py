@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.profile.model import ColumnRule, Profile
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.review import packing
 from pytest_rowtether.review.judgement import Operator
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, remembered
 from pytest_rowtether.tables.cells import compound
 from pytest_rowtether.tables.cells.column import Cells
@@ -126,8 +126,8 @@ class Subject:
         parts = self.parts()
         if parts.rows() is None:
             return self.cells, compound.sizes(self.cells)
-        bounds = pc.search_sorted(parts.rows(), pa.arange(0, len(self.table) + 1)).cast(pa.int64())
-        readable = parts.all_in_row(parts.text().is_valid())
+        bounds = pc.cast(pc.search_sorted(parts.rows(), pa.arange(0, len(self.table) + 1)), pa.int64())
+        readable = parts.all_in_row(pc.is_valid(parts.text()))
         return self.whole(), pc.if_else(readable, pc.subtract(bounds[1:], bounds[:-1]), pa.scalar(None, pa.int64()))
 
     def whole(self) -> Cells:

@@ -1,11 +1,12 @@
 """Small operations on Arrow arrays that pyarrow has no single call for."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar, cast
 
 import pyarrow as pa
-import pyarrow.compute as pc
+
+from pytest_rowtether.tables import compute as pc
 
 Array: TypeAlias = Any
 """A `pyarrow.Array`. In an array of truths, null is unknown."""
@@ -14,6 +15,10 @@ Array: TypeAlias = Any
 TRUE, FALSE, MAYBE = (pa.scalar(truth, pa.bool_()) for truth in (True, False, None))
 NO_TEXT = pa.scalar(None, pa.string())
 BLOCK_BYTES = 1 << 18
+_WORTH_SPLICING = 1000
+"""Runs of this length are copied faster whole than value by value."""
+_FEW = 12
+"""Up to so many values are quicker to handle one by one than through a kernel."""
 
 
 @lru_cache(maxsize=1024)
@@ -34,9 +39,24 @@ def integers(values: Iterable[int | None]) -> Array:
     return pa.array(values, pa.int64())
 
 
+def truths(values: Iterable[bool | None]) -> Array:
+    return pa.array(values, pa.bool_())
+
+
 def where(mask: Array) -> Array:
     """The positions that are true."""
     return pc.indices_nonzero(mask).view(pa.int64())
+
+
+def positions_of(mask: Array) -> list[int]:
+    """`where`, as a list."""
+    return cast(list[int], pc.indices_nonzero(mask).to_pylist())
+
+
+def values_at(array: Array, positions: Sequence[int]) -> list[Any]:
+    if len(positions) <= _FEW:
+        return [array[position].as_py() for position in positions]
+    return cast(list[Any], pc.take(array, integers(positions)).to_pylist())
 
 
 def offsets_of(array: Array) -> Array:
@@ -72,12 +92,13 @@ def fold_word(word: str) -> str:
 
 
 def only_where(array: Array, mask: Array) -> Array:
-    """The strings under a mask, and null elsewhere. Nothing is copied."""
+    """The values under a mask, and null elsewhere. Nothing is copied."""
     if mask.true_count == len(mask):
         return array
-    valid = pc.and_kleene(array.is_valid(), mask.fill_null(FALSE) if mask.null_count else mask)
+    valid = pc.fill_null(mask, FALSE)
+    valid = pc.and_(valid, pc.is_valid(array)) if array.null_count else valid
     if array.offset or valid.offset:
-        return pc.if_else(valid, array, NO_TEXT)
+        return pc.if_else(valid, array, pa.scalar(None, array.type))
     return pa.Array.from_buffers(array.type, len(array), [valid.buffers()[1], *array.buffers()[1:]])
 
 
@@ -89,40 +110,47 @@ def invert_positions(positions: Array, size: int) -> Array:
 
 
 def marked(positions: Array, size: int) -> Array:
-    return invert_positions(positions, size).is_valid()
+    return pc.is_valid(invert_positions(positions, size))
 
 
 def patch(array: Array, mask: Array, replacements: Callable[[Array], Array]) -> Array:
     """Replace the values under a mask. `replacements` gets their positions, and is not called if there are none."""
     if not mask.true_count:
         return array
-    mask = mask.fill_null(FALSE) if mask.null_count else mask
-    return pc.replace_with_mask(array, mask, replacements(where(mask)))
+    positions = where(mask)
+    others = replacements(positions)
+    if len(positions) * _WORTH_SPLICING > len(array):
+        return pc.replace_with_mask(array, pc.fill_null(mask, FALSE), others)
+    pieces, start = [], 0
+    for index, position in enumerate(positions.to_pylist()):
+        pieces += array[start:position], others[index : index + 1]
+        start = position + 1
+    return pa.concat_arrays([*pieces, array[start:]])
 
 
 def map_distinct(array: Array, convert: Callable[[str], Any], result_type: Any = None) -> Array:
     """Apply a Python function once for each distinct string."""
-    encoded = array.dictionary_encode()
+    encoded = pc.dictionary_encode(array)
     converted = [convert(value) for value in encoded.dictionary.to_pylist()]
-    return pa.array(converted, result_type or pa.string()).take(encoded.indices)
+    return pc.take(pa.array(converted, result_type or pa.string()), encoded.indices)
 
 
 def look_up(values: Array, keys: Array) -> Array:
     """The first position of each value among the keys, or null."""
     if (len(values) - values.null_count) * 8 < len(keys):  # Hashing the few is cheaper than hashing the many.
         wanted = where(pc.is_in(keys, value_set=values, skip_nulls=True))
-        return wanted.take(pc.index_in(values, value_set=keys.take(wanted), skip_nulls=True))
-    return pc.index_in(values, value_set=keys, skip_nulls=True).cast(pa.int64())
+        return pc.take(wanted, pc.index_in(values, value_set=pc.take(keys, wanted), skip_nulls=True))
+    return pc.cast(pc.index_in(values, value_set=keys, skip_nulls=True), pa.int64())
 
 
 def repeated(keys: Array) -> Array:
     """Whether another position holds the same key; null where the key is."""
-    encoded = keys.dictionary_encode()
+    encoded = pc.dictionary_encode(keys)
     if len(encoded.dictionary) == len(keys) - keys.null_count:
         return pc.not_equal(encoded.indices, encoded.indices)
-    last = invert_positions(encoded.indices, len(encoded.dictionary)).take(encoded.indices)
-    shared = encoded.indices.filter(pc.not_equal(last, pa.arange(0, len(keys))))
-    return marked(shared, len(encoded.dictionary)).take(encoded.indices)
+    last = pc.take(invert_positions(encoded.indices, len(encoded.dictionary)), encoded.indices)
+    shared = pc.filter(encoded.indices, pc.not_equal(last, pa.arange(0, len(keys))))
+    return pc.take(marked(shared, len(encoded.dictionary)), encoded.indices)
 
 
 class _Remembering(Protocol):

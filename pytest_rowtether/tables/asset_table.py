@@ -7,9 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Place, Table
 from pytest_rowtether.tables.text.sheet import to_cells
@@ -38,14 +38,14 @@ def _cells(stored: "StoredTable", field: str) -> Array:
     values = stored.column(field)
     if number_type := _NUMBER_TYPES.get(stored.row_type.members[field].kind):
         with suppress(pa.ArrowException, OverflowError):  # as when one of them is unknown
-            return pa.array(values, number_type).cast(pa.string())
+            return pc.cast(pa.array(values, number_type), pa.string())
     return to_cells(values)
 
 
 def composite_table(parents: Sequence[Table], package: str, file: str) -> Table:
     """The rows that a composite stores are a cache that goes stale, so it is rebuilt. Later parents override."""
     names = pa.concat_arrays([arrays.strings([]), *(parent.names for parent in parents)])
-    encoded = arrays.fold(names).dictionary_encode()
+    encoded = pc.dictionary_encode(arrays.fold(names))
     winners = arrays.invert_positions(encoded.indices, len(encoded.dictionary))
     fields: dict[str, FieldType] = {}
     for parent in parents:
@@ -59,28 +59,28 @@ def composite_table(parents: Sequence[Table], package: str, file: str) -> Table:
         return pa.repeat(arrays.text(write_cell(absent)), len(parent))
 
     def load(field: str) -> Array:
-        return pa.concat_arrays([cells_of(parent, field) for parent in parents]).take(winners)
+        return pc.take(pa.concat_arrays([cells_of(parent, field) for parent in parents]), winners)
 
-    def locate(rows: Array) -> list[Place]:
-        return _places_among(parents, winners.take(rows))
+    def locate(rows: list[int]) -> list[Place]:
+        return _places_among(parents, arrays.values_at(winners, rows))
 
     exact = all(parent.exact for parent in parents)
     gap = next((parent.gap for parent in parents if parent.gap), "")
-    names = names.take(winners)
+    names = pc.take(names, winners)
     return Table(package, file, names, fields, load, exact, locate, parents=parents, inherited=winners, gap=gap)
 
 
-def _places_among(parents: Sequence[Table], positions: Array) -> list[Place]:
+def _places_among(parents: Sequence[Table], positions: list[int]) -> list[Place]:
     """`positions` count through the rows of all the parents, end to end."""
     found: dict[int, Place] = {}
     start = 0
     for parent in parents:
-        own = pc.subtract(positions, arrays.integer(start))
-        inside = pc.and_(pc.greater_equal(own, arrays.integer(0)), pc.less(own, arrays.integer(len(parent))))
-        if inside.true_count:  # Else a parent that is reached in many ways would be asked once for each.
-            found.update(zip(arrays.where(inside).to_pylist(), parent.places(own.filter(inside)), strict=True))
-        start += len(parent)
-    return [found[index] for index in range(len(positions))]
+        end = start + len(parent)
+        # Unless it has some of them, a parent that is reached in many ways would be asked once for each.
+        if own := [position for position in positions if start <= position < end]:
+            found.update(zip(own, parent.places([position - start for position in own]), strict=True))
+        start = end
+    return [found[position] for position in positions]
 
 
 def _fuller(one: FieldType, other: FieldType) -> FieldType:

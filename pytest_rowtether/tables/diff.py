@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import decode
@@ -42,7 +42,7 @@ def difference(before: Table, after: Table) -> Difference:
         old_rows = new_rows = pa.arange(0, len(after))
     else:
         matches = pc.coalesce(arrays.look_up(after.names, before.names), arrays.look_up(after.keys(), before.keys()))
-        old_rows, new_rows = matches.drop_null(), arrays.where(matches.is_valid())
+        old_rows, new_rows = pc.drop_null(matches), arrays.where(pc.is_valid(matches))
     old_names = {name: old for name, type in after.fields.items() if (old := _same_field(before, name, type))}
     cells = []
     for name, old_name in old_names.items():
@@ -66,10 +66,10 @@ def _same_field(table: Table, name: str, type: FieldType) -> str | None:
 
 
 def _changes(name: str, old: Cells, old_rows: Array, new: Cells, new_rows: Array) -> list[CellChange]:
-    differing = arrays.where(pc.not_equal(old.raw.take(old_rows), new.raw.take(new_rows)))
+    differing = arrays.where(pc.not_equal(pc.take(old.raw, old_rows), pc.take(new.raw, new_rows)))
     if not len(differing):
         return []
-    old_rows, new_rows = old_rows.take(differing), new_rows.take(differing)
+    old_rows, new_rows = pc.take(old_rows, differing), pc.take(new_rows, differing)
     old, new = old.subset(old_rows), new.subset(new_rows)
     if UNTYPED in (old.type, new.type):  # Whichever side has types lends them.
         old.type = new.type = new.type if old.type == UNTYPED else old.type

@@ -2,11 +2,10 @@
 
 import re
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.spelling import did_you_mean
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import remembered, text
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells, all_by_owner
@@ -105,8 +104,10 @@ def _value_under(cells: Cells, key: str) -> Cells:
     items = cells.items()
     wanted = arrays.fold_word(key.rpartition("::")[2].strip('"'))
     matches = pc.equal(scalars.folded(keys), text(wanted))
-    found = values.raw.filter(matches).take(arrays.invert_positions(items.owners.filter(matches), len(cells)))
-    unsure = all_by_owner(pc.invert(matches), items.owners, len(cells)).is_null()
-    raw = pc.if_else(unsure, text(_KEY_UNKNOWN), found.fill_null(text("")))
-    raw = arrays.patch(raw, items.causes.is_valid(), items.unknowns)
+    found = pc.take(
+        pc.filter(values.raw, matches), arrays.invert_positions(pc.filter(items.owners, matches), len(cells))
+    )
+    unsure = pc.is_null(all_by_owner(pc.invert(matches), items.owners, len(cells)))
+    raw = pc.if_else(unsure, text(_KEY_UNKNOWN), pc.fill_null(found, text("")))
+    raw = arrays.patch(raw, items.unsplit, items.unknowns)
     return cells.child(raw, values.type, f"[{key}]")

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import pyarrow.compute as pc
-
 from pytest_rowtether import limits
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, remembered
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import decode, plain
@@ -46,7 +45,7 @@ class Table:
     """Gives a field's cell text. Columns that no rule looks at are never built."""
     exact: bool = False
     """Whether the values are an asset's."""
-    locate: Callable[[Array], list[Place]] | None = None
+    locate: Callable[[list[int]], list[Place]] | None = None
     remarks: Sequence[Remark] = ()
     parents: "Sequence[Table] | None" = None
     """The tables that a composite is made of."""
@@ -108,14 +107,14 @@ class Table:
             return [self]
         return list(dict.fromkeys(leaf for parent in self.parents for leaf in parent.leaves()))
 
-    def places(self, rows: Array) -> list[Place]:
+    def places(self, rows: list[int]) -> list[Place]:
         return self.locate(rows) if self.locate else [(self.file, None)] * len(rows)
 
-    def named_rows(self, rows: "Array | Sequence[int]") -> Iterator[tuple[str, int | None]]:
+    def named_rows(self, rows: "Array | list[int]") -> Iterator[tuple[str, int | None]]:
         """The name and line of each."""
-        positions = arrays.integers(rows) if isinstance(rows, Sequence) else rows
+        positions = rows if isinstance(rows, list) else rows.to_pylist()
         lines = (line for _, line in self.places(positions))
-        return zip(self.names.take(positions).to_pylist(), lines, strict=True)
+        return zip(arrays.values_at(self.names, positions), lines, strict=True)
 
     def rows(self) -> dict[str, dict[str, Any]]:
         """Every row by name, with its values as JSON would hold them."""

@@ -13,6 +13,7 @@ from pytest_rowtether.unreal.values import Pairs, Unknown, Value
 
 PUNCTUATION = b'(),="'
 _OPEN, _CLOSE, _COMMA, _EQUALS, _QUOTE = PUNCTUATION
+_MISLEADING_ESCAPE = re.compile(rb'\\[\\"]')
 
 UNKNOWN = "\ufdd0"
 """Starts the text of an unknown value. Unicode keeps this noncharacter for a program's own use."""
@@ -37,7 +38,7 @@ class Malformed(ValueError):
 
 def hide_escapes(text: bytes) -> bytes:
     """Blank the escapes that could pass for the end of a string, and keep every offset."""
-    return text.replace(b"\\\\", b"__").replace(b'\\"', b"__") if b"\\" in text else text
+    return _MISLEADING_ESCAPE.sub(b"__", text) if b"\\" in text else text
 
 
 def parse_shape(shape: bytes) -> list[Item]:

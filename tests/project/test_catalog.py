@@ -3,7 +3,6 @@
 import subprocess
 import sys
 
-import pyarrow as pa
 import pytest
 
 from pytest_rowtether.errors import Unavailable
@@ -97,7 +96,7 @@ def test_a_ladder_of_diamonds_is_built_once(game):
             put_composite(game, f"{side}{level}", f"L{level - 1}", f"R{level - 1}")
     top = table(game, "/Game/L40")
     assert top.rows() == {"X": {"Price": 0}, "Y": {"Price": 1}}
-    assert top.places(pa.array([1, 0])) == [("Content/R0.uasset", None), ("Content/L0.uasset", None)]
+    assert top.places([1, 0]) == [("Content/R0.uasset", None), ("Content/L0.uasset", None)]
     assert game.review().coverage.tables_read == 82
 
 

@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.text.csv_reader import read_csv
 from pytest_rowtether.tables.text.sheet import Hints
 
@@ -25,7 +24,7 @@ def rows_of(sheet):
 
 
 def lines_of(sheet):
-    return sheet.lines(arrays.integers(range(len(sheet.keys))))
+    return sheet.lines(list(range(len(sheet.keys))))
 
 
 def remarks_of(sheet):

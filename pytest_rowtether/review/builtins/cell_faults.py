@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.review.judgement import VALUE_LENGTH, quoted
 from pytest_rowtether.spelling import listing, nearest, shorten
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, remembered, text
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.causes import (
@@ -54,7 +54,7 @@ def cell_faults(table: Table) -> list[Remark]:
 def _spreadsheet_faults(table: Table, field: str) -> Iterator[Remark]:
     cells = table.cells(field)
     for rows in _damaged_rows(cells, is_key=field == ROW_NAME):
-        for (name, line), value in zip(table.named_rows(rows), cells.text().take(rows).to_pylist(), strict=True):
+        for (name, line), value in zip(table.named_rows(rows), pc.take(cells.text(), rows).to_pylist(), strict=True):
             subject, about = ("The row's name", None) if field == ROW_NAME else (field, field)
             message = f"{subject} is {quoted(value)}: {spreadsheet_damage(value)}."
             yield Remark("spreadsheet", message, False, name, about, value, line)
@@ -105,11 +105,11 @@ def _unreadable_rows(part: Cells) -> Array:
     if not values.null_count:
         return arrays.integers([])
     written = pc.not_equal(part.raw, text(compound.default_text(part.type)))
-    return part.rows_at(arrays.where(pc.and_(values.is_null(), written)))
+    return part.rows_at(arrays.where(pc.and_(pc.is_null(values), written)))
 
 
 def _unreadable_cells(table: Table, field: str, parts: list[Cells]) -> Iterator[Remark]:
-    rows = pa.concat_arrays([arrays.integers([]), *map(_unreadable_rows, parts)]).unique().sort()
+    rows = pc.sort(pc.unique(pa.concat_arrays([arrays.integers([]), *map(_unreadable_rows, parts)])))
     cells = table.cells(field).subset(rows)
     found = zip(rows.to_pylist(), table.named_rows(rows), decode(cells), cells.raw.to_pylist(), strict=True)
     for position, (name, line), value, raw in found:
@@ -131,8 +131,8 @@ def _exponents(table: Table, field: str, part: Cells) -> Iterator[Remark]:
     if part.kind is not Kind.INT or not arrays.bytes_among(part.raw, b"eE"):
         return
     marked = pc.match_substring(part.text(), "e", ignore_case=True)
-    found = arrays.where(pc.and_(marked, scalars.numbers(part).is_valid()))
-    values = part.text().take(found).to_pylist()
+    found = arrays.where(pc.and_(marked, pc.is_valid(scalars.numbers(part))))
+    values = pc.take(part.text(), found).to_pylist()
     for (name, line), value in zip(table.named_rows(part.rows_at(found)), values, strict=True):
         cause = spreadsheet_damage(value) if re.search(_LONG_NUMBER, value) else ""
         message = f"{field} holds {quoted(value)}, and the engine may read only its first digits"
@@ -149,8 +149,8 @@ def _misspelt_members(table: Table, field: str, part: Cells) -> Iterator[Remark]
     for code, spelling in enumerate(written):
         meant = spelling and field_key(spelling) not in members and nearest(spelling, members.values(), cutoff=80)
         if meant:
-            owners = part.items().owners.filter(pc.equal(codes, arrays.integer(code)))
-            lacking = owners.filter(pc.invert(compound.has_member(part, meant).take(owners)))
+            owners = pc.filter(part.items().owners, pc.equal(codes, arrays.integer(code)))
+            lacking = pc.filter(owners, pc.invert(pc.take(compound.has_member(part, meant), owners)))
             message = f'{field} has no member {quoted(spelling)}, so the engine ignores it. Did you mean "{meant}"?'
             for name, line in table.named_rows(part.rows_at(lacking)):
                 yield Remark("misspelt-member", message, False, name, field, spelling, line)

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.project.sources import Hash
 from pytest_rowtether.review.builtins.imports import severity_of
 from pytest_rowtether.review.builtins.pairing import Cause, ChangedCell, Pairing, pairing
@@ -13,6 +11,7 @@ from pytest_rowtether.review.results import Severity, State
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.spelling import count_of, shorten
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, remembered
 from pytest_rowtether.tables.cells.causes import spreadsheet_damage
 from pytest_rowtether.tables.cells.decoding import decode, show
@@ -87,7 +86,7 @@ def _damage(written: str, stored: str) -> str:
 
 def _report_added(pair: Pairing, report: _Report) -> None:
     dropped = _noted(pair, "empty-surplus", "none-key", "short-row") if pair.hash is Hash.SAME else set()
-    removed = pair.stored.names.take(pair.difference.removed).to_pylist()
+    removed = pc.take(pair.stored.names, pair.difference.removed).to_pylist()
     by_digits = {name.lstrip("0"): name for name in removed if name.isdigit()}
     for name, line in pair.written.named_rows(pair.difference.added):
         if GARBLED not in name and name.lower() not in dropped:
@@ -98,7 +97,7 @@ def _report_added(pair: Pairing, report: _Report) -> None:
 def _report_removed(pair: Pairing, report: _Report) -> None:
     dropped, has_comments = _noted(pair, "surplus"), bool(pair.rows_noted("comment"))
     has_garbled = GARBLED.encode() in arrays.content(pair.written.names)
-    for name in pair.stored.names.take(pair.difference.removed).to_pylist():
+    for name in pc.take(pair.stored.names, pair.difference.removed).to_pylist():
         is_comment = has_comments and name.startswith(("#", "//"))
         is_garbled = has_garbled and ("?" in name or not name.isascii())
         if not (is_comment or is_garbled or name.lower() in dropped):
@@ -131,14 +130,14 @@ def _report_cells(pair: Pairing, report: _Report) -> None:
 def _unwritten(pair: Pairing, field: str) -> Array:
     """For each row of the source, whether it gives the field no value."""
     assert pair.written.written is not None
-    return pair.written.written(field).is_null()
+    return pc.is_null(pair.written.written(field))
 
 
 @remembered
 def _presumed_default(pair: Pairing, field: str) -> str | None:
     """What most of the rows that the source gives no value hold in the asset."""
-    rows = pair.stored_rows().filter(_unwritten(pair, field)).drop_null()
-    return majority(pair.stored.cells(field).raw.take(rows))
+    rows = pc.drop_null(pc.filter(pair.stored_rows(), _unwritten(pair, field)))
+    return majority(pc.take(pair.stored.cells(field).raw, rows))
 
 
 def _is_left_to_default(pair: Pairing, cell: ChangedCell) -> bool:
@@ -155,13 +154,15 @@ def _is_left_to_default(pair: Pairing, cell: ChangedCell) -> bool:
 
 def _report_resets(pair: Pairing, field: str, report: _Report) -> None:
     """Rows with no value all get one default. So even if it is unknown, those that differ now would change."""
-    rows = arrays.where(pc.and_(_unwritten(pair, field), pair.stored_rows().is_valid()))
+    rows = arrays.where(pc.and_(_unwritten(pair, field), pc.is_valid(pair.stored_rows())))
     no_column = field not in pair.written.given
     if not len(rows) or (no_column and pair.asset.stored.preserve_existing_values):
         return
-    held, default = pair.stored.cells(field).subset(pair.stored_rows().take(rows)), _presumed_default(pair, field)
-    odd = arrays.where(held.raw.is_valid() if default is None else pc.not_equal(held.raw, arrays.text(default)))
-    for (name, line), value in zip(pair.written.named_rows(rows.take(odd)), shown_values(held, odd), strict=True):
+    held, default = pair.stored.cells(field).subset(pc.take(pair.stored_rows(), rows)), _presumed_default(pair, field)
+    odd = arrays.where(pc.is_valid(held.raw) if default is None else pc.not_equal(held.raw, arrays.text(default)))
+    for (name, line), value in zip(
+        pair.written.named_rows(pc.take(rows, odd)), shown_values(held, odd.to_pylist()), strict=True
+    ):
         effect = f"reset {field} from {quoted(value)} to the struct's default, since the source gives no value"
         report.drift("reset", effect, name, line, field)
     [first] = decode(held.subset(arrays.integers([0])))

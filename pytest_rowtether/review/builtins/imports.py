@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.project.sources import Hash
 from pytest_rowtether.review.builtins.cell_faults import MISSING_COMMA, MissingComma, cell_faults
 from pytest_rowtether.review.builtins.pairing import Cause, Pairing, pairing
@@ -12,6 +10,7 @@ from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Severity, State
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import remembered
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
@@ -78,13 +77,13 @@ def _asset_lacks(pair: Pairing, remark: Remark) -> bool:
 
 @remembered
 def _rows_only_in_asset(pair: Pairing) -> set[str]:
-    return set(pair.stored.keys().take(pair.difference.removed).to_pylist())
+    return set(pc.take(pair.stored.keys(), pair.difference.removed).to_pylist())
 
 
 def _column_is_missing(pair: Pairing, remark: MisspeltColumn) -> bool:
     type, rows = pair.stored.fields[remark.meant], pair.stored_rows()
-    stored = decode(pair.stored.cells(remark.meant).subset(rows.drop_null()))
-    written = decode(Cells(remark.cells.filter(rows.is_valid()).fill_null(arrays.text("")), type))
+    stored = decode(pair.stored.cells(remark.meant).subset(pc.drop_null(rows)))
+    written = decode(Cells(pc.fill_null(pc.filter(remark.cells, pc.is_valid(rows)), arrays.text("")), type))
     differing = [old for old, new in zip(stored, written, strict=True) if any(mismatches(old, new, type))]
     return bool(differing) and (pair.is_uniform(remark.meant) or not any(canonical(old, type) for old in differing))
 
@@ -139,6 +138,6 @@ def _blueprints_for_classes(scope: Scope, table: Table) -> Iterator[Remark]:
         found = arrays.where(pc.match_substring_regex(written.raw, r"Blueprint'.*([^C\"]|[^_]C)\"?'"))
         asset = scope.project.asset(table.package) if len(found) else None
         if asset and pc.ends_with(scalars.words(compound.each(asset.table.cells(field))), "_C").true_count:
-            paths = map(object_path, written.raw.take(found).to_pylist())
+            paths = map(object_path, pc.take(written.raw, found).to_pylist())
             for path, (row, line) in zip(paths, table.named_rows(written.rows_at(found)), strict=True):
                 yield _not_a_class(field, path, True, row, line)

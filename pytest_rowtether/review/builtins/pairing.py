@@ -10,6 +10,7 @@ from pytest_rowtether.project.mounts import ASSET_SUFFIXES
 from pytest_rowtether.project.sources import Hash, hash_state
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, remembered
 from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.cells.decoding import show
@@ -67,7 +68,7 @@ class Pairing:
 
     def is_uniform(self, name: str) -> bool:
         """Whether every row of the asset holds the same, as it does in a field that an import did not fill."""
-        return len(self.stored.cells(name).raw.unique()) <= 1
+        return len(pc.unique(self.stored.cells(name).raw)) <= 1
 
     @remembered
     def import_failed(self) -> bool:

@@ -3,7 +3,6 @@
 from functools import reduce
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Removed
@@ -18,6 +17,7 @@ from pytest_rowtether.review.results import Counts, Severity, State
 from pytest_rowtether.review.rules import implied_check
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, TRUE
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path, short_name

@@ -4,7 +4,6 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.profile.model import Expression
@@ -13,6 +12,7 @@ from pytest_rowtether.review.judgement import Judgement, Operator, Reason, quote
 from pytest_rowtether.review.subject import Scope, Subject
 from pytest_rowtether.spelling import did_you_mean
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import TRUE
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.unreal.paths import package_of, short_name
@@ -63,7 +63,7 @@ def _asset_exists(subject: Subject, expression: Expression) -> Judgement:
 
     external = arrays.map_distinct(packages, partial(_is_external, scope), pa.bool_())
     holds = arrays.map_distinct(packages, partial(_exists, scope), pa.bool_())
-    return Judgement(cells, holds, why, doubt, applies=pc.invert(external).fill_null(TRUE))
+    return Judgement(cells, holds, why, doubt, applies=pc.fill_null(pc.invert(external), TRUE))
 
 
 OPERATORS = [Operator("assetExists", "names an asset of the project", _asset_exists)]

@@ -3,7 +3,6 @@
 from decimal import Context, Decimal
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.profile.consistency import Takes
 from pytest_rowtether.profile.model import Expression
@@ -12,6 +11,7 @@ from pytest_rowtether.review.operators.operands import Compare, numeric
 from pytest_rowtether.review.subject import Subject
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, integer
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.cells.column import Cells
@@ -38,7 +38,7 @@ def _distinct(subject: Subject, expression: Expression) -> Judgement:
     elements = subject.elements("distinct")
     nested = subject.cells.many and elements.parent is subject.cells
     owners = elements.picks if nested and elements.picks is not None else elements.rows()
-    encoded = identities(elements).dictionary_encode()
+    encoded = pc.dictionary_encode(identities(elements))
     keys = pc.add(pc.multiply(owners, integer(len(encoded.dictionary))), encoded.indices)
 
     def why(_: int, value: str) -> Reason:
@@ -50,9 +50,9 @@ def _distinct(subject: Subject, expression: Expression) -> Judgement:
 def _is_first(keys: Array) -> Array:
     """The keys are nearly in order already, so sorting them is quicker than hashing them."""
     order = pc.sort_indices(keys).view(pa.int64())
-    ordered = keys.take(order)
-    again = order[1:].filter(pc.equal(ordered[1:], ordered[:-1]))
-    return pc.if_else(keys.is_valid(), pc.invert(arrays.marked(again, len(keys))), arrays.MAYBE)
+    ordered = pc.take(keys, order)
+    again = pc.filter(order[1:], pc.equal(ordered[1:], ordered[:-1]))
+    return pc.if_else(pc.is_valid(keys), pc.invert(arrays.marked(again, len(keys))), arrays.MAYBE)
 
 
 def _sum(name: str, summary: str, compare: Compare, fault: str) -> Operator:
@@ -78,7 +78,7 @@ def _sum(name: str, summary: str, compare: Compare, fault: str) -> Operator:
 def _sums(terms: Cells) -> tuple[list[Decimal | None], dict[int, int]]:
     """Each row's sum, in decimal so that 0.1 and 0.2 make 0.3; and the first term of a row that cannot be read."""
     numbers = scalars.numbers(terms)
-    written = numbers.cast(pa.float32()).cast(pa.string()) if terms.kind is Kind.FLOAT else terms.text()
+    written = pc.cast(pc.cast(numbers, pa.float32()), pa.string()) if terms.kind is Kind.FLOAT else terms.text()
     readable = arrays.only_where(written, pc.is_finite(numbers)).to_pylist()
     rows = terms.rows_at(pa.arange(0, len(terms))).to_pylist()
     sums = [Decimal(0)] * terms.row_count

@@ -1,7 +1,6 @@
 """`noCycle`: follows the field within its own table, and every reference of the other tables that it leads to."""
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.review import graph
@@ -10,6 +9,7 @@ from pytest_rowtether.review.judgement import Judgement, Operator, Reason, quote
 from pytest_rowtether.review.links import Links, links_of
 from pytest_rowtether.review.subject import Scope, Subject
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array
 from pytest_rowtether.tables.table import Table
 
@@ -30,14 +30,14 @@ class _Web:
 
     def _add(self, links: Links) -> list[Array]:
         rows, added = links.cells.spread(self.nodes.of(links.table)), []
-        self._blind.append(rows.filter(links.found().is_null()))
+        self._blind.append(pc.filter(rows, pc.is_null(links.found())))
         for destination in links.destinations:
             if destination.table is None:
                 continue
-            resolved = arrays.where(destination.rows.is_valid())
+            resolved = arrays.where(pc.is_valid(destination.rows))
             added.append(resolved)
-            self._sources.append(rows.take(resolved))
-            self._targets.append(self.nodes.of(destination.table).take(destination.rows.take(resolved)))
+            self._sources.append(pc.take(rows, resolved))
+            self._targets.append(pc.take(self.nodes.of(destination.table), pc.take(destination.rows, resolved)))
             for table in dict.fromkeys([destination.table, *destination.table.leaves()]):
                 self._visit(links.scope, table)
         return added
@@ -56,10 +56,10 @@ def _no_cycle(subject: Subject, expression: Expression) -> Judgement:
     links = links_of(subject)
     web, size = _Web(links), len(links.cells)
     own, edges = web.own_references, (web.sources, web.targets, web.nodes.count)
-    looping = arrays.marked(own.filter(graph.edges_on_cycles(*edges)[: len(own)]), size)
+    looping = arrays.marked(pc.filter(own, graph.edges_on_cycles(*edges)[: len(own)]), size)
     # A path that ends in a reference which cannot be followed might yet lead back.
-    fading = arrays.marked(own.filter(graph.reaching(web.blind, *edges).take(web.targets[: len(own)])), size)
-    holds = pc.if_else(looping, FALSE, pc.if_else(pc.or_(fading, links.found().is_null()), MAYBE, TRUE))
+    fading = arrays.marked(pc.filter(own, pc.take(graph.reaching(web.blind, *edges), web.targets[: len(own)])), size)
+    holds = pc.if_else(looping, FALSE, pc.if_else(pc.or_(fading, pc.is_null(links.found())), MAYBE, TRUE))
 
     def doubt(position: int) -> Reason | None:
         if not links.found()[position].is_valid:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import reduce
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.profile.consistency import Takes
 from pytest_rowtether.profile.model import Expression
@@ -14,6 +13,7 @@ from pytest_rowtether.review.operators.operands import beside, compare_numbers, 
 from pytest_rowtether.review.subject import Subject
 from pytest_rowtether.spelling import did_you_mean
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, Array, text
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.cells.column import Cells
@@ -59,7 +59,7 @@ def _equals_truth(cells: Cells, truth: bool | None) -> Array:
 def _equals_untyped_number(cells: Cells, number: str, as_truths: Array, as_words: Array) -> Array:
     """A word is a mistake among numbers, and just another name among names. `12x` is a mistake anywhere."""
     read = pc.coalesce(compare_numbers(pc.equal, cells, number), as_truths)
-    word_count = pc.and_(read.is_null(), pc.not_equal(cells.text(), text(""))).true_count
+    word_count = pc.and_(pc.is_null(read), pc.not_equal(cells.text(), text(""))).true_count
     if word_count <= len(read) - read.null_count:
         return read
     return pc.if_else(pc.match_substring_regex(cells.text(), _LIKE_A_NUMBER), read, pc.coalesce(read, as_words))

@@ -5,12 +5,12 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.review.judgement import Reason, shown_values, unreadable
 from pytest_rowtether.review.subject import Subject
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.cells.column import Cells
@@ -53,8 +53,8 @@ def compare_numbers(compare: Compare, cells: Cells, bound: "str | Cells") -> Arr
         return result
 
     def exactly(at: Array) -> Array:
-        others = bound.text().take(at).to_pylist() if isinstance(bound, Cells) else [bound] * len(at)
-        pairs = zip(cells.text().take(at).to_pylist(), others, strict=True)
+        others = pc.take(bound.text(), at).to_pylist() if isinstance(bound, Cells) else [bound] * len(at)
+        pairs = zip(pc.take(cells.text(), at).to_pylist(), others, strict=True)
         return compare(pa.array([_sign(*pair) for pair in pairs], pa.float64()), _ZERO)
 
     too_close = pc.and_(pc.equal(left, right), pc.greater_equal(pc.abs(left), _LARGE))
@@ -80,4 +80,4 @@ def other_doubt(
 
 
 def shown_at(cells: Cells, position: int) -> str:
-    return shown_values(cells, arrays.integers([position]))[0]
+    return shown_values(cells, [position])[0]

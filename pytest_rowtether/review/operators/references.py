@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.profile.consistency import Takes
@@ -14,6 +13,7 @@ from pytest_rowtether.review.judgement import Judgement, Operator, Reason, quote
 from pytest_rowtether.review.links import Links, links_of
 from pytest_rowtether.review.subject import Subject
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array
 from pytest_rowtether.tables.table import ROW_NAME, Table
 from pytest_rowtether.unreal.paths import short_name
@@ -52,7 +52,7 @@ def _no_self(subject: Subject, expression: Expression) -> Judgement:
     links, nodes = links_of(subject), Nodes()
     own = links.cells.spread(nodes.of(subject.table))
     same = [
-        pc.equal(nodes.of(destination.table).take(destination.rows), own).fill_null(FALSE)
+        pc.fill_null(pc.equal(pc.take(nodes.of(destination.table), destination.rows), own), FALSE)
         for destination in links.destinations
         if destination.table is not None
     ]
@@ -79,7 +79,7 @@ def _referenced(subject: Subject, expression: Expression) -> Judgement:
             used += _other_rows_named(links, nodes, consumer)
         if not complete or any(_may_hide_use_of(table, links) for links in found):
             unseen.append(consumer.name)
-    is_used = arrays.marked(pa.concat_arrays(used), nodes.count).take(own)
+    is_used = pc.take(arrays.marked(pa.concat_arrays(used), nodes.count), own)
     holds = pc.if_else(is_used, TRUE, MAYBE if unseen else FALSE)
     doubt = Reason(f"may be pointed at from {', '.join(unseen[:3])}, whose references cannot all be read.", "consumers")
 
@@ -93,8 +93,8 @@ def _other_rows_named(links: Links, nodes: Nodes, consumer: Table) -> Iterator[A
     sources = links.cells.spread(nodes.of(consumer))
     for destination in links.destinations:
         if destination.table is not None:
-            targets = nodes.of(destination.table).take(destination.rows)
-            yield targets.filter(pc.not_equal(targets, sources))
+            targets = pc.take(nodes.of(destination.table), destination.rows)
+            yield pc.filter(targets, pc.not_equal(targets, sources))
 
 
 def _may_hide_use_of(table: Table, links: Links) -> bool:

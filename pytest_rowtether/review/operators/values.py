@@ -1,12 +1,11 @@
 """Operators on a value itself: is it there, is it unique, has it the right form."""
 
-import pyarrow.compute as pc
-
 from pytest_rowtether.profile.consistency import Takes
 from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.review.judgement import Judgement, Operator, Reason, quoted, unreadable
 from pytest_rowtether.review.subject import Subject
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import NO_TEXT, Array, text
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.cells.equality import identities
@@ -42,7 +41,7 @@ def _unique(subject: Subject, expression: Expression) -> Judgement:
     empty = pc.equal(keys, text("\0" * len(others)))
     keys = pc.if_else(empty, NO_TEXT, keys) if empty.true_count else keys
     twice = arrays.repeated(keys)
-    holders = _grouped(subject.table.names.filter(twice), keys.filter(twice)) if twice.true_count else {}
+    holders = _grouped(pc.filter(subject.table.names, twice), pc.filter(keys, twice)) if twice.true_count else {}
 
     def why(row: int, value: str) -> Reason:
         key = keys[row].as_py()

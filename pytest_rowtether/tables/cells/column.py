@@ -4,16 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, remembered
 from pytest_rowtether.tables.cells.items import Items
 from pytest_rowtether.tables.cells.spans import Spans
 from pytest_rowtether.unreal.syntax import UNKNOWN
 from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind
 
-Step = str | Callable[[Array], list[str]]
+Step = str | Callable[[list[int]], list[str]]
 """What a value adds to its parent's label: the same for all, or one for each position asked for."""
 
 _TELLING = {character.encode()[0]: character for character in " \t\r\n(=:/#" + UNKNOWN}
@@ -58,7 +58,7 @@ class Cells:
         return Cells(raw, type, exact=self.exact, step=step, parent=self, picks=picks, many=many or self.many)
 
     def subset(self, positions: Array) -> "Cells":
-        return self.child(self.raw.take(positions), self.type, "", positions)
+        return self.child(pc.take(self.raw, positions), self.type, "", positions)
 
     @remembered
     def _characters_present(self) -> frozenset[str]:
@@ -103,11 +103,16 @@ class Cells:
         above = None if self.parent is None else self.parent.rows()
         if above is None or self.picks is None:
             return self.picks if above is None else above
-        return above.take(self.picks)
+        return pc.take(above, self.picks)
 
     def rows_at(self, positions: Array) -> Array:
         rows = self.rows()
-        return positions if rows is None else rows.take(positions)
+        return positions if rows is None else pc.take(rows, positions)
+
+    def rows_of(self, positions: list[int]) -> list[int]:
+        """`rows_at`, for a list."""
+        rows = self.rows()
+        return positions if rows is None else arrays.values_at(rows, positions)
 
     @property
     def row_count(self) -> int:
@@ -116,7 +121,7 @@ class Cells:
     def spread(self, by_row: Array) -> Array:
         """Give each value its row's entry."""
         rows = self.rows()
-        return by_row if rows is None else by_row.take(rows)
+        return by_row if rows is None else pc.take(by_row, rows)
 
     def all_in_row(self, truths: Array) -> Array:
         rows = self.rows()
@@ -125,15 +130,17 @@ class Cells:
     def any_in_row(self, truths: Array) -> Array:
         return truths if self.rows() is None else pc.invert(self.all_in_row(pc.invert(truths)))
 
-    def labels(self, positions: Array) -> list[str]:
+    def labels(self, positions: list[int]) -> list[str]:
         """Where some values stand in their rows, such as `Rewards[2].Item`."""
         steps = [self.step] * len(positions) if isinstance(self.step, str) else self.step(positions)
         if self.parent is None:
             return steps
-        above = positions if self.picks is None else self.picks.take(positions)
-        if self.step and self.may_hold(UNKNOWN):  # A cell that cannot be split has no parts to name.
-            whole = pc.and_(self.parent.items().causes.is_valid().take(above), self.text().is_null().take(positions))
-            steps = ["" if unsplit else step for step, unsplit in zip(steps, whole.to_pylist(), strict=True)]
+        above = positions if self.picks is None else arrays.values_at(self.picks, positions)
+        if self.step and self.may_hold(UNKNOWN):
+            for index, text in enumerate(arrays.values_at(self.text(), positions)):
+                # A cell that cannot be split has no parts to name.
+                if text is None and self.parent.items().unsplit[above[index]].as_py():
+                    steps[index] = ""
         return [label + step for label, step in zip(self.parent.labels(above), steps, strict=True)]
 
 
@@ -141,7 +148,7 @@ def all_by_owner(truths: Array, owners: Array, size: int) -> Array:
     """Three-valued "all" over each owner's truths: one false decides, else one unknown does. None at all is true."""
     result = pa.repeat(TRUE, size)
     if truths.null_count:
-        result = pc.if_else(arrays.marked(owners.filter(truths.is_null()), size), MAYBE, result)
+        result = pc.if_else(arrays.marked(pc.filter(owners, pc.is_null(truths)), size), MAYBE, result)
     if truths.false_count:
-        result = pc.if_else(arrays.marked(owners.filter(pc.invert(truths)), size), FALSE, result)
+        result = pc.if_else(arrays.marked(pc.filter(owners, pc.invert(truths)), size), FALSE, result)
     return result

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, integer, remembered, text
 from pytest_rowtether.tables.cells.column import Cells, Step
 from pytest_rowtether.unreal import syntax
@@ -28,8 +28,8 @@ def default_text(type: FieldType) -> str:
 @remembered
 def _items_named(cells: Cells, key: str) -> Array:
     codes, names = cells.items().names()
-    wanted = pa.array([field_key(name) == key for name in names], pa.bool_())
-    return arrays.where(wanted.take(codes)) if wanted.true_count else arrays.integers([])
+    wanted = arrays.truths([field_key(name) == key for name in names])
+    return arrays.where(pc.take(wanted, codes)) if wanted.true_count else arrays.integers([])
 
 
 def member_names(cells: Cells) -> list[str]:
@@ -40,21 +40,21 @@ def member_names(cells: Cells) -> list[str]:
 
 @remembered
 def has_member(cells: Cells, name: str) -> Array:
-    return arrays.marked(cells.items().owners.take(_items_named(cells, field_key(name))), len(cells))
+    return arrays.marked(pc.take(cells.items().owners, _items_named(cells, field_key(name))), len(cells))
 
 
 def _pick(cells: Cells, picks: Array, absent: str) -> Array:
     """One value for each cell: that of its item among `picks`."""
     items = cells.items()
-    chosen = arrays.invert_positions(items.owners.take(picks), len(cells))
+    chosen = arrays.invert_positions(pc.take(items.owners, picks), len(cells))
     if not chosen.null_count and len(picks) == len(cells):
         return items.values(picks)
     choices = pa.concat_arrays([items.values(picks), arrays.strings([absent])])
-    chosen, unsplit = chosen.fill_null(integer(len(picks))), items.causes.is_valid()
+    chosen, unsplit = pc.fill_null(chosen, integer(len(picks))), items.unsplit
     if unsplit.true_count:
         chosen = pc.replace_with_mask(chosen, unsplit, pa.arange(len(choices), len(choices) + unsplit.true_count))
         choices = pa.concat_arrays([choices, items.unknowns(arrays.where(unsplit))])
-    return choices.take(chosen)
+    return pc.take(choices, chosen)
 
 
 @remembered
@@ -66,7 +66,7 @@ def member(cells: Cells, name: str) -> Cells:
     raw = _pick(cells, _items_named(cells, key), default_text(type))
     if cells.items().has_unnamed().true_count:
         raw = pc.if_else(pc.and_not(cells.items().has_unnamed(), has_member(cells, name)), text(_NOT_A_STRUCT), raw)
-    if (runs_on := cells.items().runs_on()) is not None:
+    if (runs_on := cells.items().runs_on()).true_count:
         raw = pc.if_else(pc.and_not(runs_on, has_member(cells, name)), text(_SWALLOWED), raw)
     return cells.child(raw, type, f".{name}")
 
@@ -83,7 +83,7 @@ def unwrapped(cells: Cells) -> Cells:
 
 
 def _index_step(cells: Cells) -> Step:
-    return lambda at: [f"[{index}]" for index in cells.items().positions(at).to_pylist()]
+    return lambda at: [f"[{index}]" for index in cells.items().places(at)]
 
 
 @remembered
@@ -98,10 +98,7 @@ def elements(cells: Cells) -> Cells:
 
 def element_at(cells: Cells, index: int) -> Cells:
     cells = unwrapped(cells)
-    items = cells.items()
-    positions = items.positions(pa.arange(0, len(items.owners)))
-    picks = arrays.where(pc.equal(positions, integer(index)))
-    return cells.child(_pick(cells, picks, ""), cells.type.element or UNTYPED, f"[{index}]")
+    return cells.child(_pick(cells, cells.items().at_place(index), ""), cells.type.element or UNTYPED, f"[{index}]")
 
 
 @remembered
@@ -111,15 +108,15 @@ def entries(cells: Cells) -> tuple[Cells, Cells]:
     pairs = Cells(items.values(), exact=cells.exact)
     keys, values = pairs.raw, pairs.raw
     if items.named.false_count:
-        odd = pc.and_(pc.not_equal(pairs.items().sizes, integer(2)), pairs.items().causes.is_null())
+        odd = pc.and_not(pc.not_equal(pairs.items().sizes, integer(2)), pairs.items().unsplit)
         keys, values = (pc.if_else(odd, text(_NOT_A_PAIR), element_at(pairs, index).raw) for index in (0, 1))
     if items.named.true_count:
         codes, names = items.names()
-        keys = pc.if_else(items.named, arrays.strings(names).take(codes), keys)
+        keys = pc.if_else(items.named, pc.take(arrays.strings(names), codes), keys)
         values = pc.if_else(items.named, pairs.raw, values)
 
-    def key_step(at: Array) -> list[str]:
-        return [f"[{'?' if key.startswith(syntax.UNKNOWN) else key}]" for key in keys.take(at).to_pylist()]
+    def key_step(at: list[int]) -> list[str]:
+        return [f"[{'?' if key.startswith(syntax.UNKNOWN) else key}]" for key in arrays.values_at(keys, at)]
 
     return (
         cells.child(keys, cells.type.key or UNTYPED, ".Key", items.owners, many=True),
@@ -131,7 +128,7 @@ def entries(cells: Cells) -> tuple[Cells, Cells]:
 def sizes(cells: Cells) -> Array:
     """How many elements each cell has; null if it cannot be split."""
     items = unwrapped(cells).items()
-    return pc.if_else(items.causes.is_null(), items.sizes, pa.scalar(None, pa.int64()))
+    return arrays.only_where(items.sizes, pc.invert(items.unsplit))
 
 
 @remembered
@@ -145,7 +142,7 @@ def is_collection(cells: Cells) -> bool:
         return True
     items = cells.items()
     lists, structs = items.has_unnamed().true_count, items.has_named().true_count
-    return bool(lists and lists >= structs + pc.equal(items.causes, text(syntax.NOT_COMPOUND)).true_count)
+    return bool(lists and lists >= structs + items.fail_for(syntax.NOT_COMPOUND).true_count)
 
 
 @remembered

@@ -6,9 +6,9 @@ from itertools import islice
 from typing import Any, cast
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.causes import unknown_value
 from pytest_rowtether.tables.cells.column import Cells
@@ -34,8 +34,8 @@ def decode(cells: Cells) -> list[Value]:
         found = [None if group is None else Pairs(group) for group in _grouped(cells, pairs)]
     elif cells.kind is Kind.STRUCT and cells.type.members:
         members = [decode(compound.member(cells, name)) for name in cells.type.members]
-        structs = zip(zip(*members, strict=True), cells.items().causes.to_pylist(), strict=True)
-        found = [None if cause else dict(zip(cells.type.members, row, strict=True)) for row, cause in structs]
+        structs = zip(zip(*members, strict=True), cells.items().unsplit.to_pylist(), strict=True)
+        found = [None if unsplit else dict(zip(cells.type.members, row, strict=True)) for row, unsplit in structs]
     elif cells.kind in (Kind.STRUCT, Kind.UNTYPED):
         found = _untyped(cells)
     else:
@@ -49,7 +49,7 @@ def decode(cells: Cells) -> list[Value]:
 def _grouped(cells: Cells, values: list[Any]) -> list[list[Any] | None]:
     items, rest = cells.items(), iter(values)
     groups = [list(islice(rest, size)) for size in items.sizes.to_pylist()]
-    return [None if cause else group for group, cause in zip(groups, items.causes.to_pylist(), strict=True)]
+    return [None if unsplit else group for group, unsplit in zip(groups, items.unsplit.to_pylist(), strict=True)]
 
 
 def _scalars(cells: Cells) -> Any:
@@ -57,7 +57,7 @@ def _scalars(cells: Cells) -> Any:
     if kind is Kind.BOOL:
         return scalars.truths(cells).to_pylist()
     if kind is Kind.FLOAT:  # By way of the shortest decimal that gives the same 32 bits.
-        return scalars.numbers(cells).cast(pa.float32()).cast(pa.string()).cast(pa.float64()).to_pylist()
+        return pc.cast(pc.cast(pc.cast(scalars.numbers(cells), pa.float32()), pa.string()), pa.float64()).to_pylist()
     if kind is Kind.INT:
         pairs = zip(scalars.numbers(cells).to_pylist(), cells.text().to_pylist(), strict=True)
         return [None if number is None else int(text if _WHOLE.fullmatch(text) else number) for number, text in pairs]
@@ -73,7 +73,7 @@ def _untyped(cells: Cells) -> list[Any]:
     if not cells.may_hold("("):
         return found
     cells = compound.unwrapped(cells)
-    parsed = arrays.where(pc.and_kleene(pc.starts_with(cells.text(), "("), cells.items().causes.is_null()))
+    parsed = arrays.where(pc.and_not(pc.starts_with(cells.text(), "("), cells.items().unsplit))
     if not len(parsed):
         return found
     some = cells.subset(parsed)

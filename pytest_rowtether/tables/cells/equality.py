@@ -4,9 +4,9 @@ import re
 from collections.abc import Hashable, Iterator
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, remembered, text
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
@@ -57,11 +57,11 @@ def first_unknown(value: Value) -> Unknown | None:
 def identities(cells: Cells) -> Array:
     """One string for each value, the same for values that a rule counts as equal; null where it is unknown."""
     if cells.kind is Kind.BOOL:
-        return scalars.truths(cells).cast(pa.string())
+        return pc.cast(scalars.truths(cells), pa.string())
     if cells.kind in NUMBERS or (cells.kind is Kind.UNTYPED and _all_numbers(cells)):
         numbers = scalars.numbers(cells)
-        large = pc.greater_equal(pc.abs(numbers), pa.scalar(EXACT_INTEGERS, pa.int64()).cast(pa.float64()))
-        found = pc.if_else(large, cells.text(), pc.add(numbers, _ZERO).cast(pa.string()))
+        large = pc.greater_equal(pc.abs(numbers), pc.cast(pa.scalar(EXACT_INTEGERS, pa.int64()), pa.float64()))
+        found = pc.if_else(large, cells.text(), pc.cast(pc.add(numbers, _ZERO), pa.string()))
         return pc.if_else(pc.equal(cells.text(), text("")), text(""), found)
     if scalars.are_handles(cells) or not _is_compound(cells):
         return scalars.folded(cells)

@@ -4,41 +4,38 @@ The punctuation of the whole column is found in one pass. `syntax.parse_shape` t
 and its answer is applied to all the cells of that shape as offsets into their bytes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import Array, integer, integers, offsets_of, remembered, strings, text
+from pytest_rowtether.tables import compute as pc
+from pytest_rowtether.tables.arrays import FALSE, Array, integer, integers, offsets_of, remembered, strings
 from pytest_rowtether.tables.cells.spans import ONE, Spans, find_marks
 from pytest_rowtether.unreal import syntax
 from pytest_rowtether.unreal.syntax import UNKNOWN, Item
+from pytest_rowtether.unreal.values import Unknown
 
 _NULL_WORDS = strings(["", "None", "none", "NONE"])
 
 
-class _Plan(NamedTuple):
+class _Plan:
     """How cells of one shape are split."""
 
-    items: list[Item]
-    cause: str | None = None
-
-    @property
-    def may_end_blank(self) -> bool:
-        return not self.cause and bool(self.items) and self.items[-1].after == self.items[-1].before_name + 1
+    def __init__(self, items: list[Item], cause: str | None = None) -> None:
+        self.items, self.cause = items, cause
+        named = [item.before_name < item.before_value for item in items]
+        self.has_named, self.has_unnamed = any(named), not cause and not all(named)
+        self.runs_on = any(item.runs_on for item in items)
+        self.may_end_blank = not cause and bool(items) and items[-1].after == items[-1].before_name + 1
 
 
 _PLACEHOLDER = [Item(0, 0, 0)]
-_EMPTY, _PLAIN, _TRAILING = map(integer, range(3))
-_FIXED_PLANS = [_Plan([]), _Plan(_PLACEHOLDER, syntax.NOT_COMPOUND), _Plan(_PLACEHOLDER, syntax.TRAILING_TEXT)]
-
-
-def _is_named(item: Item) -> bool:
-    return item.before_name < item.before_value
+_EMPTY = _Plan([])
+_PLAIN, _TRAILING = _Plan(_PLACEHOLDER, syntax.NOT_COMPOUND), _Plan(_PLACEHOLDER, syntax.TRAILING_TEXT)
 
 
 def _plan(shape: bytes) -> _Plan:
@@ -59,101 +56,127 @@ class Items:
         self._cells = cells
         places, shapes = find_marks(cells)
         self._codes, self._plans = _without_final_blanks(cells, *_plan_cells(cells, shapes))
-        self.causes: Array = strings([plan.cause for plan in self._plans]).take(self._codes)
-        """For each cell, why it cannot be split; null if it can."""
+        self.unsplit = self._whose(lambda plan: plan.cause is not None)
+        """Whether each cell cannot be split."""
 
         planned = [item for plan in self._plans for item in plan.items]
-        ends = pa.array(accumulate((len(plan.items) for plan in self._plans), initial=0), pa.int32())
-        chosen = pa.ListArray.from_arrays(ends, pa.array(range(len(planned)), pa.int32())).take(self._codes)
+        ends = _small_integers(accumulate((len(plan.items) for plan in self._plans), initial=0))
+        chosen = pc.take(pa.ListArray.from_arrays(ends, _small_integers(range(len(planned)))), self._codes)
         ids, self._bounds = chosen.values, chosen.offsets
         self.owners: Array = pc.list_parent_indices(chosen)
         """For each item, the position of its cell."""
-        if not len(places):
-            places = pa.array([0], pa.int32())
-        # A placeholder for a cell with no marks borrows its neighbour's. Its text is never used.
-        last_mark = pa.scalar(len(places) - 1, pa.int32())
-        first_marks = pc.min_element_wise(offsets_of(shapes), last_mark).take(self.owners)
+        first_marks = offsets_of(shapes)
+        if self.unsplit.true_count:  # A placeholder for a cell with no marks borrows another's. Its text is never used.
+            places = places if len(places) else _small_integers([0])
+            first_marks = pc.min_element_wise(first_marks, _small_integer(len(places) - 1))
+        first_marks = pc.take(first_marks, self.owners)
 
         def offsets(marks: list[int]) -> Array:
-            return places.take(pc.add(first_marks, pa.array(marks, pa.int32()).take(ids)))
+            return pc.take(places, pc.add(first_marks, pc.take(_small_integers(marks), ids)))
 
         self._before_value = self._before_name = offsets([item.before_value for item in planned])
         self._after = offsets([item.after for item in planned])
-        if any(map(_is_named, planned)):
+        self.named: Array = pa.repeat(FALSE, len(ids))
+        if any(plan.has_named for plan in self._plans):
             self._before_name = offsets([item.before_name for item in planned])
-        self.named: Array = pc.less(self._before_name, self._before_value)
+            self.named = pc.less(self._before_name, self._before_value)
+
+    def _whose(self, is_true_of: Callable[[_Plan], bool]) -> Array:
+        truths = list(map(is_true_of, self._plans))
+        return pc.take(arrays.truths(truths), self._codes) if any(truths) else pa.repeat(FALSE, len(self._codes))
+
+    def fail_for(self, *causes: str) -> Array:
+        """Whether each cell cannot be split for one of some causes."""
+        return self._whose(lambda plan: plan.cause in causes)
 
     @property
     def sizes(self) -> Array:
-        return self._by_cell(lambda plan: len(plan.items), pa.int64())
+        return pc.take(integers([len(plan.items) for plan in self._plans]), self._codes)
 
     @remembered
     def has_named(self) -> Array:
         """Whether each cell has an item with a name, as a struct does."""
-        return self._by_cell(lambda plan: any(map(_is_named, plan.items)), pa.bool_())
+        return self._whose(lambda plan: plan.has_named)
 
     @remembered
     def has_unnamed(self) -> Array:
         """Whether each cell is well formed and has an item with no name, as a list does."""
-        return self._by_cell(lambda plan: not plan.cause and not all(map(_is_named, plan.items)), pa.bool_())
+        return self._whose(lambda plan: plan.has_unnamed)
 
-    def runs_on(self) -> Array | None:
-        """Whether a comma is missing between two of a cell's members; None if that is so in no cell."""
-        if not any(item.runs_on for plan in self._plans for item in plan.items):
-            return None
-        return self._by_cell(lambda plan: any(item.runs_on for item in plan.items), pa.bool_())
-
-    def _by_cell(self, of_plan: Callable[[_Plan], Any], result_type: Any) -> Array:
-        return pa.array([of_plan(plan) for plan in self._plans], result_type).take(self._codes)
+    def runs_on(self) -> Array:
+        """Whether a comma is missing between two of a cell's members."""
+        return self._whose(lambda plan: plan.runs_on)
 
     def _between(self, lefts: Array, rights: Array) -> Spans:
         return Spans(self._cells.buffers()[2], pc.min_element_wise(pc.add(lefts, ONE), rights), rights)
 
     def values(self, picks: Array | None = None) -> Array:
         """`picks` must ascend."""
-        lefts, rights, owners = self._before_value, self._after, self.owners
+        lefts, rights = self._before_value, self._after
         if picks is not None:
-            lefts, rights, owners = lefts.take(picks), rights.take(picks), owners.take(picks)
+            lefts, rights = pc.take(lefts, picks), pc.take(rights, picks)
         values = self._between(lefts, rights).values()
-        if self.causes.null_count == len(self.causes):
+        if not self.unsplit.true_count:
             return values
-        return arrays.patch(values, self.causes.is_valid().take(owners), lambda at: self.unknowns(owners.take(at)))
+        owners = self.owners if picks is None else pc.take(self.owners, picks)
+        return arrays.patch(values, pc.take(self.unsplit, owners), lambda at: self.unknowns(pc.take(owners, at)))
 
     def unknowns(self, positions: Array) -> Array:
         """The unknown values that stand for cells that cannot be split."""
-        cells = self._cells.take(positions)
-        described = pc.binary_join_element_wise(text(""), self.causes.take(positions), cells, text(UNKNOWN))
-        return pc.if_else(pc.starts_with(cells, UNKNOWN), cells, described)
+        at = positions.to_pylist()
+        found = zip(arrays.values_at(self._cells, at), arrays.values_at(self._codes, at), strict=True)
+        return strings(
+            cell if cell.startswith(UNKNOWN) else syntax.write_cell(Unknown(str(self._plans[code].cause), cell))
+            for cell, code in found
+        )
 
     @remembered
     def names(self) -> tuple[Array, list[str]]:
         """For each item, an index into the distinct names. An item with no name has the empty one."""
         if not self.named.true_count:
-            return pa.repeat(pa.scalar(0, pa.int32()), len(self.owners)), [""]
-        encoded = self._between(self._before_name, self._before_value).strings().dictionary_encode()
+            return pa.repeat(_small_integer(0), len(self.owners)), [""]
+        encoded = pc.dictionary_encode(self._between(self._before_name, self._before_value).strings())
         return encoded.indices, [syntax.unquote(name.strip()) for name in encoded.dictionary.to_pylist()]
 
-    def positions(self, picks: Array) -> Array:
+    def places(self, picks: list[int]) -> list[int]:
         """The places of some items in their cells."""
-        return pc.subtract(picks, self._bounds.take(self.owners.take(picks)))
+        firsts = arrays.values_at(self._bounds, arrays.values_at(self.owners, picks))
+        return [pick - first for pick, first in zip(picks, firsts, strict=True)]
+
+    def at_place(self, place: int) -> Array:
+        """The items that stand at one place in their cells."""
+        picks = pc.add(self._bounds[:-1], integer(place))
+        return pc.filter(picks, pc.less(picks, self._bounds[1:]))
+
+
+def _small_integer(value: int) -> Any:
+    return pa.scalar(value, pa.int32())
+
+
+def _small_integers(values: Iterable[int | None]) -> Array:
+    return pa.array(values, pa.int32())
 
 
 def _plan_cells(cells: Array, shapes: Array) -> tuple[Array, list[_Plan]]:
-    """A shape cannot show text outside the outer parentheses, so that is looked for here."""
-    encoded = shapes.dictionary_encode()
-    distinct = encoded.dictionary.to_pylist()
-    plans = _FIXED_PLANS + [(_remembered_plan if len(shape) < 256 else _plan)(shape) for shape in distinct]
-    codes = pc.add(encoded.indices, integer(len(_FIXED_PLANS)))
-    opened, closed = pc.starts_with(cells, "("), pc.ends_with(cells, ")")
-    if pc.and_not(opened, closed).true_count:
-        parsed = pa.array([plan.cause is None for plan in plans], pa.bool_()).take(codes)
-        codes = pc.if_else(pc.and_not(parsed, closed), _TRAILING, codes)
+    """For each cell, an index into the plans. Text outside the outer parentheses shows in no shape."""
+    encoded = pc.dictionary_encode(shapes)
+    plans = [(_remembered_plan if len(shape) < 256 else _plan)(shape) for shape in encoded.dictionary.to_pylist()]
+    codes, opened, closed = encoded.indices, pc.starts_with(cells, "("), pc.ends_with(cells, ")")
 
-    def bare(at: Array) -> Array:
-        return pc.if_else(pc.is_in(cells.take(at), _NULL_WORDS), _EMPTY, _PLAIN)
+    def instead(plan: _Plan, mask: Array) -> Array:
+        if not mask.true_count:
+            return codes
+        plans.append(plan)
+        return pc.if_else(mask, _small_integer(len(plans) - 1), codes)
 
+    if not opened.equals(closed):
+        parsed = pc.take(arrays.truths([plan.cause is None for plan in plans]), codes)
+        codes = instead(_TRAILING, pc.and_not(parsed, closed))
     if opened.false_count:
-        codes = arrays.patch(codes, pc.invert(opened), bare)
+        bare = pc.invert(opened)
+        empty = pc.is_in(arrays.only_where(cells, bare), _NULL_WORDS)
+        codes = instead(_PLAIN, pc.and_not(bare, empty))
+        codes = instead(_EMPTY, empty)
     return codes, plans
 
 
@@ -163,10 +186,6 @@ def _without_final_blanks(cells: Array, codes: Array, plans: list[_Plan]) -> tup
     if not shorter:
         return codes, plans
     new_codes = {code: len(plans) + index for index, code in enumerate(shorter)}
-    alternatives = integers([new_codes.get(code) for code in range(len(plans))]).take(codes)
-
-    def choose(at: Array) -> Array:
-        ends_blank = pc.match_substring_regex(cells.take(at), r"[(,]\s*\)$")
-        return pc.if_else(ends_blank, alternatives.take(at), codes.take(at))
-
-    return arrays.patch(codes, alternatives.is_valid(), choose), [*plans, *shorter.values()]
+    alternatives = pc.take(_small_integers([new_codes.get(code) for code in range(len(plans))]), codes)
+    ends_blank = pc.match_substring_regex(arrays.only_where(cells, pc.is_valid(alternatives)), r"[(,]\s*\)$")
+    return pc.if_else(pc.fill_null(ends_blank, FALSE), alternatives, codes), [*plans, *shorter.values()]

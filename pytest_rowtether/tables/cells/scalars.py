@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, Array, integer, remembered, strings, text
 from pytest_rowtether.tables.cells import compound
 from pytest_rowtether.tables.cells.column import Cells, all_by_owner
@@ -32,10 +32,10 @@ _TABLE_TEXT = re.compile(rf"LOCTABLE\s*\(\s*({_QUOTED})\s*,\s*({_QUOTED})\s*\)")
 def numbers(cells: Cells) -> Array:
     """As doubles. A 32-bit field is rounded to its own precision first."""
     try:
-        values = cells.text().cast(pa.float64())
+        values = pc.cast(cells.text(), pa.float64())
     except pa.ArrowInvalid:
         plain = pc.match_substring_regex(cells.text(), f"^{NUMBER}$")
-        values = arrays.only_where(cells.text(), plain).cast(pa.float64())
+        values = pc.cast(arrays.only_where(cells.text(), plain), pa.float64())
     if cells.kind is Kind.FLOAT:
         values = to_single(values)
     usable = pc.invert(pc.is_nan(values)) if cells.exact else pc.is_finite(values)
@@ -45,12 +45,12 @@ def numbers(cells: Cells) -> Array:
 
 
 def to_single(values: Array) -> Array:
-    return values.cast(pa.float32()).cast(pa.float64())
+    return pc.cast(pc.cast(values, pa.float32()), pa.float64())
 
 
 @remembered
 def truths(cells: Cells) -> Array:
-    return _TRUTH_VALUES.take(pc.index_in(pc.ascii_lower(cells.text()), value_set=_TRUTH_WORDS))
+    return pc.take(_TRUTH_VALUES, pc.index_in(pc.ascii_lower(cells.text()), value_set=_TRUTH_WORDS))
 
 
 @remembered
@@ -87,7 +87,7 @@ def _opens(cells: Cells) -> bool:
 
 
 def _rewrite(found: Array, mask: Array, rewrite: Callable[[Array], Array]) -> Array:
-    return arrays.patch(found, mask, lambda at: rewrite(found.take(at)))
+    return arrays.patch(found, mask, lambda at: rewrite(pc.take(found, at)))
 
 
 def _without_enum_prefix(cells: Array) -> Array:
@@ -99,7 +99,7 @@ def _like_macros(cells: Array) -> Array:
 
 
 def _text_source(cells: Array) -> Array:
-    sources = pc.struct_field(pc.extract_regex(cells, _TEXT_MACRO), [0])
+    sources = pc.struct_field(pc.extract_regex(cells, _TEXT_MACRO), 0)
     inner = pc.binary_slice(sources.view(pa.binary()), 1, -1).view(pa.string())
     inner = _rewrite(inner, pc.match_substring(inner, "\\"), lambda some: arrays.map_distinct(some, syntax.unescape))
     found = pc.coalesce(inner, cells)
@@ -126,10 +126,8 @@ def _wrapped_words(cells: Cells, found: Array) -> Array:
 @remembered
 def is_broken(cells: Cells) -> Array:
     """Whether a cell starts as a compound value and is none. Prose such as `(sighs) Fine.` is not meant as one."""
-    causes = cells.items().causes
-    prose = pc.is_in(causes, value_set=strings([syntax.NOT_COMPOUND, syntax.TRAILING_TEXT]))
-    broken = pc.and_not(causes.is_valid(), prose)
-    return arrays.patch(broken, broken, lambda at: pc.invert(pc.match_substring_regex(cells.raw.take(at), _ASIDE)))
+    broken = pc.and_not(cells.items().unsplit, cells.items().fail_for(syntax.NOT_COMPOUND, syntax.TRAILING_TEXT))
+    return arrays.patch(broken, broken, lambda at: pc.invert(pc.match_substring_regex(pc.take(cells.raw, at), _ASIDE)))
 
 
 @remembered
@@ -167,7 +165,7 @@ def is_empty(cells: Cells) -> Array:
     if kind in COLLECTIONS:
         return pc.equal(compound.sizes(cells), integer(0))
     if kind in NUMBERS or kind is Kind.BOOL:
-        readable = (truths if kind is Kind.BOOL else numbers)(cells).is_valid()
+        readable = pc.is_valid((truths if kind is Kind.BOOL else numbers)(cells))
         return pc.or_kleene(pc.equal(cells.text(), text("")), pc.if_else(readable, FALSE, MAYBE))
     if cells.type.is_plain_struct:
         return _members_are_empty(cells)
@@ -175,7 +173,7 @@ def is_empty(cells: Cells) -> Array:
         return _untyped_is_empty(compound.unwrapped(cells))
     if kind in (Kind.TEXT, Kind.UNTYPED) and cells.may_hold("("):
         # Text that ends in a quoted character has wording, so most of a column need not be decoded.
-        worded = pc.and_not(pc.ends_with(cells.text(), '")'), pc.ends_with(cells.text(), '"")')).fill_null(FALSE)
+        worded = pc.fill_null(pc.and_not(pc.ends_with(cells.text(), '")'), pc.ends_with(cells.text(), '"")')), FALSE)
         nowhere = pa.repeat(FALSE, len(cells))
         return arrays.patch(nowhere, pc.invert(worded), lambda at: _has_no_word(cells.subset(at)))
     return _has_no_word(cells)

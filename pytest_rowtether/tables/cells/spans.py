@@ -6,15 +6,15 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, integer, offsets_of
 from pytest_rowtether.unreal import syntax
 
 ONE = pa.scalar(1, pa.int32())
-_NOT_MARKS = bytes(byte for byte in range(256) if byte not in syntax.PUNCTUATION)
 _IS_MARK = bytes(byte in syntax.PUNCTUATION for byte in range(256))
+_NO_MARK = pa.scalar(0, pa.uint8())
 _QUOTE = pa.scalar(ord('"'), pa.uint8())
 _LAST_SPACE = pa.scalar(max(string.whitespace.encode()), pa.uint8())
 
@@ -24,8 +24,8 @@ def bytes_array(data: Any) -> Array:
 
 
 @cache
-def _counting() -> Array:
-    return pa.arange(0, 2 * arrays.BLOCK_BYTES).cast(pa.int32())
+def _counting(size: int) -> Array:
+    return pc.cast(pa.arange(0, size), pa.int32())
 
 
 def find_marks(cells: Array) -> tuple[Array, Array]:
@@ -38,18 +38,23 @@ def find_marks(cells: Array) -> tuple[Array, Array]:
     shapes: list[Array] = []
     first = 0
     while first < len(cells) or not shapes:
-        start = offsets[first]
-        last = _block_end(offsets, first)
-        block = syntax.hide_escapes(data[start.as_py() : offsets[last].as_py()].tobytes())
-        is_mark = bytes_array(block.translate(_IS_MARK)).cast(pa.bool_())
-        small = len(block) <= len(_counting())
-        found = _counting()[: len(block)].filter(is_mark) if small else pc.indices_nonzero(is_mark).cast(pa.int32())
+        start, last = offsets[first], _block_end(offsets, first)
+        found, marks = _marks_in(data[start.as_py() : offsets[last].as_py()].tobytes())
         places.append(pc.add(found, start) if start.as_py() else found)
-        bounds = pc.search_sorted(places[-1], offsets[first : last + 1]).cast(pa.int32()).buffers()[1]
-        marks = pa.py_buffer(block.translate(None, _NOT_MARKS))
-        shapes.append(pa.Array.from_buffers(pa.binary(), last - first, [None, bounds, marks]))
+        bounds = pc.cast(pc.search_sorted(places[-1], offsets[first : last + 1]), pa.int32())
+        shapes.append(pa.Array.from_buffers(pa.binary(), last - first, [None, bounds.buffers()[1], marks.buffers()[1]]))
         first = last
     return (places[0], shapes[0]) if len(shapes) == 1 else (pa.concat_arrays(places), pa.concat_arrays(shapes))
+
+
+def _marks_in(block: bytes) -> tuple[Array, Array]:
+    """Where they are, and which."""
+    is_mark = pc.not_equal(bytes_array(syntax.hide_escapes(block).translate(_IS_MARK)), _NO_MARK)
+    if len(block) < 2 * arrays.BLOCK_BYTES:  # Filtering is quicker, but needs a number for every byte.
+        places = pc.filter(_counting(1 << len(block).bit_length())[: len(block)], is_mark)
+    else:
+        places = pc.cast(arrays.where(is_mark), pa.int32())
+    return places, pc.take(bytes_array(block), places)
 
 
 def _block_end(offsets: Array, first: int) -> int:
@@ -78,7 +83,7 @@ class Spans(NamedTuple):
         # Read as 32-bit numbers, these are start, end, start, end: the offsets of the spans and of their gaps.
         offsets = pc.add(self.starts, pc.shift_left(self.ends, integer(32))).buffers()[1]
         pieces = pa.Array.from_buffers(pa.string(), 2 * len(self.starts) - 1, [None, offsets, self.data])
-        return pieces.take(pa.arange(0, len(pieces), 2))
+        return pc.take(pieces, pa.arange(0, len(pieces), 2))
 
     def are_padded(self) -> bool:
         """Whether one may start or end with a space. It looks at two bytes of each, and copies none."""
@@ -94,18 +99,18 @@ class Spans(NamedTuple):
         quoted = pc.and_(pc.equal(first, _QUOTE), pc.equal(last, _QUOTE))
         if not quoted.true_count:
             return spans.strings()
-        inset = pc.and_(quoted, pc.less(spans.starts, spans.ends)).cast(pa.int32())
+        inset = pc.cast(pc.and_(quoted, pc.less(spans.starts, spans.ends)), pa.int32())
         values = Spans(spans.data, pc.add(spans.starts, inset), pc.subtract(spans.ends, inset)).strings()
         if not arrays.bytes_among(values, b"\\"):
             return values
         escaped = pc.and_(quoted, pc.match_substring(values, "\\"))
-        return arrays.patch(values, escaped, lambda at: arrays.map_distinct(values.take(at), syntax.unescape))
+        return arrays.patch(values, escaped, lambda at: arrays.map_distinct(pc.take(values, at), syntax.unescape))
 
     def _outer_bytes(self) -> tuple[Array, Array]:
         """Those of an empty span are a neighbour's."""
         data = bytes_array(self.data or b")")
         firsts = pc.min_element_wise(self.starts, pa.scalar(len(data) - 1, pa.int32()))
-        return data.take(firsts), data.take(pc.max_element_wise(pc.subtract(self.ends, ONE), firsts))
+        return pc.take(data, firsts), pc.take(data, pc.max_element_wise(pc.subtract(self.ends, ONE), firsts))
 
 
 def _has_space(firsts: Array, lasts: Array) -> bool:

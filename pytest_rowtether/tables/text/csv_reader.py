@@ -2,11 +2,10 @@
 
 import re
 
-import pyarrow.compute as pc
-
 from pytest_rowtether import limits
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Remark
 from pytest_rowtether.tables.text.decimals import has_decimal_commas
@@ -113,7 +112,7 @@ def _drop_comments(grid: Grid) -> list[Remark]:
     if not len(marked):
         return []
     message = f"The engine knows no comments, and would take {count_of(len(marked), 'such line')} for data. Delete any."
-    remark = Remark("comment", message, line=grid.lines(marked[:1])[0])
+    remark = Remark("comment", message, line=grid.lines(marked[:1].to_pylist())[0])
     grid.drop(_blank_among(marked, grid.columns[1:]))
     return [remark]
 
@@ -122,7 +121,7 @@ def _blank_among(rows: Array, columns: list[Array]) -> Array:
     for column in columns:
         if not len(rows):
             break
-        rows = rows.filter(is_blank(column.take(rows)))
+        rows = pc.filter(rows, is_blank(pc.take(column, rows)))
     return rows
 
 

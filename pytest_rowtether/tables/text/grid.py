@@ -6,12 +6,12 @@ from functools import cache
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import csv
 
 from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.text.layout import Layout
 from pytest_rowtether.tables.text.records import line_at
@@ -29,8 +29,8 @@ class Grid:
     records: Array
     line_of: Callable[[int], int]
 
-    def lines(self, rows: Array) -> list[int]:
-        return [self.line_of(record) for record in self.records.take(rows).to_pylist()]
+    def lines(self, rows: list[int]) -> list[int]:
+        return [self.line_of(record) for record in arrays.values_at(self.records, rows)]
 
     def drop(self, rows: Array) -> None:
         if len(rows):
@@ -45,7 +45,7 @@ class Grid:
             self._take(pc.sort_indices(self.records))
 
     def _take(self, rows: Array) -> None:
-        self.columns, self.records = [column.take(rows) for column in self.columns], self.records.take(rows)
+        self.columns, self.records = [pc.take(column, rows) for column in self.columns], pc.take(self.records, rows)
 
 
 def read_grid(data: bytes, layout: Layout) -> tuple[Grid, dict[int, bytes]]:
@@ -61,7 +61,7 @@ def read_grid(data: bytes, layout: Layout) -> tuple[Grid, dict[int, bytes]]:
             raise Unavailable("it cannot be parsed as CSV") from None
     records = pa.arange(0, len(columns[0]) + len(ragged))
     if ragged:
-        records = records.filter(pc.invert(arrays.marked(arrays.integers(list(ragged)), len(records))))
+        records = pc.filter(records, pc.invert(arrays.marked(arrays.integers(list(ragged)), len(records))))
     spans_lines = b'"' in data and _hold_breaks(columns, ragged.values())
     # Arrow lets an unclosed quote swallow the rows after it. If no cell spans lines, only the last can be at fault.
     layout.dialect.check_quotes(data, layout.body_start if spans_lines else _last_line_start(data, layout))

@@ -6,10 +6,10 @@ from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.spelling import nearest, shorten
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, text
 from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.cells.column import Cells
@@ -93,7 +93,7 @@ class ImportedSheet:
         if not header:
             example = shorten(cells[filled[0].as_py()].as_py(), 40)
             message = f'The column that holds "{example}" has no header, so the engine ignores it.'
-            return Remark("headless-column", message, line=self.lines(filled[:1])[0])
+            return Remark("headless-column", message, line=self.lines(filled[:1].to_pylist())[0])
         ignored = f'The row struct has no field "{shorten(header)}", so the engine ignores that column.'
         if meant := nearest(header, (name for name in self.fields if name not in self.columns), cutoff=75):
             message = f'{ignored} Did you mean "{meant}"?'
@@ -105,7 +105,7 @@ class ImportedSheet:
 
     def _column(self, index: int) -> Array:
         cells = self.sheet.column(index)
-        return cells if self._kept is None else cells.take(self._kept)
+        return cells if self._kept is None else pc.take(cells, self._kept)
 
     def written(self, field: str) -> Array:
         """A field's cells, null where the file gives no value."""
@@ -118,10 +118,10 @@ class ImportedSheet:
             cells = pc.if_else(is_blank(cells), arrays.NO_TEXT, cells)
         return cells
 
-    def lines(self, rows: Array) -> list[int] | list[None]:
+    def lines(self, rows: list[int]) -> list[int] | list[None]:
         if self.sheet.lines is None:
             return [None] * len(rows)
-        return self.sheet.lines(rows if self._kept is None else self._kept.take(rows))
+        return self.sheet.lines(rows if self._kept is None else arrays.values_at(self._kept, rows))
 
     def defaults_shown(self) -> dict[str, Value]:
         """If this is the very file that the asset imported: what the asset holds where the file gives nothing."""
@@ -129,11 +129,11 @@ class ImportedSheet:
         table, defaults = self.asset.table, {}
         stored_rows = arrays.look_up(arrays.fold(self.names), table.keys())
         for name, type in table.fields.items():
-            rows = stored_rows.filter(self.written(name).is_null()).drop_null()
+            rows = pc.drop_null(pc.filter(stored_rows, pc.is_null(self.written(name))))
             # One icon in one empty cell is far likelier an edit than a default.
             lone_edit = len(rows) == 1 and name in self.columns and not hides_default(type)
             if type.default is None and len(rows) and not lone_edit:
-                held = majority(table.cells(name).raw.take(rows))
+                held = majority(pc.take(table.cells(name).raw, rows))
                 if held is not None:
                     defaults[name] = decode(Cells(arrays.strings([held]), type, exact=True))[0]
         return defaults
@@ -157,10 +157,10 @@ def import_sheet(imported: ImportedSheet, package: str, file: str, defaults: Map
             return cells
         if field not in imported.columns and imported.asset and imported.asset.stored.preserve_existing_values:
             stored = imported.asset.table
-            cells = stored.cells(field).raw.take(arrays.look_up(arrays.fold(imported.names), stored.keys()))
-        return cells.fill_null(text(default_text(fields.get(field, UNTYPED))))
+            cells = pc.take(stored.cells(field).raw, arrays.look_up(arrays.fold(imported.names), stored.keys()))
+        return pc.fill_null(cells, text(default_text(fields.get(field, UNTYPED))))
 
-    def locate(rows: Array) -> list[Place]:
+    def locate(rows: list[int]) -> list[Place]:
         return [(file, line) for line in imported.lines(rows)]
 
     return TextTable(

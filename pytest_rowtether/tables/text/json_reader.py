@@ -9,7 +9,6 @@ from typing import Any
 
 from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.text.encoding import to_utf8
 from pytest_rowtether.tables.text.json_syntax import syntax_problem
 from pytest_rowtether.tables.text.sheet import Hints, Sheet
@@ -34,8 +33,8 @@ def read_json(data: bytes, hints: Hints) -> Sheet:
         lambda: [line for row, line in zip(objects, _object_lines(text, len(objects)), strict=False) if _is_filled(row)]
     )
 
-    def find_lines(positions: Array) -> list[int]:
-        return [lines()[position] for position in positions.to_pylist()]
+    def find_lines(positions: list[int]) -> list[int]:
+        return [lines()[position] for position in positions]
 
     sheet.lines, sheet.remarks = find_lines, remarks
     return sheet

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from pytest_rowtether.spelling import shorten
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, text
 from pytest_rowtether.tables.table import Remark
 from pytest_rowtether.tables.text.encoding import GARBLED
@@ -35,12 +35,14 @@ def import_names(sheet: Sheet) -> tuple[Array, Array | None, list[Remark]]:
     if arrays.bytes_among(names, _REMOVED.encode()):
         names = pc.replace_substring_regex(names, f"[{_REMOVED}]", "")
     faults = {kind: rows for kind, rows in _faults(sheet, names) if rows.true_count}
-    remarks = [remark for kind, rows in faults.items() for remark in _remarks(sheet, names, kind, arrays.where(rows))]
+    remarks = [
+        remark for kind, rows in faults.items() for remark in _remarks(sheet, names, kind, arrays.positions_of(rows))
+    ]
     dropped = [arrays.where(faults[kind]) for kind in DROPPING if kind in faults]
     if not dropped:
         return names, None, remarks
     kept = arrays.where(pc.invert(arrays.marked(pa.concat_arrays(dropped), len(names))))
-    return names.take(kept), kept, remarks
+    return pc.take(names, kept), kept, remarks
 
 
 def _faults(sheet: Sheet, names: Array) -> Iterator[tuple[str, Array]]:
@@ -62,7 +64,7 @@ def _seen_before(names: Array) -> Array:
     return pc.not_equal(arrays.look_up(names, names), pa.arange(0, len(names)))
 
 
-def _remarks(sheet: Sheet, names: Array, kind: str, rows: Array) -> Iterator[Remark]:
+def _remarks(sheet: Sheet, names: Array, kind: str, rows: list[int]) -> Iterator[Remark]:
     lines = sheet.lines(rows) if sheet.lines else [None] * len(rows)
-    for name, key, line in zip(names.take(rows).to_pylist(), sheet.keys.take(rows).to_pylist(), lines, strict=True):
+    for name, key, line in zip(arrays.values_at(names, rows), arrays.values_at(sheet.keys, rows), lines, strict=True):
         yield Remark(kind, _MESSAGES[kind].format(shorten(name)), kind in DROPPING, name or None, value=key, line=line)

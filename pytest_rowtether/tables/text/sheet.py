@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import pyarrow.compute as pc
-
 from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Remark
 from pytest_rowtether.unreal.paths import field_key
@@ -31,7 +30,7 @@ class Sheet:
     headers: Sequence[str]
     column: Callable[[int], Array]
     """The cell text under a header; null where a row gives no value."""
-    lines: Callable[[Array], list[int]] | None = None
+    lines: Callable[[list[int]], list[int]] | None = None
     remarks: list[Remark] = field(default_factory=list)
     key_header: str = ""
     """The header of a column that is the key and, if the struct has such a field, fills it too."""
