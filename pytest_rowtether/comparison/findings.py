@@ -1,9 +1,7 @@
 """Says of each finding whether it is new, unchanged, resolved or not observed."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 from functools import cached_property
-from operator import attrgetter
 
 import pyarrow as pa
 
@@ -13,7 +11,7 @@ from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.tree import join, relative
 from pytest_rowtether.profile.model import COVERAGE_ID
 from pytest_rowtether.review.outcome import PLACE_DIGITS, Outcome
-from pytest_rowtether.review.results import Finding, Review, RuleResult, State
+from pytest_rowtether.review.results import Finding, Review, RuleResult, State, finding_values
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.workspace import Run
@@ -22,7 +20,6 @@ Place = tuple[str, str]
 """A rule and a table."""
 Key = tuple[str, str, str]
 
-_values = attrgetter(*(field.name for field in fields(Finding)))
 _ABOUT_SOURCES = ("import", "source-drift")
 _POINTERS = "lfs-pointers"
 _ONLY_PREVIEWED = "the fix is only in the source, and the asset that ships has not been reimported"
@@ -31,7 +28,7 @@ _ONLY_PREVIEWED = "the fix is only in the source, and the asset that ships has n
 def compared(
     finding: Finding, classification: Classification, *, previewed: bool = False, why: str | None = None
 ) -> ComparedFinding:
-    return ComparedFinding(*_values(finding), classification, previewed, why)  # type: ignore[call-arg]
+    return ComparedFinding(*finding_values(finding), classification, previewed, why)  # type: ignore[call-arg]
 
 
 class Places:

@@ -18,6 +18,12 @@ class Folder(Files):
         self.root = root.resolve()
         self._prefix = os.path.join(self.root, "")
 
+    def size_hint(self, file: str) -> int:
+        try:
+            return os.lstat(self._prefix + file).st_size
+        except OSError:
+            return 0
+
     def _list(self, folder: str) -> dict[str, Entry]:
         try:
             with os.scandir(self.root / folder) as found:

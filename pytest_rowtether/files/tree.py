@@ -87,6 +87,10 @@ class Files(ABC):
         except Unavailable:
             return False
 
+    def size_hint(self, file: str) -> int:
+        """A file's size, where that is cheap to know, and else 0."""
+        return 0
+
     def names(self, folder: str) -> list[str]:
         place = self._locate(folder, Entry.FOLDER)
         return sorted(self._listing(place.real)) if place else []

@@ -95,7 +95,10 @@ def _read_tables(scope: Scope, progress: Progress) -> dict[str, Table | Unavaila
         except Unavailable as error:
             found[package] = error
 
-    for_each(scope.selected, read, threaded=True)
+    def size(package: str) -> int:
+        return scope.project.files.size_hint(file) if (file := scope.project.file_of(package)) else 0
+
+    for_each(sorted(scope.selected, key=size, reverse=True), read, threaded=True)
     return {package: found[package] for package in scope.selected}
 
 

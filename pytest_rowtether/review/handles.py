@@ -94,7 +94,7 @@ def _search_items(cells: Cells, path: str, depth: int) -> Iterator[Found]:
 
 
 @remembered
-def _declared_paths(scope: Scope, table: Table) -> tuple[set[str], list[str]]:
+def _taken_care_of(scope: Scope, table: Table) -> tuple[set[str], list[str]]:
     """In text, a map's values are found under their keys or as plain elements, so `.Value` stands for either."""
     declared = scope.declared(table.package)
     keys = {key.removesuffix(".rowname") for key, rules in declared.items() if not rules[0].conditions}
@@ -103,10 +103,11 @@ def _declared_paths(scope: Scope, table: Table) -> tuple[set[str], list[str]]:
 
 
 def _is_declared(scope: Scope, table: Table, path: str) -> bool:
-    keys, patterns = _declared_paths(scope, table)
+    keys, patterns = _taken_care_of(scope, table)
     return field_key(path) in keys or any(re.fullmatch(pattern, field_key(path)) for pattern in patterns)
 
 
+@remembered
 def undeclared_handles(scope: Scope, table: Table) -> list[Links]:
     """The handles that no column rule takes care of."""
     fields = (name for name in table.fields if not _is_declared(scope, table, name))
@@ -117,10 +118,10 @@ def undeclared_handles(scope: Scope, table: Table) -> list[Links]:
 @remembered
 def all_links(scope: Scope, table: Table) -> tuple[list[Links], bool]:
     """Every declared and observed reference of a table, and whether that is known to be all."""
-    found, complete = undeclared_handles(scope, table), not table.gap
-    for rules in scope.declared(table.package).values():
+    found, complete = list(undeclared_handles(scope, table)), not table.gap
+    for path in scope.declared_paths(table):
         try:
-            found.append(links_of(scope.subject(table, rules[0].property_path)))
+            found.append(links_of(scope.subject(table, path)))
         except Misfit:
             complete = False
     return found, complete

@@ -1,17 +1,17 @@
 """Works through a review's jobs, on as many cores as will help."""
 
 from collections.abc import Callable, Sequence
-from itertools import count
-from typing import NamedTuple
+from itertools import count, starmap
+from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.review.forking import in_processes, spare_processes
 from pytest_rowtether.review.outcome import Outcome
-from pytest_rowtether.review.relations import relations_of
-from pytest_rowtether.review.results import Counts, Finding, Relation
+from pytest_rowtether.review.relations import declared_relations, relations_of
+from pytest_rowtether.review.results import Counts, Finding, Relation, finding_values
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.review.workers import for_each
-from pytest_rowtether.tables.fieldpath import Misfit
+from pytest_rowtether.tables.fieldpath import Misfit, root_field
 from pytest_rowtether.tables.table import Table
 
 Apply = Callable[[Scope, Table, Outcome, int | None], None]
@@ -44,7 +44,8 @@ class Job(NamedTuple):
 class _Done(NamedTuple):
     """What a process sends back: all that a summary needs, and no traces."""
 
-    outcomes: list[tuple[Counts, list[Finding], set[str], bool]]
+    outcomes: list[tuple[Counts, list[tuple[Any, ...]], set[str], bool]]
+    """Findings are tuples, which are far quicker to pickle."""
     relations: Relations
     inputs: dict[str, str]
     type_files: set[str]
@@ -58,7 +59,7 @@ def work_through(
     processes = 1 if traces or threaded else min(spare_processes() + 1, len(jobs) // _JOBS_WORTH_A_PROCESS)
     if processes > 1:
         return _share_out(scope, jobs, tables, progress, processes)
-    _run(scope, jobs, progress, threaded=threaded, release=threaded and not traces)
+    _run(scope, jobs, progress, threaded=threaded, release=not traces)
     return {table.package: relations_of(scope, table) for table in tables}
 
 
@@ -70,7 +71,10 @@ def _run(
     threaded: bool = False,
     release: bool = False,
 ) -> None:
-    """Jobs on one field share what is worked out from it, so they stay on one thread. The largest go first."""
+    """Jobs on one field share what is worked out from it, so they stay on one thread.
+
+    The largest go first, and then like after like, which keeps the code in the processor's cache.
+    """
     by_field: dict[tuple[Table, str], list[Job]] = {}
     for job in jobs:
         by_field.setdefault((job.table, job.field), []).append(job)
@@ -82,13 +86,23 @@ def _run(
             job.run(scope)
         table, name = key
         if release and name:
-            table.cells(name).release()
+            _release(scope, table, name, by_field[key])
 
     def size(key: tuple[Table, str]) -> int:
         table, name = key
         return int(table.cells(name).raw.nbytes) if name and table.written else len(table)
 
-    for_each(sorted(by_field, key=size, reverse=True) if threaded else by_field, work, threaded=threaded)
+    for_each(sorted(by_field, key=lambda key: (-size(key) if threaded else 0, key[1])), work, threaded=threaded)
+
+
+def _release(scope: Scope, table: Table, field: str, jobs: Sequence[Job]) -> None:
+    """Keep only what a summary needs of the work on a column."""
+    for path in scope.declared_paths(table):
+        if root_field(table, path) == field:
+            declared_relations(scope, table, path)
+    for job in jobs:
+        job.outcome.drop_traces()
+    scope.release(table, field)
 
 
 def _share_out(
@@ -103,11 +117,19 @@ def _share_out(
         return [job for job in jobs if share_of[job.table] == share]
 
     def work(share: int) -> _Done:
-        _run(scope, jobs_of(share), progress if share == 0 else lambda done, total: None)
+        _run(
+            scope,
+            jobs_of(share),
+            progress if share == 0 else lambda done, total: None,
+            release=True,
+        )
         outcomes = (job.outcome for job in jobs_of(share))
         own = (table for table in order if share_of[table] == share and table in selected)
         return _Done(
-            [(outcome.counts, outcome.findings, outcome.fields_read, outcome.spoiled) for outcome in outcomes],
+            [
+                (each.counts, list(map(finding_values, each.findings)), each.fields_read, each.spoiled)
+                for each in outcomes
+            ],
             {table.package: relations_of(scope, table) for table in own},
             project.inputs,
             project.type_files,
@@ -116,7 +138,8 @@ def _share_out(
     relations: Relations = {}
     for share, done in enumerate(in_processes(range(processes), work)):
         for job, result in zip(jobs_of(share), done.outcomes, strict=True):
-            job.outcome.counts, job.outcome.findings, job.outcome.fields_read, job.outcome.spoiled = result
+            job.outcome.counts, findings, job.outcome.fields_read, job.outcome.spoiled = result
+            job.outcome.findings = list(starmap(Finding, findings))
         relations |= done.relations
         project.inputs.update(done.inputs)
         project.type_files.update(done.type_files)

@@ -142,7 +142,6 @@ def _rows_in(scope: Scope, table: Table, field: str, keys: Array) -> tuple[Array
     return rows, pc.or_kleene(pc.is_valid(rows), MAYBE if known.null_count else FALSE)
 
 
-@remembered
 def handle_links(scope: Scope, table: Table, path: str, cells: Cells) -> Links:
     names = compound.member(cells, "RowName")
     links = Links(scope, table, path, cells, names, names_nothing(names))

@@ -109,6 +109,9 @@ class Outcome:
         self.holds = holds
         self.counts = Counts(holds.true_count if applies else 0, len(failed), 0 if applies else size, len(unknown))
 
+    def drop_traces(self) -> None:
+        self.applies, self.holds, self.conditions, self.checks = None, None, (), ()
+
     def states(self) -> Array:
         """Each row's state, as text."""
         passed, failed, idle, unknown = (text(state.value) for state in State)

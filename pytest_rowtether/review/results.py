@@ -1,8 +1,9 @@
 """The result of a review, as plain data. Every report is a rendering of it; docs/reports.md describes its JSON."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from dataclasses import field as declared
 from enum import IntEnum, StrEnum
+from operator import attrgetter
 from typing import ClassVar, Literal
 
 from pydantic import ConfigDict
@@ -66,6 +67,10 @@ class Finding(Data):
     @property
     def is_warning(self) -> bool:
         return self.state is State.FAIL and self.severity == "Warning" and self.waiver is None
+
+
+finding_values = attrgetter(*(field.name for field in fields(Finding)))
+"""A finding as the arguments that would make it again."""
 
 
 @dataclass(slots=True)

@@ -14,7 +14,7 @@ from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import Array, remembered
 from pytest_rowtether.tables.cells import compound
 from pytest_rowtether.tables.cells.column import Cells
-from pytest_rowtether.tables.fieldpath import Misfit, select
+from pytest_rowtether.tables.fieldpath import Misfit, root_field, select
 from pytest_rowtether.tables.table import ROW_NAME, Table
 from pytest_rowtether.unreal.paths import SUBSCRIPT, field_key
 from pytest_rowtether.unreal.values import COLLECTIONS, Kind
@@ -30,6 +30,7 @@ class Scope:
     ) -> None:
         self.memo: dict[Any, Any] = {}
         self.project, self.profile, self.operators, self.selected = project, profile, operators, selected
+        self._subjects: dict[tuple[Table, str | None], dict[str, Subject]] = {}
         self._declared: dict[str, dict[str, list[ColumnRule]]] = {}
         for rules in profile.column_rules().values():
             by_field = self._declared.setdefault(project.resolve(rules[0].table_path).lower(), {})
@@ -39,6 +40,9 @@ class Scope:
         """A table's column rules, by the key of their field."""
         return self._declared.get(package.lower(), {})
 
+    def declared_paths(self, table: Table) -> list[str]:
+        return [rules[0].property_path for rules in self.declared(table.package).values()]
+
     def column_rules(self, package: str, path: str) -> list[ColumnRule]:
         """Those on the field or, for one element such as `Rewards[1]`, on its collection."""
         declared = self.declared(package)
@@ -47,9 +51,17 @@ class Scope:
         spellings = (path, SUBSCRIPT.sub("", path), SUBSCRIPT.sub(".Value", path)) if "[" in path else (path,)
         return next((declared[key] for key in map(field_key, spellings) if key in declared), [])
 
-    @remembered
     def subject(self, table: Table, path: str) -> "Subject":
-        return Subject(self, table, path or ROW_NAME)
+        path = path or ROW_NAME
+        known = self._subjects.setdefault((table, root_field(table, path)), {})
+        if path not in known:
+            known[path] = Subject(self, table, path)
+        return known[path]
+
+    def release(self, table: Table, field: str) -> None:
+        """Forget what was worked out from a column, which takes much memory. It is redone if it is needed."""
+        self._subjects.pop((table, field), None)
+        table.cells(field).release()
 
 
 class Subject:

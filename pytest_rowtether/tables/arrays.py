@@ -76,10 +76,10 @@ def blocks(array: Array) -> Iterator[bytes]:
 
 def bytes_among(array: Array, wanted: bytes) -> set[int]:
     """Which of some bytes occur in the strings. It is far quicker than any kernel that would look for them."""
-    missing = set(wanted)
+    found: set[int] = set()
     for block in blocks(array):
-        missing = {byte for byte in missing if byte not in block}
-    return set(wanted) - missing
+        found.update(filter(block.__contains__, wanted))
+    return found
 
 
 def fold(array: Array) -> Array:
@@ -121,7 +121,8 @@ def patch(array: Array, mask: Array, replacements: Callable[[Array], Array]) -> 
     others = replacements(positions)
     if len(positions) * _WORTH_SPLICING > len(array):
         return pc.replace_with_mask(array, pc.fill_null(mask, FALSE), others)
-    pieces, start = [], 0
+    pieces: list[Array] = []
+    start = 0
     for index, position in enumerate(positions.to_pylist()):
         pieces += array[start:position], others[index : index + 1]
         start = position + 1

@@ -6,7 +6,7 @@ from pytest_rowtether.errors import UsageError
 from pytest_rowtether.spelling import did_you_mean
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables import compute as pc
-from pytest_rowtether.tables.arrays import remembered, text
+from pytest_rowtether.tables.arrays import text
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells, all_by_owner
 from pytest_rowtether.tables.table import ROW_NAME, Table
@@ -29,7 +29,6 @@ def root_field(table: Table, path: str) -> str | None:
     return table.find_field(path) or table.find_field(_FIRST_NAME.split(path, maxsplit=1)[0])
 
 
-@remembered
 def select(table: Table, path: str) -> Cells:
     if name := table.find_field(path):  # A header may itself hold dots or brackets.
         return table.cells(name)

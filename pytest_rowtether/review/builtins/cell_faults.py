@@ -71,7 +71,7 @@ def _damaged_rows(cells: Cells, is_key: bool) -> Iterator[Array]:
     if cells.kind is Kind.TEXT:
         return
     # Among fractions, an exponent is just a number.
-    if arrays.bytes_among(cells.raw, b"+") and not (cells.kind is Kind.UNTYPED and matching(_FRACTION).true_count):
+    if cells.may_hold("+") and not (cells.kind is Kind.UNTYPED and matching(_FRACTION).true_count):
         yield arrays.where(pc.and_(matching(SPREADSHEET_EXPONENT), matching(f".*{_LONG_NUMBER}")))
     if cells.kind is not Kind.UNTYPED and arrays.bytes_among(cells.raw, b"-/."):
         dates = matching(SPREADSHEET_DATE)

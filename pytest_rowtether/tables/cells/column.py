@@ -16,7 +16,8 @@ from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind
 Step = str | Callable[[list[int]], list[str]]
 """What a value adds to its parent's label: the same for all, or one for each position asked for."""
 
-_TELLING = {character.encode()[0]: character for character in " \t\r\n(=:/#" + UNKNOWN}
+_TELLING = {character.encode()[0]: character for character in " \t\r\n(=:/#+" + UNKNOWN}
+_TELLING_BYTES = bytes(_TELLING)
 
 
 class Cells:
@@ -63,8 +64,7 @@ class Cells:
     @remembered
     def _characters_present(self) -> frozenset[str]:
         """By their first bytes, so it may name one that is not there."""
-        found = arrays.bytes_among(self.raw, bytes(_TELLING))
-        return frozenset(_TELLING[byte] for byte in found)
+        return frozenset(map(_TELLING.__getitem__, arrays.bytes_among(self.raw, _TELLING_BYTES)))
 
     def may_hold(self, characters: str) -> bool:
         """False if no cell holds any of the characters, which saves a pass over the column."""
@@ -74,7 +74,7 @@ class Cells:
     def trimmed(self) -> Array:
         if self.exact or not self.may_hold(" \t\r\n"):
             return self.raw
-        worth_asking = self.raw.nbytes > arrays.BLOCK_BYTES
+        worth_asking = self.raw.get_total_buffer_size() > arrays.BLOCK_BYTES
         return self.raw if worth_asking and not Spans.of(self.raw).are_padded() else pc.ascii_trim_whitespace(self.raw)
 
     @remembered
@@ -89,12 +89,11 @@ class Cells:
         return Items(self.trimmed())
 
     def release(self) -> None:
-        """Forget how these cells and their parts were split, which takes much memory. It is redone if it is needed."""
-        for key, kept in list(self.memo.items()):
-            if isinstance(kept, Items):
-                self.memo.pop(key, None)
+        """Forget what was worked out from these cells and their parts."""
+        memo, self.memo = self.memo, {}
+        for kept in list(memo.values()):
             for part in kept if isinstance(kept, tuple) else [kept]:
-                if isinstance(part, Cells) and part is not self:
+                if isinstance(part, Cells):
                     part.release()
 
     @remembered

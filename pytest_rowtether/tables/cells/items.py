@@ -4,6 +4,7 @@ The punctuation of the whole column is found in one pass. `syntax.parse_shape` t
 and its answer is applied to all the cells of that shape as offsets into their bytes.
 """
 
+from array import array
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import accumulate
@@ -149,12 +150,14 @@ class Items:
         return pc.filter(picks, pc.less(picks, self._bounds[1:]))
 
 
+@lru_cache(maxsize=1024)
 def _small_integer(value: int) -> Any:
     return pa.scalar(value, pa.int32())
 
 
-def _small_integers(values: Iterable[int | None]) -> Array:
-    return pa.array(values, pa.int32())
+def _small_integers(values: Iterable[int]) -> Array:
+    packed = array("i", values)
+    return pa.Array.from_buffers(pa.int32(), len(packed), [None, pa.py_buffer(packed)])
 
 
 def _plan_cells(cells: Array, shapes: Array) -> tuple[Array, list[_Plan]]:
@@ -186,6 +189,10 @@ def _without_final_blanks(cells: Array, codes: Array, plans: list[_Plan]) -> tup
     if not shorter:
         return codes, plans
     new_codes = {code: len(plans) + index for index, code in enumerate(shorter)}
-    alternatives = pc.take(_small_integers([new_codes.get(code) for code in range(len(plans))]), codes)
-    ends_blank = pc.match_substring_regex(arrays.only_where(cells, pc.is_valid(alternatives)), r"[(,]\s*\)$")
-    return pc.if_else(pc.fill_null(ends_blank, FALSE), alternatives, codes), [*plans, *shorter.values()]
+    alternatives = pc.take(pa.array([new_codes.get(code) for code in range(len(plans))], pa.int32()), codes)
+
+    def choose(at: Array) -> Array:
+        ends_blank = pc.match_substring_regex(pc.take(cells, at), r"[(,]\s*\)$")
+        return pc.if_else(ends_blank, pc.take(alternatives, at), pc.take(codes, at))
+
+    return arrays.patch(codes, pc.is_valid(alternatives), choose), [*plans, *shorter.values()]

@@ -19,6 +19,8 @@ TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 ENUM_PREFIX = r"^[A-Za-z_]\w*::"
 EMPTY_NAMES = strings(["", "none"])
 
+_RUN = 1 << 14
+"""One cell that is no number sends its whole run through a regular expression."""
 _NO_NUMBER = pa.scalar(None, pa.float64())
 _TRUTH_WORDS, _TRUTH_VALUES = strings(list(TRUTHS)), pa.array(TRUTHS.values(), pa.bool_())
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -31,17 +33,22 @@ _TABLE_TEXT = re.compile(rf"LOCTABLE\s*\(\s*({_QUOTED})\s*,\s*({_QUOTED})\s*\)")
 @remembered
 def numbers(cells: Cells) -> Array:
     """As doubles. A 32-bit field is rounded to its own precision first."""
-    try:
-        values = pc.cast(cells.text(), pa.float64())
-    except pa.ArrowInvalid:
-        plain = pc.match_substring_regex(cells.text(), f"^{NUMBER}$")
-        values = pc.cast(arrays.only_where(cells.text(), plain), pa.float64())
+    written = cells.text()
+    runs = [_doubles(written[start : start + _RUN]) for start in range(0, len(written) or 1, _RUN)]
+    values = pa.concat_arrays(runs) if runs[1:] else runs[0]
     if cells.kind is Kind.FLOAT:
         values = to_single(values)
     usable = pc.invert(pc.is_nan(values)) if cells.exact else pc.is_finite(values)
     if cells.kind is Kind.INT:
         usable = pc.and_(usable, pc.equal(pc.floor(values), values))
     return pc.if_else(usable, values, _NO_NUMBER) if usable.false_count else values
+
+
+def _doubles(written: Array) -> Array:
+    try:
+        return pc.cast(written, pa.float64())
+    except pa.ArrowInvalid:
+        return pc.cast(arrays.only_where(written, pc.match_substring_regex(written, f"^{NUMBER}$")), pa.float64())
 
 
 def to_single(values: Array) -> Array:

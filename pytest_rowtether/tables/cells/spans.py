@@ -1,6 +1,5 @@
 """Pieces of strings, held as offsets into their bytes until they are wanted."""
 
-import string
 from bisect import bisect_left
 from functools import cache
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ ONE = pa.scalar(1, pa.int32())
 _IS_MARK = bytes(byte in syntax.PUNCTUATION for byte in range(256))
 _NO_MARK = pa.scalar(0, pa.uint8())
 _QUOTE = pa.scalar(ord('"'), pa.uint8())
-_LAST_SPACE = pa.scalar(max(string.whitespace.encode()), pa.uint8())
+_SPACES = b" \t\n\v\f\r"
 
 
 def bytes_array(data: Any) -> Array:
@@ -114,4 +113,5 @@ class Spans(NamedTuple):
 
 
 def _has_space(firsts: Array, lasts: Array) -> bool:
-    return bool(pc.less_equal(pc.min_element_wise(firsts, lasts), _LAST_SPACE).true_count)
+    outer = b"".join(side.buffers()[1][: len(side)] for side in (firsts, lasts))
+    return any(space in outer for space in _SPACES)
