@@ -57,6 +57,7 @@ class Reporting:
         if (output := getattr(self._config, "workeroutput", None)) is not None:
             output[self.NAME] = {profile: _adapter().dump_json(result) for profile, result in self.reviewed.items()}
             return
+        self._forget_idle_phases()
         failed = False
         for profile, reviewed in sorted(self.reviewed.items()):
             failed |= self._finish(profile, reviewed)
@@ -64,6 +65,12 @@ class Reporting:
             failed = self._finish_without_profile()
         if failed and session.exitstatus == pytest.ExitCode.OK:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def _forget_idle_phases(self) -> None:
+        """pytest searches every passed setup and teardown for each failure that it lists. A rule's do nothing."""
+        if terminal := self._config.pluginmanager.get_plugin("terminalreporter"):
+            phases = terminal.stats.get("", [])
+            phases[:] = [report for report in phases if report.sections or report.nodeid not in self._ran]
 
     def _finish_without_profile(self) -> bool:
         """Deleting the profile must not turn a run against a baseline green."""
