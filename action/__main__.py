@@ -1,11 +1,21 @@
+import gc
 import io
 import os
 import sys
 import time
 
-from action.main import main
+from pytest_rowtether.process import run_alone
 
-environment = dict(os.environ)
-os.environ.pop("INPUT_GITHUB_TOKEN", None)  # Git and its helpers inherit this process's variables.
-log = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", errors="replace")
-sys.exit(main(environment, log, time.sleep))
+
+def _main() -> int:
+    from action.main import main
+
+    gc.freeze()
+    gc.enable()  # A repository can hold any number of profiles.
+    environment = dict(os.environ)
+    os.environ.pop("INPUT_GITHUB_TOKEN", None)  # Git and its helpers inherit this process's variables.
+    sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8", errors="replace")
+    return main(environment, sys.stdout, time.sleep)
+
+
+run_alone(_main)

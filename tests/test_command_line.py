@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks import workload
 from pytest_rowtether.cli import output
-from pytest_rowtether.review.forking import in_processes
+from pytest_rowtether.forking import in_processes
 from tests.support import asset_writer as w
 from tests.support.projects import game_rule
 
@@ -42,7 +42,7 @@ def test_a_share_whose_process_dies_is_done_again():
 
 @linux_only
 def test_a_process_does_not_outlive_its_parent():
-    script = "import os; from pytest_rowtether.review.forking import in_processes as run\n"
+    script = "import os; from pytest_rowtether.forking import in_processes as run\n"
     script += "run([0, 1], lambda share: bytes(10**7) if share else os._exit(7))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, check=False).returncode == 7
 

@@ -53,7 +53,7 @@ def open_baseline(head: Workspace, name: str) -> Workspace | Review:
 def open_revision(git: Git, name: str, beside: Files) -> Revision:
     if isinstance(beside, Folder) and beside.root != git.root:
         raise GitError("revisions are read from the root of the repository, so --root cannot be used with them")
-    return Revision(git, name)
+    return Revision(git, name, beside if isinstance(beside, Folder) else None)
 
 
 def baseline_in(head: Workspace, files: Files) -> Workspace:

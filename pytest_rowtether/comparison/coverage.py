@@ -10,9 +10,7 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.tree import suffix
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.results import Finding, State
-from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables import compute as pc
-from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.unreal.paths import SUBSCRIPT
 from pytest_rowtether.workspace import Run
 
@@ -65,7 +63,7 @@ class Gaps:
             # Under a cap that is no news, the review with no cap says what became of the rows past it.
             if old is None or not outcome.counts.not_evaluable or (same_cap and _is_cut_short(outcome)):
                 continue
-            if pc.is_in(_rows(outcome, evaluated=False), value_set=_rows(old, evaluated=True)).true_count:
+            if _was_evaluated(outcome, old):
                 return True
         return False
 
@@ -84,11 +82,12 @@ def _is_cut_short(outcome: Outcome) -> bool:
     return any(finding.kind == "max-records" for finding in outcome.findings)
 
 
-def _rows(outcome: Outcome, *, evaluated: bool) -> Array:
-    if outcome.table is None:
-        return arrays.strings([])
-    unknown = pc.equal(outcome.states(), arrays.text(State.NOT_EVALUABLE.value))
-    return pc.filter(outcome.table.keys(), pc.invert(unknown) if evaluated else unknown)
+def _was_evaluated(outcome: Outcome, old: Outcome) -> bool:
+    """Whether a row that is Not evaluable was not so in the baseline."""
+    if outcome.table is None or old.table is None:
+        return False
+    unknown = pc.filter(outcome.table.keys(), outcome.undecided())
+    return bool(pc.is_in(pc.filter(old.table.keys(), pc.invert(old.undecided())), unknown).true_count)
 
 
 def row_count_changes(matcher: Matcher) -> dict[str, int]:

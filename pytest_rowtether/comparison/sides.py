@@ -136,4 +136,4 @@ def fetch_known_tables(base: Workspace, head: Workspace, progress: Progress) -> 
     tables = (package for survey in surveys for package in survey.tables)
     needed = {package.lower() for package in tables if any(each.selects(package) for each in patterns)}
     for project, survey in zip(projects, surveys, strict=True):
-        survey.fetch(project.files, lambda package: package.lower() in needed)
+        survey.fetch(project.files, project.loader.scanner, lambda package: package.lower() in needed)

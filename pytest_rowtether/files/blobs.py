@@ -1,5 +1,6 @@
 """Reads Git's objects through one `git cat-file` process."""
 
+import os
 import threading
 import weakref
 from contextlib import suppress
@@ -18,18 +19,19 @@ class Blobs:
     def __init__(self, git: Git) -> None:
         self._git = git
         self._lock = threading.Lock()
-        self._idle: _Batch | None = None
+        self._idle: dict[int, _Batch] = {}
+        """By the process that started it, since a fork may not use its parent's."""
 
     def open(self, oid: str) -> Reader:
         with self._lock:
             # Only a process that is known to be in step is used again.
-            batch, self._idle = self._idle or _Batch(self._git), None
+            batch = self._idle.pop(os.getpid(), None) or _Batch(self._git)
             size = batch.ask(oid)
             if size > _READ_WHOLE_BYTES:
                 return _streamed(batch, size)
             data = batch.take(size)
             batch.take(1)  # The line end that follows each object.
-            self._idle = batch
+            self._idle[os.getpid()] = batch
             return Reader.of(data)
 
 

@@ -24,7 +24,10 @@ class NotFetched(Unavailable):
 
     def __init__(self, oid: str, why: str = "", size: int = 0) -> None:
         super().__init__(f"it is a Git LFS pointer{why}; run `git lfs pull` to fetch its content")
-        self.oid, self.size = oid, size
+        self.oid, self._why, self.size = oid, why, size
+
+    def __reduce__(self) -> tuple[type, tuple[str, str, int]]:
+        return NotFetched, (self.oid, self._why, self.size)
 
 
 def parse_pointer(data: bytes) -> Pointer | None:

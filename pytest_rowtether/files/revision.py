@@ -1,7 +1,9 @@
 """The files of a commit, read from Git's objects with no checkout."""
 
+import hashlib
 import os
 import posixpath
+from contextlib import suppress
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.blobs import Blobs
@@ -12,10 +14,23 @@ from pytest_rowtether.files.tree import Entry, Files, join
 SUBMODULE_MODE = "160000"
 _ENTRIES = {"120000": Entry.LINK, "040000": Entry.FOLDER, SUBMODULE_MODE: Entry.FOLDER}
 _LINK_BYTES = 4096
+_WORTH_A_LOOK = 1 << 18
+_SHA1_DIGITS = 40
+
+
+def _is_blob(data: bytes, oid: str) -> bool:
+    """Whether Git would give the content that name."""
+    name = hashlib.new(
+        "sha1" if len(oid) == _SHA1_DIGITS else "sha256", b"blob %d\0" % len(data), usedforsecurity=False
+    )
+    name.update(data)
+    return name.hexdigest() == oid
 
 
 class Revision(Files):
-    def __init__(self, git: Git, revision: str) -> None:
+    def __init__(self, git: Git, revision: str, checkout: Files | None = None) -> None:
+        """A large file that `checkout` holds unchanged is read from there, which is quicker than unpacking it."""
+        self._checkout = checkout
         self.commit = git.commit(revision)
         short = self.commit[:10]
         super().__init__(short if self.commit.startswith(revision) else f"{revision} ({short})", git)
@@ -38,6 +53,21 @@ class Revision(Files):
                 self._submodules[path] = oid
             folder, _, name = path.rpartition("/")
             self._folders.setdefault(folder, {})[name] = _ENTRIES.get(mode, Entry.FILE)
+
+    def content_id(self, file: str) -> str | None:
+        with suppress(Unavailable):  # Opening it will give the cause.
+            return self._blobs[self._real_file(file)][1]
+        return None
+
+    def size_hint(self, file: str) -> int:
+        return self._checkout.size_hint(file) if self._checkout else 0
+
+    def read(self, path: str, *, download: bool = True) -> bytes:
+        if self._checkout and self.size_hint(path) >= _WORTH_A_LOOK and (oid := self.content_id(path)):
+            with suppress(Unavailable):
+                if _is_blob(data := self._checkout.read(path, download=False), oid):
+                    return data
+        return super().read(path, download=download)
 
     def _list(self, folder: str) -> dict[str, Entry]:
         if folder in self._submodules:

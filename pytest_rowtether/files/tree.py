@@ -91,6 +91,10 @@ class Files(ABC):
         """A file's size, where that is cheap to know, and else 0."""
         return 0
 
+    def content_id(self, file: str) -> str | None:
+        """The same for the same content in any tree, where that is known without reading it."""
+        return None
+
     def names(self, folder: str) -> list[str]:
         place = self._locate(folder, Entry.FOLDER)
         return sorted(self._listing(place.real)) if place else []

@@ -59,7 +59,7 @@ class Project:
     # Which files there are
 
     def survey(self, progress: Callable[[int, int], None] = lambda done, total: None) -> Survey:
-        return self._shared(Survey, lambda: survey(self.mounts, self.fetch_lfs, progress))
+        return self._shared(Survey, lambda: survey(self.mounts, self.loader.scanner, self.fetch_lfs, progress))
 
     def text_files(self) -> list[str]:
         """Every file of the project in a format that a table can have."""

@@ -8,8 +8,8 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.tree import Files
 from pytest_rowtether.project.mounts import ASSET_SUFFIXES, Mounts
+from pytest_rowtether.project.scanning import Located, Progress, Scanned, Scanner
 
-_PROGRESS_STEP = 256
 _PARTS_OF_MAPS = ("/__externalactors__/", "/__externalobjects__/")
 
 
@@ -46,16 +46,10 @@ class Survey:
     uses_by_tables: list[RowUse] = field(default_factory=list)
     """Those of composites are left out, since the rows that they store go stale."""
 
-    def scan(self, files: Files, assets: Sequence[tuple[str, str]], *, download: bool) -> None:
-        """Each asset is a file and its package."""
-        from pytest_rowtether.unreal.assets import scan_header
-
-        for file, package in assets:
-            try:
-                with files.open(file, download=download) as reader:
-                    header = scan_header(reader.read_at, reader.size, package)
-            except Unavailable as error:
-                self.unread.append(Unread(file, package, error.with_traceback(None)))
+    def enter(self, assets: Sequence[Located], headers: Sequence[Scanned]) -> None:
+        for (file, package), header in zip(assets, headers, strict=True):
+            if isinstance(header, Unavailable):
+                self.unread.append(Unread(file, package, header))
                 continue
             self.scanned += 1
             if header.is_table:
@@ -63,14 +57,15 @@ class Survey:
             if header.row_references and not header.class_name.endswith("CompositeDataTable"):
                 uses = self.uses_by_tables if header.is_table else self.uses
                 uses += [RowUse(file, table, row) for table, rows in header.row_references.items() for row in rows]
+        self.tables.sort()
 
-    def fetch(self, files: Files, wanted: Callable[[str], bool]) -> None:
+    def fetch(self, files: Files, scanner: Scanner, wanted: Callable[[str], bool]) -> None:
         """Download and scan the pointers whose packages are wanted."""
         assets = {item.file: item.package for item in self.unread if item.is_pointer and wanted(item.package)}
         if assets:
             self.unread = [item for item in self.unread if item.file not in assets]
-            self.scan(files, list(assets.items()), download=True)
-            self.tables.sort()
+            located = list(assets.items())
+            self.enter(located, scanner.headers(files, located, True, lambda done, total: None))
 
 
 def content_files(
@@ -83,7 +78,7 @@ def content_files(
                 yield file, f"/{mount}{file[len(content) : file.rfind('.')]}"
 
 
-def survey(mounts: Mounts, download: bool, progress: Callable[[int, int], None]) -> Survey:
+def survey(mounts: Mounts, scanner: Scanner, download: bool, progress: Progress) -> Survey:
     found = Survey()
 
     def refused(path: str, error: Unavailable) -> None:
@@ -91,14 +86,11 @@ def survey(mounts: Mounts, download: bool, progress: Callable[[int, int], None])
         if may_be_folder or path.lower().endswith(ASSET_SUFFIXES):
             found.unread.append(Unread(path, mounts.package_of(path) or path, error))
 
-    assets: list[tuple[str, str]] = []
+    assets: list[Located] = []
     for file, package in content_files(mounts, refused):
         if file.lower().endswith(ASSET_SUFFIXES):
             assets.append((file, package))
         else:
             found.other_files.append(file)
-    for start in range(0, len(assets), _PROGRESS_STEP):
-        progress(start, len(assets))
-        found.scan(mounts.files, assets[start : start + _PROGRESS_STEP], download=download)
-    found.tables.sort()
+    found.enter(assets, scanner.headers(mounts.files, assets, download, progress))
     return found

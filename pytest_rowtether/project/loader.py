@@ -7,6 +7,7 @@ from xxhash import xxh3_128_hexdigest
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.tree import suffix
 from pytest_rowtether.project.once import Once
+from pytest_rowtether.project.scanning import Scanner
 from pytest_rowtether.tables.asset_table import Asset, asset_table, composite_table
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text.importing import ImportedSheet, import_sheet
@@ -25,6 +26,7 @@ class Loader:
 
     def __init__(self, formats: Mapping[str, TableReader]) -> None:
         self.formats = formats
+        self.scanner = Scanner()
         self._once = Once()
         self._assets: dict[Hashable, list[tuple[dict[str, str], Asset]]] = {}
 

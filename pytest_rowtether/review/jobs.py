@@ -5,7 +5,7 @@ from itertools import count, starmap
 from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.review.forking import in_processes, spare_processes
+from pytest_rowtether.forking import in_processes, processes_for
 from pytest_rowtether.review.outcome import Outcome
 from pytest_rowtether.review.relations import declared_relations, relations_of
 from pytest_rowtether.review.results import Counts, Finding, Relation, finding_values
@@ -56,7 +56,7 @@ def work_through(
 ) -> Relations:
     """Also gives the relations of `tables`. Without `traces`, other processes may do some of the work."""
     threaded = any(len(job.table) >= _ROWS_WORTH_A_THREAD for job in jobs)
-    processes = 1 if traces or threaded else min(spare_processes() + 1, len(jobs) // _JOBS_WORTH_A_PROCESS)
+    processes = 1 if traces or threaded else processes_for(len(jobs), _JOBS_WORTH_A_PROCESS)
     if processes > 1:
         return _share_out(scope, jobs, tables, progress, processes)
     _run(scope, jobs, progress, threaded=threaded, release=not traces)

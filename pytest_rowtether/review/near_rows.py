@@ -32,25 +32,26 @@ class NearRows:
         return self._hints.get(name, "")
 
     def _search(self, name: str) -> str:
-        row = self._nearest(arrays.fold_word(name))
+        row = _nearest(self._table, arrays.fold_word(name))
         if damage := spreadsheet_damage(name, row or ""):
             return f"{damage[0].upper()}{damage[1:]}." + (f' Did you mean "{row}"?' if row else "")
         if row and row_name(name).lower() == row.lower():
             return f'The row is named "{row}", with no spaces or quotes; write it so.'
         return f'Did you mean "{row}"?' if row else ""
 
-    def _nearest(self, key: str) -> str | None:
-        table = self._table
-        if re.fullmatch("[0-9]{1,20}", key):
-            padded = arrays.where(pc.equal(pc.ascii_ltrim(table.keys(), "0"), arrays.text(key.lstrip("0"))))
-            if len(padded):
-                return str(table.names[padded[0].as_py()])
-        if len(table) <= _CANDIDATES:
-            position = nearest_folded(key, _all_keys(table))
-            return None if position is None else str(table.names[position])
-        # One slip leaves one half of a name intact.
-        half = len(key) // 2
-        rows = arrays.where(pc.ends_with(table.keys(), key[half:]))[:_CANDIDATES]
-        rows = rows if len(rows) else arrays.where(pc.starts_with(table.keys(), key[:half]))[:_CANDIDATES]
-        position = nearest_folded(key, pc.take(table.keys(), rows).to_pylist())
-        return None if position is None else str(table.names[rows[position].as_py()])
+
+@remembered
+def _nearest(table: Table, key: str) -> str | None:
+    if re.fullmatch("[0-9]{1,20}", key):
+        padded = arrays.where(pc.equal(pc.ascii_ltrim(table.keys(), "0"), arrays.text(key.lstrip("0"))))
+        if len(padded):
+            return str(table.names[padded[0].as_py()])
+    if len(table) <= _CANDIDATES:
+        position = nearest_folded(key, _all_keys(table))
+        return None if position is None else str(table.names[position])
+    # One slip leaves one half of a name intact.
+    half = len(key) // 2
+    rows = arrays.where(pc.ends_with(table.keys(), key[half:]))[:_CANDIDATES]
+    rows = rows if len(rows) else arrays.where(pc.starts_with(table.keys(), key[:half]))[:_CANDIDATES]
+    position = nearest_folded(key, pc.take(table.keys(), rows).to_pylist())
+    return None if position is None else str(table.names[rows[position].as_py()])

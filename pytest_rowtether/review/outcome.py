@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import pyarrow as pa
 from xxhash import xxh3_64_hexdigest
@@ -115,6 +116,15 @@ class Outcome:
     def states(self) -> Array:
         """Each row's state, as text."""
         passed, failed, idle, unknown = (text(state.value) for state in State)
+        return pc.fill_null(self._by_state(passed, failed, idle), unknown)
+
+    def undecided(self) -> Array:
+        """Whether each row is Not evaluable."""
+        return pc.is_null(self._by_state(TRUE, TRUE, TRUE))
+
+    def _by_state(self, passed: Any, failed: Any, idle: Any) -> Array:
+        """Null where a row is Not evaluable."""
         if self.applies is None:
-            return pa.repeat(unknown if self.spoiled else idle, len(self.table) if self.table else 0)
-        return pc.fill_null(pc.if_else(self.applies, pc.if_else(self.holds, passed, failed), idle), unknown)
+            size = len(self.table) if self.table else 0
+            return pa.nulls(size, idle.type) if self.spoiled else pa.repeat(idle, size)
+        return pc.if_else(self.applies, pc.if_else(self.holds, passed, failed), idle)

@@ -38,7 +38,7 @@ class Difference:
 
 def difference(before: Table, after: Table) -> Difference:
     """If `before` is an asset and `after` is text, what text cannot express is allowed for."""
-    if before.keys().equals(after.keys()):
+    if aligned := before.keys().equals(after.keys()):
         old_rows = new_rows = pa.arange(0, len(after))
     else:
         matches = pc.coalesce(arrays.look_up(after.names, before.names), arrays.look_up(after.keys(), before.keys()))
@@ -46,7 +46,9 @@ def difference(before: Table, after: Table) -> Difference:
     old_names = {name: old for name, type in after.fields.items() if (old := _same_field(before, name, type))}
     cells = []
     for name, old_name in old_names.items():
-        cells += _changes(name, before.cells(old_name), old_rows, after.cells(name), new_rows)
+        earlier, later = before.cells(old_name), after.cells(name)
+        if not (aligned and earlier.raw.equals(later.raw)):
+            cells += _changes(name, earlier, old_rows, later, new_rows)
     kept_fields = set(old_names.values())
     return Difference(
         arrays.where(pc.invert(arrays.marked(new_rows, len(after)))),

@@ -1,6 +1,6 @@
 """What any package's header tells: its class, where it redirects, and the table rows that it refers to."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pytest_rowtether.unreal.assets.cursor import Undecodable
 from pytest_rowtether.unreal.assets.package import NONE, Package, PackageCursor, ReadAt, package_of
@@ -11,8 +11,7 @@ _ENGINE_MODULES = ("/Script/Engine", "/Script/CoreUObject")
 _REDIRECTOR_BYTES = 4096
 
 
-@dataclass(frozen=True, slots=True)
-class AssetHeader:
+class AssetHeader(NamedTuple):
     class_name: str
     is_table: bool
     redirect: str | None

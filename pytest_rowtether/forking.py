@@ -1,4 +1,4 @@
-"""Shares work among forked processes. Small tables keep Python busy rather than Arrow, so threads gain nothing."""
+"""Shares work among forked processes. Headers and small tables keep Python busy, so threads gain nothing."""
 
 import os
 import signal
@@ -17,13 +17,17 @@ Share = TypeVar("Share")
 Result = TypeVar("Result")
 
 
-def spare_processes() -> int:
+def processes_for(work: int, worth_one: int) -> int:
     """Forking is safe only on Linux, and only while no other thread could hold a lock."""
-    return len(os.sched_getaffinity(0)) - 1 if sys.platform == "linux" and threading.active_count() == 1 else 0
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return 1
+    return max(1, min(len(os.sched_getaffinity(0)), work // worth_one))
 
 
 def in_processes(shares: Sequence[Share], work: Callable[[Share], Result]) -> list[Result]:
     """The first share is done here. So is any whose process fails, so that its error is raised as usual."""
+    if len(shares) == 1:
+        return [work(shares[0])]
     from multiprocessing import get_context
 
     context = get_context("fork")
