@@ -96,7 +96,7 @@ class Reviewer:
     def _review(self, target: Target) -> tuple[Review, Comparison | None]:
         head = Workspace.at(target.head, fetch_lfs=self._settings.fetch_lfs)
         if self._base is None:
-            return head.review().review, None
+            return head.check(), None
         # The baseline is looked for where it was, which is not always where the candidate is.
         base = baseline_in(replace(head, site=replace(target.base or target.head, files=self._head)), self._base)
         if target.deleted_profile and not target.project_is_gone:

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 
 Share = TypeVar("Share")
 Result = TypeVar("Result")
+Progress = Callable[[int, int], None]
+"""Told the work done, and the work in all."""
+
+
+def unwatched(done: int, total: int) -> None:
+    pass
 
 
 def processes_for(work: int, worth_one: int) -> int:

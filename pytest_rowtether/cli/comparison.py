@@ -139,12 +139,12 @@ def gate(
     with progress_bar() as progress:
         workspace = Workspace.open(path, root, fetch_lfs=fetch_lfs)
         if baseline is None:
-            comparison, run = None, workspace.review(progress)
+            verdict = decide(workspace.check(progress), None, tests)
         else:
             base = open_baseline(workspace, baseline)
             comparison, run = comparing.compare(
                 base, workspace, accept_profile_change=accept_profile_change, progress=progress
             )
-    verdict = decide(run.review, comparison, tests)
+            verdict = decide(run.review, comparison, tests)
     send_report(verdict, format, output)
     return verdict.exit_code

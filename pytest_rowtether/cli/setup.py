@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from pytest_rowtether.cli.options import output_options, path_argument, root_option
-from pytest_rowtether.cli.output import progress_bar, send, send_result
+from pytest_rowtether.cli.output import plain_format, progress_bar, send, send_result
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.extensions import load_extensions
 from pytest_rowtether.files.output import write_whole
@@ -43,6 +43,7 @@ def init(path: Path, schema: bool, fetch_lfs: bool, format: str | None, output: 
     """Write a first rowtether.yaml, with likely references to switch on. It overwrites nothing."""
     if schema:
         return send(profile_schema(load_extensions().operators).encode(), output)
+    plain_format(format, output)  # Refused now, rather than once the profile is written.
     files, inside = open_folder(path, root)
     site = find_site(files, inside, with_profile=False)
     beside = inside if path.is_dir() else inside.rpartition("/")[0]

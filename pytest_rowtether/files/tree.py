@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
@@ -38,6 +39,7 @@ def without_suffix(path: str) -> str:
     return posixpath.splitext(path)[0]
 
 
+@lru_cache(maxsize=4096)
 def join(*parts: str) -> str:
     """A normal path from the root, which is the empty string."""
     path = posixpath.normpath(posixpath.join(*(part.replace("\\", "/") for part in parts)))

@@ -29,18 +29,25 @@ class Dump:
         """One value a line, each with its row's name, so that a diff is small and needs no context."""
         yield from (f"# {note}" for note in self.notes)
         for name, values in self.rows.items():
-            yield from _lines(name, values)
+            lines: list[str] = []
+            _add_lines(lines, name, values)
+            yield from lines
 
 
-def _lines(path: str, value: Any) -> Iterator[str]:
-    if isinstance(value, dict) and value and "$unknown" not in value:
+def _add_lines(lines: list[str], path: str, value: Any) -> None:
+    kind = type(value)
+    if kind is int or kind is float:  # The encoder is slow to start for anything but a string.
+        lines.append(f"{path} = {value!r}")
+    elif kind is bool:
+        lines.append(f"{path} = {'true' if value else 'false'}")
+    elif kind is dict and value and "$unknown" not in value:
         for name, member in value.items():
-            yield from _lines(f"{path}.{name}", member)
-    elif isinstance(value, list) and value:
+            _add_lines(lines, f"{path}.{name}", member)
+    elif kind is list and value:
         for index, element in enumerate(value):
-            yield from _lines(f"{path}[{index}]", element)
+            _add_lines(lines, f"{path}[{index}]", element)
     else:
-        yield f"{path} = {_as_json(value)}"
+        lines.append(f"{path} = {_as_json(value)}")
 
 
 def dump_file(file: Path, extensions: Extensions, *, download: bool = True) -> Dump:

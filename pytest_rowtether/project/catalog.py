@@ -1,7 +1,7 @@
 """Gives the table that a path names, from whichever file stands for it."""
 
 import posixpath
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 
@@ -9,6 +9,7 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.site import Site, is_authored
 from pytest_rowtether.files.tree import relative, suffix, without_suffix
+from pytest_rowtether.forking import Progress, unwatched
 from pytest_rowtether.project import history
 from pytest_rowtether.project.composites import parents_first
 from pytest_rowtether.project.declared import DeclaredSources
@@ -58,7 +59,7 @@ class Project:
 
     # Which files there are
 
-    def survey(self, progress: Callable[[int, int], None] = lambda done, total: None) -> Survey:
+    def survey(self, progress: Progress = unwatched) -> Survey:
         return self._shared(Survey, lambda: survey(self.mounts, self.loader.scanner, self.fetch_lfs, progress))
 
     def text_files(self) -> list[str]:

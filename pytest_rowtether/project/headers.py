@@ -7,8 +7,9 @@ from typing import NamedTuple
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.tree import Files
+from pytest_rowtether.forking import Progress, unwatched
 from pytest_rowtether.project.mounts import ASSET_SUFFIXES, Mounts
-from pytest_rowtether.project.scanning import Located, Progress, Scanned, Scanner
+from pytest_rowtether.project.scanning import Located, Scanned, Scanner
 
 _PARTS_OF_MAPS = ("/__externalactors__/", "/__externalobjects__/")
 
@@ -65,7 +66,7 @@ class Survey:
         if assets:
             self.unread = [item for item in self.unread if item.file not in assets]
             located = list(assets.items())
-            self.enter(located, scanner.headers(files, located, True, lambda done, total: None))
+            self.enter(located, scanner.headers(files, located, True, unwatched))
 
 
 def content_files(

@@ -1,11 +1,11 @@
 """Reads the headers of assets by the ten thousand."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.tree import Files
-from pytest_rowtether.forking import in_processes, processes_for
+from pytest_rowtether.forking import Progress, in_processes, processes_for
 
 if TYPE_CHECKING:
     from pytest_rowtether.unreal.assets.header import AssetHeader
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 Scanned: TypeAlias = "AssetHeader | Unavailable"
 Located = tuple[str, str]
 """An asset's file and package."""
-Progress = Callable[[int, int], None]
 
 _PROGRESS_STEP = 256
 _ASSETS_WORTH_A_PROCESS = 1000

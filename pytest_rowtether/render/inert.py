@@ -16,8 +16,8 @@ def log_line(text: str) -> str:
     text = visible(text)
     if "##" in text:
         text = re.sub(r"##(?=\[|vso\[)", "# #", text)
-    return text.replace("::", ": :", 1) if text.lstrip().startswith("::") else text
+    return text.replace("::", ": :", 1) if "::" in text and text.lstrip().startswith("::") else text
 
 
 def log_text(lines: Iterable[str]) -> str:
-    return "".join(log_line(line) + "\n" for line in lines)
+    return "\n".join([*map(log_line, lines), ""])

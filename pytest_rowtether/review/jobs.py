@@ -1,14 +1,14 @@
 """Works through a review's jobs, on as many cores as will help."""
 
 from collections.abc import Callable, Sequence
-from itertools import count, starmap
-from typing import Any, NamedTuple
+from itertools import count
+from typing import NamedTuple
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.forking import in_processes, processes_for
-from pytest_rowtether.review.outcome import Outcome
+from pytest_rowtether.forking import Progress, in_processes, processes_for, unwatched
+from pytest_rowtether.review.outcome import Outcome, Results
 from pytest_rowtether.review.relations import declared_relations, relations_of
-from pytest_rowtether.review.results import Counts, Finding, Relation, finding_values
+from pytest_rowtether.review.results import Relation
 from pytest_rowtether.review.subject import Scope
 from pytest_rowtether.review.workers import for_each
 from pytest_rowtether.tables.fieldpath import Misfit, root_field
@@ -44,37 +44,26 @@ class Job(NamedTuple):
 class _Done(NamedTuple):
     """What a process sends back: all that a summary needs, and no traces."""
 
-    outcomes: list[tuple[Counts, list[tuple[Any, ...]], set[str], bool]]
-    """Findings are tuples, which are far quicker to pickle."""
+    outcomes: list[Results]
     relations: Relations
     inputs: dict[str, str]
     type_files: set[str]
 
 
 def work_through(
-    scope: Scope, jobs: Sequence[Job], tables: Sequence[Table], progress: Callable[[int, int], None], *, traces: bool
+    scope: Scope, jobs: Sequence[Job], tables: Sequence[Table], progress: Progress, *, traces: bool
 ) -> Relations:
     """Also gives the relations of `tables`. Without `traces`, other processes may do some of the work."""
     threaded = any(len(job.table) >= _ROWS_WORTH_A_THREAD for job in jobs)
     processes = 1 if traces or threaded else processes_for(len(jobs), _JOBS_WORTH_A_PROCESS)
     if processes > 1:
         return _share_out(scope, jobs, tables, progress, processes)
-    _run(scope, jobs, progress, threaded=threaded, release=not traces)
+    _run(scope, jobs, progress, threaded=threaded, traces=traces)
     return {table.package: relations_of(scope, table) for table in tables}
 
 
-def _run(
-    scope: Scope,
-    jobs: Sequence[Job],
-    progress: Callable[[int, int], None],
-    *,
-    threaded: bool = False,
-    release: bool = False,
-) -> None:
-    """Jobs on one field share what is worked out from it, so they stay on one thread.
-
-    The largest go first, and then like after like, which keeps the code in the processor's cache.
-    """
+def _run(scope: Scope, jobs: Sequence[Job], progress: Progress, *, threaded: bool, traces: bool) -> None:
+    """Jobs on one field share what is worked out from it, so they stay on one thread."""
     by_field: dict[tuple[Table, str], list[Job]] = {}
     for job in jobs:
         by_field.setdefault((job.table, job.field), []).append(job)
@@ -85,14 +74,17 @@ def _run(
             progress(next(done), len(jobs))
             job.run(scope)
         table, name = key
-        if release and name:
+        if name and not traces:
             _release(scope, table, name, by_field[key])
 
-    def size(key: tuple[Table, str]) -> int:
+    def turn(key: tuple[Table, str]) -> int | str:
+        """Threads take the largest first. Otherwise like follows like, which keeps the code in the cache."""
         table, name = key
-        return int(table.cells(name).raw.nbytes) if name and table.written else len(table)
+        if not threaded:
+            return name
+        return -(int(table.cells(name).raw.nbytes) if name and table.written else len(table))
 
-    for_each(sorted(by_field, key=lambda key: (-size(key) if threaded else 0, key[1])), work, threaded=threaded)
+    for_each(sorted(by_field, key=turn), work, threaded=threaded)
 
 
 def _release(scope: Scope, table: Table, field: str, jobs: Sequence[Job]) -> None:
@@ -106,7 +98,7 @@ def _release(scope: Scope, table: Table, field: str, jobs: Sequence[Job]) -> Non
 
 
 def _share_out(
-    scope: Scope, jobs: Sequence[Job], tables: Sequence[Table], progress: Callable[[int, int], None], processes: int
+    scope: Scope, jobs: Sequence[Job], tables: Sequence[Table], progress: Progress, processes: int
 ) -> Relations:
     """Neighbours tend to point at each other, so each process takes a run of tables."""
     project, selected = scope.project, set(tables)
@@ -117,29 +109,16 @@ def _share_out(
         return [job for job in jobs if share_of[job.table] == share]
 
     def work(share: int) -> _Done:
-        _run(
-            scope,
-            jobs_of(share),
-            progress if share == 0 else lambda done, total: None,
-            release=True,
-        )
-        outcomes = (job.outcome for job in jobs_of(share))
+        _run(scope, jobs_of(share), unwatched if share else progress, threaded=False, traces=False)
         own = (table for table in order if share_of[table] == share and table in selected)
-        return _Done(
-            [
-                (each.counts, list(map(finding_values, each.findings)), each.fields_read, each.spoiled)
-                for each in outcomes
-            ],
-            {table.package: relations_of(scope, table) for table in own},
-            project.inputs,
-            project.type_files,
-        )
+        relations = {table.package: relations_of(scope, table) for table in own}
+        return _Done([job.outcome.results() for job in jobs_of(share)], relations, project.inputs, project.type_files)
 
     relations: Relations = {}
     for share, done in enumerate(in_processes(range(processes), work)):
-        for job, result in zip(jobs_of(share), done.outcomes, strict=True):
-            job.outcome.counts, findings, job.outcome.fields_read, job.outcome.spoiled = result
-            job.outcome.findings = list(starmap(Finding, findings))
+        for job, results in zip(jobs_of(share), done.outcomes, strict=True):
+            if share:
+                job.outcome.adopt(results)
         relations |= done.relations
         project.inputs.update(done.inputs)
         project.type_files.update(done.type_files)

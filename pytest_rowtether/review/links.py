@@ -1,7 +1,7 @@
 """Resolves a field's references: which table each points into, and whether its row is there."""
 
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import pyarrow as pa
@@ -39,7 +39,7 @@ class Destination:
     found: Array
     field: str = ""
 
-    @property
+    @cached_property
     def label(self) -> str:
         return f"{self.field} in {short_name(self.package)}" if self.field else f"row of {short_name(self.package)}"
 
@@ -95,7 +95,7 @@ class Links:
 
     def why_broken(self, position: int, name: str) -> Reason:
         meant = self.meant_by(position)
-        places = " or ".join(destination.label for destination in meant)
+        places = " or ".join([destination.label for destination in meant])
         if self.empty[position].as_py():
             return Reason(f"is empty. It must name a {places or 'row'}.", "empty")
         about = arrays.fold_word(name)

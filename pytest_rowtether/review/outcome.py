@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from typing import Any
 
 import pyarrow as pa
@@ -11,7 +12,7 @@ from xxhash import xxh3_64_hexdigest
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.review.expressions import Trace
-from pytest_rowtether.review.results import Counts, Finding, Severity, State
+from pytest_rowtether.review.results import Counts, Finding, Severity, State, finding_values
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables import compute as pc
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, text
@@ -20,6 +21,9 @@ from pytest_rowtether.unreal.paths import object_path, short_name
 
 PLACE_DIGITS = 6
 """A finding's id starts with this many digits for its rule and table, which a redirector can change."""
+
+Results = tuple[Counts, list[tuple[Any, ...]], set[str], bool]
+"""An outcome with no traces, as one process sends it to another. Findings are far quicker to pickle as tuples."""
 
 _ELEMENT_INDEX = re.compile(r"\[\d+\]")
 
@@ -109,6 +113,13 @@ class Outcome:
             holds = pc.if_else(pc.is_in(self.table.names, arrays.strings(list(rows))), truth, holds) if rows else holds
         self.holds = holds
         self.counts = Counts(holds.true_count if applies else 0, len(failed), 0 if applies else size, len(unknown))
+
+    def results(self) -> Results:
+        return self.counts, list(map(finding_values, self.findings)), self.fields_read, self.spoiled
+
+    def adopt(self, results: Results) -> None:
+        self.counts, findings, self.fields_read, self.spoiled = results
+        self.findings = list(starmap(Finding, findings))
 
     def drop_traces(self) -> None:
         self.applies, self.holds, self.conditions, self.checks = None, None, (), ()

@@ -118,8 +118,6 @@ class Table:
 
     def rows(self) -> dict[str, dict[str, Any]]:
         """Every row by name, with its values as JSON would hold them."""
-        columns = {name: decode(self.cells(name)) for name in self.fields}
-        return {
-            row: {name: plain(values[index]) for name, values in columns.items()}
-            for index, row in enumerate(self.names.to_pylist())
-        }
+        columns = (map(plain, decode(self.cells(name))) for name in self.fields)
+        rows = zip(self.names.to_pylist(), *columns, strict=True)
+        return {name: dict(zip(self.fields, values, strict=True)) for name, *values in rows}

@@ -109,7 +109,10 @@ def _unreadable_rows(part: Cells) -> Array:
 
 
 def _unreadable_cells(table: Table, field: str, parts: list[Cells]) -> Iterator[Remark]:
-    rows = pc.sort(pc.unique(pa.concat_arrays([arrays.integers([]), *map(_unreadable_rows, parts)])))
+    rows = pa.concat_arrays([arrays.integers([]), *map(_unreadable_rows, parts)])
+    if not len(rows):
+        return
+    rows = pc.sort(pc.unique(rows))
     cells = table.cells(field).subset(rows)
     found = zip(rows.to_pylist(), table.named_rows(rows), decode(cells), cells.raw.to_pylist(), strict=True)
     for position, (name, line), value, raw in found:

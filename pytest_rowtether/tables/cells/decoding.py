@@ -19,6 +19,7 @@ from pytest_rowtether.unreal.values import NUMBERS, Kind, Pairs, Unknown, Value
 EXACT_INTEGERS = 2**53
 """Doubles hold every integer below this."""
 
+_TRUTHS = {"true": True, "false": False}
 _WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,19})")
 _FRACTION = re.compile(r"-?(?:0|[1-9][0-9]*)?\.[0-9]+(?:[eE][+-]?[0-9]{1,2})?")
 
@@ -40,7 +41,7 @@ def decode(cells: Cells) -> list[Value]:
         found = _untyped(cells)
     else:
         found = _scalars(cells)
-    if all(value is not None for value in found):
+    if None not in found:
         return cast(list[Value], found)
     read = zip(found, cells.raw.to_pylist(), strict=True)
     return [unknown_value(raw, cells.type) if value is None else value for value, raw in read]
@@ -69,7 +70,9 @@ def _scalars(cells: Cells) -> Any:
 
 
 def _untyped(cells: Cells) -> list[Any]:
-    found = [None if word is None else _guess(word) for word in scalars.words(cells).to_pylist()]
+    words = scalars.words(cells).to_pylist()
+    guesses = {word: None if word is None else _guess(word) for word in set(words)}
+    found: list[Any] = list(map(guesses.__getitem__, words))
     if not cells.may_hold("("):
         return found
     cells = compound.unwrapped(cells)
@@ -89,16 +92,14 @@ def _untyped(cells: Cells) -> list[Any]:
 
 def _guess(word: str) -> Value:
     """Only what is plainly a number or a truth is one: `005` stays text."""
-    if _WHOLE.fullmatch(word):
-        return int(word)
-    if _FRACTION.fullmatch(word):
-        return float(word)
-    return {"true": True, "false": False}.get(word.lower(), word)
+    if word[-1:].isdigit():
+        return int(word) if _WHOLE.fullmatch(word) else float(word) if _FRACTION.fullmatch(word) else word
+    return _TRUTHS.get(word.lower(), word)
 
 
 def plain(value: Value) -> Any:
     """A value as JSON can hold it."""
-    if isinstance(value, str | int):
+    if isinstance(value, (str, int)):
         return value
     if isinstance(value, dict):
         return {name: plain(item) for name, item in value.items()}

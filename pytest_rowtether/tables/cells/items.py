@@ -14,11 +14,10 @@ import pyarrow as pa
 
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables import compute as pc
-from pytest_rowtether.tables.arrays import FALSE, Array, integer, integers, offsets_of, remembered, strings
+from pytest_rowtether.tables.arrays import FALSE, Array, integer, integers, offsets_of, remembered, strings, text
 from pytest_rowtether.tables.cells.spans import ONE, Spans, find_marks
 from pytest_rowtether.unreal import syntax
 from pytest_rowtether.unreal.syntax import UNKNOWN, Item
-from pytest_rowtether.unreal.values import Unknown
 
 _NULL_WORDS = strings(["", "None", "none", "NONE"])
 
@@ -124,12 +123,10 @@ class Items:
 
     def unknowns(self, positions: Array) -> Array:
         """The unknown values that stand for cells that cannot be split."""
-        at = positions.to_pylist()
-        found = zip(arrays.values_at(self._cells, at), arrays.values_at(self._codes, at), strict=True)
-        return strings(
-            cell if cell.startswith(UNKNOWN) else syntax.write_cell(Unknown(str(self._plans[code].cause), cell))
-            for cell, code in found
-        )
+        cells = pc.take(self._cells, positions)
+        causes = pc.take(strings([plan.cause for plan in self._plans]), pc.take(self._codes, positions))
+        described = pc.binary_join_element_wise(text(""), causes, cells, text(UNKNOWN))
+        return pc.if_else(pc.starts_with(cells, UNKNOWN), cells, described)
 
     @remembered
     def names(self) -> tuple[Array, list[str]]:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any
 
 from pytest_rowtether import limits
@@ -14,24 +14,22 @@ from pytest_rowtether.tables.text.json_syntax import syntax_problem
 from pytest_rowtether.tables.text.sheet import Hints, Sheet
 from pytest_rowtether.unreal.paths import field_key
 
-_UP_TO_BRACE = r'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+[{}]'
+_UP_TO_BRACE = rb'(?:[^"{}]++|"(?:[^"\\]++|\\.)*+")*+[{}]'
 # Numbers stay as they are written, since every value is read from its text by its type.
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
 
 
 def read_json(data: bytes, hints: Hints) -> Sheet:
     data, remarks = to_utf8(data)
-    text = data.decode()
-    objects = _objects(text)
-    rows = [row for row in objects if _is_filled(row)]
+    objects = _objects(data.decode())
+    filled = list(map(_is_filled, objects))
+    rows = list(compress(objects, filled))
     key = hints.key_field or "Name"
     sheet = Sheet.from_rows([_key(row, key) for row in rows], rows)
     sheet.key_header = next((name for name in sheet.headers if field_key(name) == field_key(key)), "")
     if rows and not sheet.key_header:
         raise Unavailable(f'its rows have no "{key}" member, so the engine would import none of them')
-    lines = cache(
-        lambda: [line for row, line in zip(objects, _object_lines(text, len(objects)), strict=False) if _is_filled(row)]
-    )
+    lines = cache(lambda: list(compress(_object_lines(data, len(filled)), filled)))
 
     def find_lines(positions: list[int]) -> list[int]:
         return [lines()[position] for position in positions]
@@ -53,7 +51,7 @@ def _objects(text: str) -> list[dict[str, Any]]:
 
 
 def _is_filled(row: dict[str, Any]) -> bool:
-    return any(value not in ("", None) for value in row.values())
+    return any(row.values()) or any(value not in ("", None) for value in row.values())
 
 
 def _key(row: dict[str, Any], key: str) -> str:
@@ -61,21 +59,21 @@ def _key(row: dict[str, Any], key: str) -> str:
     return name if isinstance(name, str) else ""
 
 
-def _object_lines(text: str, count: int) -> Iterable[int]:
+def _object_lines(data: bytes, count: int) -> Iterable[int]:
     """The line on which each outermost object opens. In an indented file, these lines all start alike."""
-    first = text.find("{")
-    opening = text[max(text.rfind("\n", 0, first), 0) : first + 1]
-    if opening.startswith("\n") and text.count(opening) == count:
-        return list(accumulate((part.count("\n") + 1 for part in text.split(opening)), initial=1))[1:]
-    return _lines_by_nesting(text)
+    first = data.find(b"{")
+    opening = data[max(data.rfind(b"\n", 0, first), 0) : first + 1]
+    if opening.startswith(b"\n") and data.count(opening) == count:
+        return list(accumulate((part.count(b"\n") + 1 for part in data.split(opening)), initial=1))[1:]
+    return _lines_by_nesting(data)
 
 
-def _lines_by_nesting(text: str) -> Iterator[int]:
-    up_to_brace, line_end = re.compile(_UP_TO_BRACE), "\n" if "\n" in text else "\r"
+def _lines_by_nesting(data: bytes) -> Iterator[int]:
+    up_to_brace, line_end = re.compile(_UP_TO_BRACE), b"\n" if b"\n" in data else b"\r"
     line, counted, position, depth = 1, 0, 0, 0
-    while match := up_to_brace.match(text, position):
+    while match := up_to_brace.match(data, position):
         position = match.end()
         if depth == 0:
-            line, counted = line + text.count(line_end, counted, position), position
+            line, counted = line + data.count(line_end, counted, position), position
             yield line
-        depth += 1 if text[position - 1] == "{" else -1
+        depth += 1 if data.endswith(b"{", 0, position) else -1

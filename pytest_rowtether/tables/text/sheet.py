@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import chain
+from types import NoneType
+from typing import Any, NamedTuple
 
 from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
@@ -42,7 +44,7 @@ class Sheet:
     def from_rows(cls, keys: Sequence[str], rows: Sequence[Mapping[str, Value]]) -> "Sheet":
         """Rows may spell a member differently, or leave it out."""
         spellings: dict[str, list[str]] = {}
-        for name in {name: None for row in rows for name in row}:
+        for name in dict.fromkeys(chain.from_iterable(rows)):
             spellings.setdefault(field_key(name), []).append(name)
         groups = list(spellings.values())
         limits.check_column_count(len(groups))
@@ -68,7 +70,9 @@ def is_blank(cells: Array) -> Array:
 
 
 def to_cells(values: "Sequence[Value | None]") -> Array:
-    cells = [value if value is None or type(value) is str else _write(value) for value in values]
+    cells: Sequence[Any] = values
+    if not set(map(type, values)) <= {str, NoneType}:
+        cells = [value if value is None or type(value) is str else _write(value) for value in values]
     try:
         return arrays.strings(cells)
     except UnicodeError:  # JSON and UTF-16 can both hold half of a surrogate pair.
