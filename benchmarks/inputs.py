@@ -106,6 +106,20 @@ def binary(game: Game, rows: int, seed: int) -> None:
     game.profile(rules=[column_rule("/Game/T", "Name0", "/Game/T")], gameRules=rules)
 
 
+def nested(game: Game, rows: int, seed: int) -> None:
+    """One asset whose rows hold an array of structs, each with a row handle."""
+    chance = random.Random(seed)
+    drop = w.Struct("Drop", {"Item": w.HANDLE, "Count": w.INT, "Chance": w.FLOAT})
+
+    def drops() -> list[dict]:
+        items = (("/Game/T", f"Row_{chance.randrange(rows)}") for _ in range(chance.randrange(5)))
+        return [{"Item": item, "Count": chance.randrange(9), "Chance": chance.random()} for item in items]
+
+    values = {f"Row_{row}": {"Drops": drops()} for row in range(rows)}
+    game.write("Content/T.uasset", w.table("/Game/T", w.Struct("Row", {"Drops": w.Array(drop)}), values))
+    game.profile(gameRules=[game_rule("/Game/T", "Drops.Count min 0")])
+
+
 def blueprints(game: Game, rows: int, seed: int) -> None:
     """`rows` assets, of which one in twenty points at a row."""
     game.write("Content/T.uasset", w.table("/Game/T", w.Struct("Row", {"Value": w.INT}), {"a": {}}))

@@ -16,6 +16,7 @@ SIZES = {
     "many_columns": 10_000,
     "all_failing": 10_000,
     "binary": 10_000,
+    "nested": 10_000,
     "blueprints": 2_000,
 }
 

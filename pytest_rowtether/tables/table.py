@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from threading import RLock
 from typing import Any
 
 from pytest_rowtether import limits
@@ -58,6 +59,7 @@ class Table:
     gap: str = ""
     """Why the table may have more fields than are known."""
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
+    lock: RLock = field(default_factory=RLock, repr=False)
 
     def __len__(self) -> int:
         return len(self.names)
@@ -89,9 +91,13 @@ class Table:
     def find_field(self, name: str) -> str | None:
         return name if name in self.fields else self._spellings().get(field_key(name))
 
-    @remembered
     def cells(self, name: str) -> Cells:
         """`name` is spelled as `find_field` gives it."""
+        with self.lock:  # Or two threads would each decode the column.
+            return self._cells(name)
+
+    @remembered
+    def _cells(self, name: str) -> Cells:
         if name == ROW_NAME:
             return Cells(self.names, FieldType(Kind.NAME), exact=True, step=name)
         raw = self.load(name)

@@ -96,7 +96,9 @@ _NEEDS_ESCAPE = re.compile(r'[\\"\n\r\t]')
 
 
 def quote(text: str) -> str:
-    return '"' + _NEEDS_ESCAPE.sub(lambda match: _ESCAPES[match[0]], text) + '"'
+    if _NEEDS_ESCAPE.search(text):
+        text = _NEEDS_ESCAPE.sub(lambda match: _ESCAPES[match[0]], text)
+    return f'"{text}"'
 
 
 def unescape(text: str) -> str:
@@ -129,9 +131,13 @@ def write_cell(value: Value) -> str:
 
 
 def _write_item(value: "Value | None") -> str:
+    if isinstance(value, str):
+        return quote(value)
+    if isinstance(value, (int, float)):
+        return repr(value)
     if value is None:  # JSON's null
         return '""'
-    return quote(write_cell(value)) if isinstance(value, str | Unknown) else write_cell(value)
+    return quote(write_cell(value)) if isinstance(value, Unknown) else write_cell(value)
 
 
 def read_unknown(text: str) -> Unknown:

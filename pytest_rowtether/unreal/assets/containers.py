@@ -1,12 +1,17 @@
 """Arrays, sets, maps and optionals."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain, islice
+
 from pytest_rowtether import limits
 from pytest_rowtether.unreal import syntax
-from pytest_rowtether.unreal.assets.codec import Budget, Codec, Slot, mismatch, trace
+from pytest_rowtether.unreal.assets.codec import Budget, Codec, Slot, Source, mismatch, trace
 from pytest_rowtether.unreal.assets.cursor import Undecodable
 from pytest_rowtether.unreal.assets.inference import OPAQUE, infer_entry_types, is_unnamed
 from pytest_rowtether.unreal.assets.package import PackageCursor
-from pytest_rowtether.unreal.assets.tags import TOO_DEEP, PropertyType, read_tag
+from pytest_rowtether.unreal.assets.structs import TaggedStruct
+from pytest_rowtether.unreal.assets.tags import TOO_DEEP, PropertyType, read_tag, read_tags
 from pytest_rowtether.unreal.assets.versions import Ue4, Ue5
 from pytest_rowtether.unreal.values import FieldType, Kind, Pairs, Unknown, Value
 
@@ -50,8 +55,19 @@ def _read_item(slot: Slot, cursor: PackageCursor, stored: PropertyType) -> Value
     return value
 
 
+def _take_tagged(cursor: PackageCursor) -> bytes:
+    start = cursor.position
+    read_tags(cursor)
+    return cursor.data[start : cursor.position]
+
+
 class Array(Container):
     def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
+        element, count = self._open(cursor, stored)
+        return [_read_item(self.slots[0], cursor, element) for _ in range(count)]
+
+    def _open(self, cursor: PackageCursor, stored: PropertyType) -> tuple[PropertyType, int]:
+        """The type and number of the elements that follow."""
         (element,), (slot,) = self._inner_types(cursor, stored), self.slots
         package = cursor.package
         count = cursor.count()
@@ -62,11 +78,32 @@ class Array(Container):
             element = inner_tag.type
         elif is_unnamed(element):
             if not count:
-                return []
+                return element, 0
             (element,) = infer_entry_types([element], cursor, [(count, 1)])
         if element.kind != OPAQUE:
             slot.bind(element, package)
-        return [_read_item(slot, cursor, element) for _ in range(count)]
+        return element, count
+
+    def read_many(self, payloads: list[bytes], source: Source) -> Iterable[tuple[bytes, Value]]:
+        """The structs of all the arrays are cut out at the ends of their tags, and decoded together."""
+        if not isinstance(self.slots[0].codec, TaggedStruct):
+            return
+        by_type: dict[PropertyType, dict[bytes, list[bytes]]] = {}
+        for payload in payloads:
+            with suppress(Undecodable):
+                cursor = PackageCursor(payload, source.package, source.depth)
+                element, count = self._open(cursor, source.stored)
+                if element.kind == "StructProperty":
+                    pieces = [_take_tagged(cursor) for _ in range(count)]
+                    cursor.expect_end()
+                    by_type.setdefault(element, {})[payload] = pieces
+        for element, arrays in by_type.items():
+            inner = Source(element, None, source.package, source.depth + 1)
+            structs = iter(self.slots[0].decode_all(list(chain.from_iterable(arrays.values())), inner))
+            for payload, pieces in arrays.items():
+                values = list(islice(structs, len(pieces)))
+                if Unknown not in map(type, values):  # One that fails spoils its whole array.
+                    yield payload, values
 
     def parse(self, text: str, depth: int) -> Value:
         return [self.slots[0].parse(item, depth) for _, item in syntax.split(text or "()")]
