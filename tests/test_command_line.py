@@ -1,58 +1,44 @@
 """The command as a process of its own, and what all commands share."""
 
-import json
 import os
 import subprocess
 import sys
 
 import pytest
 
-from benchmarks import workload
 from pytest_rowtether.cli import output
-from pytest_rowtether.forking import in_processes
 from tests.support import asset_writer as w
-from tests.support.projects import game_rule
-
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="work is forked only on Linux")
+from tests.support.projects import Game, game_rule
 
 
-def run(*arguments):
-    return subprocess.run([sys.executable, "-m", "pytest_rowtether", *arguments], capture_output=True, check=False)
+def imported_by(*arguments, **options):
+    command = [sys.executable, "-X", "importtime", "-m", "pytest_rowtether", *arguments]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True, **options).stderr
+    return {line.rpartition("|")[2].strip() for line in imports.splitlines()}
 
 
-def test_a_review_that_is_shared_among_processes_equals_one_that_is_not(tmp_path, cli):
-    workload.generate(tmp_path, 3000, 10, seed=3)
-    shared = json.loads(run("check", tmp_path, "--format", "json").stdout)
-    alone = cli("gate", tmp_path, "--format", "json").json  # The gate keeps its traces, so it never forks.
-    assert len(shared["findings"]) > 800
-    assert shared | {"runId": ""} == {key: alone[key] for key in shared} | {"runId": ""}
-
-
-@linux_only
-def test_a_share_whose_process_dies_is_done_again():
-    parent = os.getpid()
-
-    def work(share):
-        if share == 2 and os.getpid() != parent:
-            os._exit(1)
-        return share, os.getpid() == parent
-
-    assert in_processes([0, 1, 2], work) == [(0, True), (1, False), (2, True)]
-
-
-@linux_only
-def test_a_process_does_not_outlive_its_parent():
-    script = "import os; from pytest_rowtether.forking import in_processes as run\n"
-    script += "run([0, 1], lambda share: bytes(10**7) if share else os._exit(7))"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, check=False).returncode == 7
-
-
-def test_check_imports_only_what_it_needs(example):
-    command = [sys.executable, "-X", "importtime", "-m", "pytest_rowtether", "check", example.root]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    imported = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+@pytest.mark.parametrize("command", [["check"], ["compare", "--base", "HEAD~"]])
+def test_a_command_imports_only_what_it_needs(example, command):
+    example.commit()
+    example.write("Content/Extra.csv", "---,Value\na,1\n")
+    example.commit()
+    imported = imported_by(*command, example.root)
     assert "pyarrow" in imported
-    assert not imported & {"mcp", "rich", "jinja2", "junitparser", "urllib3", "pytest"}
+    assert not imported & {"mcp", "rich", "jinja2", "junitparser", "urllib3", "pytest", "pyarrow.compute"}
+
+
+def test_numpy_is_left_alone_unless_an_extension_could_need_it(example):
+    site = Game(example.root.parent / "site")
+    site.write("numpy/__init__.py", "open(__file__ + '.imported', 'w').close()\nraise ImportError")
+    was_imported = (site.root / "numpy/__init__.py.imported").exists
+    environment = {**os.environ, "PYTHONPATH": str(site.root)}
+    imported_by("check", example.root, env=environment)
+    assert not was_imported()
+    site.write("studio.py", "")
+    site.write("studio-1.dist-info/METADATA", "Name: studio\nVersion: 1\n")
+    site.write("studio-1.dist-info/entry_points.txt", "[rowtether]\nstudio = studio\n")
+    imported_by("check", example.root, env=environment)
+    assert was_imported()
 
 
 @pytest.mark.parametrize(

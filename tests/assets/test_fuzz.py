@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.unreal.assets import codec
 from tests.support import asset_writer as w
 
 ROUNDS = int(os.environ.get("ROWTETHER_FUZZ_ROUNDS", "200"))
@@ -52,3 +53,32 @@ def test_any_bytes_give_a_result_or_unavailable(read, scan, engine, struct_name)
             outcomes["read"] += 1
             assert all(len(table.column(field)) == len(table.row_names) == 2 for field in table.row_type.members)
     assert set(outcomes) == {"read", "refused"}
+
+
+@pytest.mark.parametrize("struct_name", ["Drop", "/Game/S"])
+@pytest.mark.parametrize("engine", ["4.15", "4.27", "5.8"])
+def test_arrays_of_structs_read_together_as_they_do_singly(read, monkeypatch, engine, struct_name):
+    chance = random.Random(engine + struct_name)
+    drop = w.Struct(struct_name, {"Item": w.HANDLE, "Note": w.STRING, "Tags": w.Array(w.TAG)})
+
+    def drops():
+        notes = ("x" * chance.randrange(3) for _ in range(chance.randrange(4)))
+        return [{"Item": ("/Game/X", f"R{chance.randrange(99)}"), "Note": note, "Tags": list(note)} for note in notes]
+
+    rows = {f"R{row}": {"Drops": drops()} for row in range(40)}
+    sound = w.table("/Game/DT", w.Struct("Row", {"Drops": w.Array(drop)}), rows, engine=engine)
+    types = {"S": w.blueprint_struct(drop, engine=engine)} if drop.is_blueprint else {}
+
+    def column(data, worth_batching):
+        monkeypatch.setattr(codec, "WORTH_BATCHING", worth_batching)
+        try:
+            table = read(data, **types)
+        except Unavailable:
+            return None
+        return table.column("Drops") if "Drops" in table.row_type.members else None
+
+    assert [[each["Note"] for each in some] for some in column(sound, 2)] == [
+        [each["Note"] for each in row["Drops"]] for row in rows.values()
+    ]
+    for data in [sound, *(mutate(sound, chance) for _ in range(ROUNDS // 5))]:
+        assert column(data, 2) == column(data, len(sound))

@@ -159,3 +159,20 @@ def test_a_pointer_is_never_taken_for_content(game, rest, cause):
     game.write("A.csv", f"version https://git-lfs.github.com/spec/v1\n{rest}")
     with pytest.raises(Unavailable, match=cause):
         Folder(game.root).read("A.csv")
+
+
+@pytest.mark.parametrize("object_format", ["sha1", "sha256"])
+def test_a_revision_takes_from_the_checkout_only_what_is_unchanged(game, object_format):
+    game.git("init", "-q", f"--object-format={object_format}")
+    contents = {name: name.encode() * 100_000 for name in ("same", "edited", "deleted")}
+    for name, content in contents.items():
+        game.write(name, content)
+    game.commit()
+    game.write("edited", contents["edited"][:-1] + b"!")
+    (game.root / "deleted").unlink()
+    oid = game.git("rev-parse", "HEAD:same")
+    stored = game.root / ".git/objects" / oid[:2] / oid[2:]
+    stored.chmod(0o600)
+    stored.unlink()  # so that only the checkout has it
+    files = Revision(Git(game.root), "HEAD", Folder(game.root))
+    assert {name: files.read(name) for name in contents} == contents

@@ -125,6 +125,11 @@ def test_it_refuses_where_there_is_a_profile(cli, armoury, name):
     assert len(list(armoury.root.iterdir())) == 3
 
 
+def test_an_output_that_it_cannot_write_is_refused_before_the_profile_is_written(cli, armoury):
+    assert cli("init", "--output", "result.csv").code == 2
+    assert not list(armoury.root.glob("rowtether.*"))
+
+
 def test_it_writes_nothing_in_a_folder_that_is_no_project(cli, tmp_path):
     assert cli("init", tmp_path).code == 2
     assert not list(tmp_path.iterdir())

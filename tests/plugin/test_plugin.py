@@ -259,3 +259,22 @@ def test_with_no_profile_nothing_heavy_is_imported(pytester):
     result = pytester.run(sys.executable, "-m", "pytest")
     result.assert_outcomes(passed=1)
     result.stdout.fnmatch_lines(["plugins:*rowtether*"])
+
+
+def test_listing_failures_searches_no_phase_of_a_rule_and_keeps_those_of_tests(pytester, project):
+    project("fails", "passes")
+    pytester.makeconftest("""
+        import pytest
+
+        @pytest.fixture
+        def noisy():
+            yield
+            print("said while tearing down")
+
+        def pytest_terminal_summary(terminalreporter):
+            terminalreporter.line(f"phases of {sorted({report.nodeid for report in terminalreporter.stats['']})}")
+    """)
+    pytester.makepyfile(test_own="def test_own(noisy): assert False")
+    result = pytester.runpytest()
+    result.assert_outcomes(failed=2, passed=3, skipped=3)
+    assert {"said while tearing down", "phases of ['test_own.py::test_own']"} <= set(result.outlines)

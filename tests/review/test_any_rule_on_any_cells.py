@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -96,7 +97,9 @@ def test_every_row_that_does_not_pass_has_a_finding(game, seed):
             for index in range(40)
         ],
     )
-    for outcome in game.workspace().review().evaluation.all_outcomes():
+    run = game.workspace().review()
+    assert replace(game.workspace().check(), run_id=run.review.run_id) == run.review
+    for outcome in run.evaluation.all_outcomes():
         if outcome.table and not any(finding.row is None for finding in outcome.findings):
             states = dict(zip(outcome.table.names.to_pylist(), outcome.states().to_pylist(), strict=True))
             faulty = {row: state for row, state in states.items() if state in ("Fail", "NotEvaluable")}
