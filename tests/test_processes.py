@@ -19,13 +19,12 @@ from tests.support.projects import game_rule
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="work is forked only on Linux")
 ROW = w.Struct("Row", {"Value": w.INT})
-POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'a' * 64}\nsize 5000\n"
 
 
-def run(*arguments, **options):
+def run(*arguments):
     """In a process of its own, which no other thread keeps from forking."""
     command = [sys.executable, "-m", "pytest_rowtether", *arguments, "--format", "json"]
-    return json.loads(subprocess.run(command, capture_output=True, check=False, **options).stdout)
+    return json.loads(subprocess.run(command, capture_output=True, timeout=120, check=False).stdout)
 
 
 @pytest.mark.parametrize(("rows", "packs"), [(3000, 10), (30_000, 1)], ids=["processes", "threads"])
@@ -60,7 +59,7 @@ def test_every_header_counts_whichever_process_scans_it(game, source):
     game.write("Content/T.uasset", w.table("/Game/T", ROW, {f"r{index}": {} for index in range(2100)}))
     for index in range(2100):
         game.write(f"Content/BP_{index:04}.uasset", w.asset(f"/Game/BP_{index:04}", {"/Game/T": [f"r{index}"]}))
-    game.write("Content/Z_Pointer.uasset", POINTER)
+    game.write("Content/Z_Pointer.uasset", "version https://git-lfs.github.com/spec/v1\n")
     game.profile(tablePaths=["/Game/T"])
     game.commit()
     game.write("Content/T.uasset", w.table("/Game/T", ROW, {f"r{index}": {} for index in range(1, 2099)}))
@@ -73,7 +72,7 @@ def test_every_header_counts_whichever_process_scans_it(game, source):
     for side in report["before"], report["after"]:
         assert (side["coverage"]["assetsScanned"], side["coverage"]["assetsNotScanned"]) == (2101, 1)
         [note] = [rule["note"] for rule in side["rules"] if rule["id"] == "asset-handles"]
-        assert note.count("it is a Git LFS pointer") == 1
+        assert "Z_Pointer.uasset: it is a Git LFS pointer that names no object;" in note
 
 
 def test_what_two_revisions_share_is_scanned_once(game, cli, monkeypatch):

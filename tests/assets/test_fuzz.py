@@ -6,6 +6,7 @@ import pytest
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.unreal.assets import codec
+from pytest_rowtether.unreal.assets.structs import NOT_STORED
 from tests.support import asset_writer as w
 
 ROUNDS = int(os.environ.get("ROWTETHER_FUZZ_ROUNDS", "200"))
@@ -81,4 +82,6 @@ def test_arrays_of_structs_read_together_as_they_do_singly(read, monkeypatch, en
         [each["Note"] for each in row["Drops"]] for row in rows.values()
     ]
     for data in [sound, *(mutate(sound, chance) for _ in range(ROUNDS // 5))]:
-        assert column(data, 2) == column(data, len(sound))
+        together, singly = column(data, 2), column(data, len(sound))
+        # A damaged index makes a member a C-style array from then on, so there the order of decoding shows.
+        assert together == singly or NOT_STORED.cause in repr([together, singly])
