@@ -120,6 +120,20 @@ def nested(game: Game, rows: int, seed: int) -> None:
     game.profile(gameRules=[game_rule("/Game/T", "Drops.Count min 0")])
 
 
+def with_source(game: Game, rows: int, seed: int) -> None:
+    """An asset beside the CSV that it agrees with, which spells most values otherwise."""
+    chance = random.Random(seed)
+    struct = w.Struct("Row", {"Count": w.INT, "Weight": w.FLOAT, "Title": w.TEXT, "Next": w.HANDLE})
+    values, records = {}, [["---", *struct.fields]]
+    for row in range(rows):
+        weight, following = chance.randrange(999) / 8, f"Row_{chance.randrange(rows)}"
+        values[f"Row_{row}"] = {"Count": row, "Weight": weight, "Title": f"No. {row}", "Next": ("/Game/T", following)}
+        handle = f'(DataTable="/Script/Engine.DataTable\'/Game/T.T\'",RowName="{following}")'
+        records.append([f"Row_{row}", row, f"{weight:.6f}", f'NSLOCTEXT("T", "{row}", "No. {row}")', handle])
+    game.write("Content/T.uasset", w.table("/Game/T", struct, values, source="T.csv"))
+    _write(game.root / "Content/T.csv", records)
+
+
 def blueprints(game: Game, rows: int, seed: int) -> None:
     """`rows` assets, of which one in twenty points at a row."""
     game.write("Content/T.uasset", w.table("/Game/T", w.Struct("Row", {"Value": w.INT}), {"a": {}}))

@@ -5,15 +5,18 @@ usage: python -m benchmarks.interfaces [--runs N] [--seed S]
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from subprocess import PIPE
 
 from benchmarks.inputs import ITEMS, make
 from benchmarks.timing import ROWTETHER, Command, side_by_side
+from tests.support.projects import Game
 
 SIZES = (1_000, 100_000)
 ANY_VERDICT = (0, 1, 3)
@@ -49,6 +52,17 @@ def commands(game: Path) -> dict[str, Command]:
     return found | {"the Action's command": _action(game)}
 
 
+def time_headers(scratch: Path, options: argparse.Namespace) -> None:
+    """A push that changes no asset, in a project of 20,000."""
+    game = Game(make("blueprints", scratch / "headers" / "game", 20_000, options.seed))
+    game.commit()
+    game.commit()
+    compare = Command([ROWTETHER, "compare", "--base", "HEAD~"], folder=game.root)
+    timed = {"compare --base": compare, "the Action's command": _action(game.root)}
+    for name, timing in side_by_side(timed, options.runs).items():
+        print(f"{name}, 20,000 assets: {timing}")
+
+
 def time_plugin(scratch: Path, options: argparse.Namespace) -> None:
     game, empty = make("many_tables", scratch / "wide", 100_000, options.seed), scratch / "empty"
     empty.mkdir()
@@ -69,7 +83,8 @@ def time_plugin(scratch: Path, options: argparse.Namespace) -> None:
 
 def time_tools(game: Path, runs: int) -> None:
     """Through `rowtether api`, on a review with a finding in every row."""
-    with subprocess.Popen([ROWTETHER, "api", game], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+    environment = {**os.environ, "ROWTETHER_STATE_DIR": str(game.with_name("state"))}
+    with subprocess.Popen([ROWTETHER, "api", game], stdin=PIPE, stdout=PIPE, env=environment) as server:
 
         def ask(method: str, **arguments: object) -> tuple[float, dict]:
             start = time.perf_counter()
@@ -101,11 +116,17 @@ def time_tools(game: Path, runs: int) -> None:
         report("relationships", "relationships", jobId=jobs[0], tablePath="/Game/T")
         report("impact", "impact", jobId=jobs[0], targetTablePath="/Game/T")
         report("compare", "compare", beforeJobId=jobs[0], afterJobId=jobs[1])
+        report("cancel", "cancel", jobId=jobs[1])
+        text = (game / "Content/T.csv").read_text(encoding="utf-8")
+        report("preview", "preview", candidateTablePath="/Game/T", candidateCSV=text.replace("Row1,", "Row_1,"))
+        draft = {"profile": saved["profile"] | {"externalPaths": ["/Game/Art"]}, "title": "Art is elsewhere"}
+        report("propose", "propose", **draft, expectedConfigurationFingerprint=saved["configurationFingerprint"])
+        report("skill", "skill", skillPaths=[item["path"] for item in report("skills", "skills")["data"]["items"]])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["commands", "plugin", "tools"])
+    parser.add_argument("parts", nargs="*", default=["commands", "headers", "plugin", "tools"])
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--seed", type=int, default=13)
     options = parser.parse_args()
@@ -116,6 +137,8 @@ def main() -> None:
             small, large = (side_by_side(commands(game), options.runs) for game in games)
             for name in small:
                 print(f"| `{name}` | {small[name].seconds:.2f} | {large[name].seconds:.2f} |")
+        if "headers" in options.parts:
+            time_headers(scratch, options)
         if "plugin" in options.parts:
             time_plugin(scratch, options)
         if "tools" in options.parts:

@@ -17,6 +17,7 @@ SIZES = {
     "all_failing": 10_000,
     "binary": 10_000,
     "nested": 10_000,
+    "with_source": 10_000,
     "blueprints": 2_000,
 }
 

@@ -149,9 +149,11 @@ def handle_links(scope: Scope, table: Table, path: str, cells: Cells) -> Links:
     encoded = pc.dictionary_encode(links.tables.text())
     links.unsure = pc.is_null(encoded.indices)
     packages = [package_of(reference) for reference in encoded.dictionary.to_pylist()]
-    resolved = [None if package == "None" else scope.project.resolve(package) for package in packages]
-    for package in dict.fromkeys(filter(None, resolved)):
-        meant = pc.fill_null(pc.take(arrays.truths(other == package for other in resolved), encoded.indices), FALSE)
+    resolved = ["" if package == "None" else scope.project.resolve(package) for package in packages]
+    codes = {package: code for code, package in enumerate(dict.fromkeys(filter(None, resolved)))}
+    chosen = pc.fill_null(pc.take(arrays.integers(map(codes.get, resolved)), encoded.indices), arrays.integer(-1))
+    for package, code in codes.items():
+        meant = pc.equal(chosen, arrays.integer(code))
         if pc.and_not(meant, links.empty).true_count:  # A table that no row is asked of need not be there.
             links.add(package, meant)
     return links

@@ -6,6 +6,7 @@ from datetime import date
 from fnmatch import translate
 
 from pytest_rowtether.profile.model import Waiver
+from pytest_rowtether.profile.patterns import is_glob
 from pytest_rowtether.review.results import Finding, State
 from pytest_rowtether.unreal.paths import SUBSCRIPT, object_path, package_of, short_name
 
@@ -19,11 +20,14 @@ def apply_waivers(waivers: Sequence[Waiver], findings: Sequence[Finding], today:
     """Returns a note for each waiver that is no longer of use."""
     notes = []
     failures = [finding for finding in findings if finding.state is State.FAIL] if waivers else []
+    by_row: dict[str, list[Finding]] = {}
+    for finding in failures:
+        by_row.setdefault(_row_of(finding).casefold(), []).append(finding)
     for waiver in waivers:
         if waiver.expires and waiver.expires < today:
             notes.append(f"The waiver for {_reach(waiver)} expired on {waiver.expires}. Fix the data, or renew it.")
             continue
-        covered = _covered(waiver, failures)
+        covered = _covered(waiver, failures if is_glob(waiver.row) else by_row.get(waiver.row.casefold(), []))
         for finding in covered:
             finding.waiver = finding.waiver or waiver.reason
         if not covered:
@@ -41,8 +45,8 @@ def _covered(waiver: Waiver, failures: Sequence[Finding]) -> list[Finding]:
     return [
         finding
         for finding in failures
-        if any(map(rule.match, _rule_spellings(finding.rule_id)))
-        and row.match(_row_of(finding))
+        if row.match(_row_of(finding))
+        and any(map(rule.match, _rule_spellings(finding.rule_id)))
         and any(map(table.match, _table_spellings(finding.table_path or "")))
         and any(map(field.match, _field_spellings((finding.field or "").replace(" ", ""))))
     ]

@@ -138,7 +138,7 @@ def map_distinct(array: Array, convert: Callable[[str], Any], result_type: Any =
 
 def look_up(values: Array, keys: Array) -> Array:
     """The first position of each value among the keys, or null."""
-    if (len(values) - values.null_count) * 8 < len(keys):  # Hashing the few is cheaper than hashing the many.
+    if max(len(values) - values.null_count, 128) * 8 < len(keys):  # Hashing the few is cheaper than hashing the many.
         wanted = where(pc.is_in(keys, value_set=values, skip_nulls=True))
         return pc.take(wanted, pc.index_in(values, value_set=pc.take(keys, wanted), skip_nulls=True))
     return pc.cast(pc.index_in(values, value_set=keys, skip_nulls=True), pa.int64())

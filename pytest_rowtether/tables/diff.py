@@ -76,7 +76,7 @@ def _changes(name: str, old: Cells, old_rows: Array, new: Cells, new_rows: Array
     if UNTYPED in (old.type, new.type):  # Whichever side has types lends them.
         old.type = new.type = new.type if old.type == UNTYPED else old.type
     found = zip(old_rows.to_pylist(), new_rows.to_pylist(), decode(old), decode(new), strict=True)
-    changes = [CellChange(name, *change) for change in found]
+    changes = [CellChange(name, old_row, new_row, was, now) for old_row, new_row, was, now in found if was != now]
     if old.exact and not new.exact:
         return [change for change in changes if any(mismatches(change.before, change.after, new.type))]
     return [change for change in changes if canonical(change.before, old.type) != canonical(change.after, new.type)]

@@ -32,3 +32,9 @@ def test_a_number_reads_the_same_however_far_it_is_from_a_cell_that_is_none():
     for position in (0, 16_383, 16_384):
         written[position], expected[position] = "12x", None
     assert scalars.numbers(Cells(arrays.strings(written))).to_pylist() == expected
+
+
+@pytest.mark.parametrize("size", [10, 2000])
+def test_a_value_is_found_at_its_first_position(size):
+    keys = arrays.strings([None, *(f"k{index}" for index in range(size)), "k3"])
+    assert arrays.look_up(arrays.strings(["k3", None, "gone", "k0", "k3"]), keys).to_pylist() == [4, None, None, 1, 4]
