@@ -93,8 +93,8 @@ def _at_fault(judgement: Judgement, rows: Array, fails: bool) -> list[int]:
     cells = judgement.cells
     if cells.rows() is None:
         return arrays.positions_of(rows)
-    suspects = arrays.where(pc.invert(judgement.holds) if fails else pc.is_null(judgement.holds))
-    return list(compress(suspects.to_pylist(), pc.take(rows, cells.rows_at(suspects)).to_pylist()))
+    suspects = arrays.positions_of(pc.invert(judgement.holds) if fails else pc.is_null(judgement.holds))
+    return list(compress(suspects, arrays.values_at(rows, cells.rows_of(suspects))))
 
 
 def _report_once(outcome: Outcome, table: Table, label: str, reason: Reason) -> None:

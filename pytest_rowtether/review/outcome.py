@@ -98,7 +98,7 @@ class Outcome:
         """Record each row's state, and give whether it fails."""
         self.applies, self.holds = applies, holds
         failed, idle = pc.and_not(applies, holds), applies.false_count
-        passes = holds.true_count if applies.true_count == len(applies) else pc.and_(applies, holds).true_count
+        passes = pc.and_(applies, holds).true_count if holds.null_count else applies.true_count - failed.true_count
         self.counts = Counts(passes, failed.true_count, idle, len(applies) - passes - failed.true_count - idle)
         return failed
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables import compute as pc
-from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, remembered
+from pytest_rowtether.tables.arrays import MAYBE, TRUE, Array, remembered
 from pytest_rowtether.tables.cells.items import Items
 from pytest_rowtether.tables.cells.spans import Spans
 from pytest_rowtether.unreal.syntax import UNKNOWN
@@ -89,9 +89,10 @@ class Cells:
         return Items(self.trimmed())
 
     def release(self) -> None:
-        """Forget what was worked out from these cells and their parts."""
-        memo, self.memo = self.memo, {}
-        for kept in list(memo.values()):
+        """Forget what was worked out from these cells and their parts, unless it takes no memory."""
+        memo = self.memo.copy()
+        self.memo = {key: kept for key, kept in memo.items() if kept is self.raw or isinstance(kept, bool | frozenset)}
+        for kept in memo.values():
             for part in kept if isinstance(kept, tuple) else [kept]:
                 if isinstance(part, Cells):
                     part.release()
@@ -146,8 +147,9 @@ class Cells:
 def all_by_owner(truths: Array, owners: Array, size: int) -> Array:
     """Three-valued "all" over each owner's truths: one false decides, else one unknown does. None at all is true."""
     result = pa.repeat(TRUE, size)
-    if truths.null_count:
-        result = pc.if_else(arrays.marked(pc.filter(owners, pc.is_null(truths)), size), MAYBE, result)
     if truths.false_count:
-        result = pc.if_else(arrays.marked(pc.filter(owners, pc.invert(truths)), size), FALSE, result)
+        result = pc.is_null(arrays.invert_positions(pc.filter(owners, pc.invert(truths)), size))
+    if truths.null_count:
+        none_unknown = pc.is_null(arrays.invert_positions(pc.filter(owners, pc.is_null(truths)), size))
+        result = pc.and_kleene(result, pc.or_kleene(none_unknown, MAYBE))
     return result

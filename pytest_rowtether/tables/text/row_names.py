@@ -52,7 +52,7 @@ def _faults(sheet: Sheet, names: Array) -> Iterator[tuple[str, Array]]:
     empty, folded = pc.equal(names, text("")), arrays.fold(names)
     yield "empty-key", empty
     yield "none-key", pc.equal(folded, text("none"))
-    if arrays.repeated(folded).true_count:
+    if len(pc.unique(folded)) < len(folded):
         # Names that a code page garbled look alike, and need not be.
         unsure = pc.or_(empty, pc.match_substring(names, GARBLED))
         twice = pc.and_not(_seen_before(names), unsure)
