@@ -9,13 +9,19 @@ from typing import NoReturn
 
 _LARGEST_REUSED = 31 << 20
 _BROKEN_PIPE = 141
+_SETTINGS = {
+    "PYDANTIC_DISABLE_PLUGINS": "1",  # Looking for them reads every installed package.
+    "MIMALLOC_ALLOW_THP": "0",  # With huge pages, Arrow's allocator takes some 35 MB more and is no quicker.
+    "MIMALLOC_PURGE_DELAY": "10000",  # In milliseconds. A review would only ask for the same pages again.
+}
 
 
 def run_alone(main: Callable[[], int]) -> NoReturn:
     """`main` imports what it needs, and returns the exit code. If it lives long, it has to collect its garbage."""
     gc.disable()  # Importing makes many objects and no garbage.
     bytes(_LARGEST_REUSED)  # Freeing this teaches glibc to reuse large blocks, rather than map fresh pages for each.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package.
+    for name, value in _SETTINGS.items():
+        os.environ.setdefault(name, value)
     _hide_numpy()
     try:
         code = main()

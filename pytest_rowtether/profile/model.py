@@ -19,7 +19,7 @@ TOO_DEEP = f"it is nested more than {limits.NESTING} deep."
 def _as_typed(value: Any) -> Any:
     if isinstance(value, bool):
         return str(value).lower()
-    return str(value) if isinstance(value, int | float) else value
+    return str(value) if isinstance(value, (int, float)) else value
 
 
 def _capitalised(value: Any) -> Any:
