@@ -11,11 +11,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 from subprocess import PIPE
 
 from benchmarks.inputs import ITEMS, make
 from benchmarks.timing import ROWTETHER, Command, side_by_side
+from tests.action.hub import Hub
 from tests.support.projects import Game
 
 SIZES = (1_000, 100_000)
@@ -26,19 +28,19 @@ def _output(*arguments: str | Path) -> str:
     return subprocess.run(arguments, capture_output=True, text=True, check=False).stdout
 
 
-def _action(game: Path) -> Command:
+def _action(game: Path, hub: Hub) -> Command:
     """A push, which writes no comment, so that no server is timed."""
     base, head = _output("git", "-C", game, "rev-parse", "HEAD~", "HEAD").split()
     event = game.with_name("event.json")
     event.write_text(json.dumps({"before": base, "after": head}))
-    environment = {"GITHUB_EVENT_NAME": "push", "GITHUB_SHA": head, "GITHUB_API_URL": "http://127.0.0.1:9"}
+    environment = {"GITHUB_EVENT_NAME": "push", "GITHUB_SHA": head, "GITHUB_API_URL": hub.url}
     paths = {"GITHUB_EVENT_PATH": event, "GITHUB_WORKSPACE": game, "RUNNER_TEMP": game.parent}
     paths |= {name: game.with_name(name) for name in ("GITHUB_OUTPUT", "GITHUB_STEP_SUMMARY")}
     environment |= {name: str(path) for name, path in paths.items()}
     return Command([sys.executable, "-P", "-m", "action"], (0,), game, environment)
 
 
-def commands(game: Path) -> dict[str, Command]:
+def commands(game: Path, hub: Hub) -> dict[str, Command]:
     finding = json.loads(_output(ROWTETHER, "check", game, "--format", "json"))["findings"][0]["id"]
     lines = [
         *(f"check --format {name}" for name in ("text", "json", "markdown", "html", "junit", "csv")),
@@ -49,16 +51,16 @@ def commands(game: Path) -> dict[str, Command]:
     found["explain"] = Command([ROWTETHER, "explain", finding], folder=game)
     again = 'rm -f rowtether.*; "$0" init'
     found["init"] = Command(["sh", "-c", again, ROWTETHER], folder=game.with_name("base"))
-    return found | {"the Action's command": _action(game)}
+    return found | {"the Action's command": _action(game, hub)}
 
 
-def time_headers(scratch: Path, options: argparse.Namespace) -> None:
+def time_headers(scratch: Path, hub: Hub, options: argparse.Namespace) -> None:
     """A push that changes no asset, in a project of 20,000."""
     game = Game(make("blueprints", scratch / "headers" / "game", 20_000, options.seed))
     game.commit()
     game.commit()
     compare = Command([ROWTETHER, "compare", "--base", "HEAD~"], folder=game.root)
-    timed = {"compare --base": compare, "the Action's command": _action(game.root)}
+    timed = {"compare --base": compare, "the Action's command": _action(game.root, hub)}
     for name, timing in side_by_side(timed, options.runs).items():
         print(f"{name}, 20,000 assets: {timing}")
 
@@ -130,19 +132,20 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--seed", type=int, default=13)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, closing(Hub()) as hub:
         scratch = Path(folder)
         if "commands" in options.parts:
             games = (make("changed", scratch / str(size) / "game", size, options.seed) for size in SIZES)
-            small, large = (side_by_side(commands(game), options.runs) for game in games)
+            small, large = (side_by_side(commands(game, hub), options.runs) for game in games)
             for name in small:
                 print(f"| `{name}` | {small[name].seconds:.2f} | {large[name].seconds:.2f} |")
         if "headers" in options.parts:
-            time_headers(scratch, options)
+            time_headers(scratch, hub, options)
         if "plugin" in options.parts:
             time_plugin(scratch, options)
         if "tools" in options.parts:
             time_tools(make("all_failing", scratch / "failing", SIZES[-1], options.seed), options.runs)
+        assert not hub.requests, "The Action's time includes a server's."
 
 
 if __name__ == "__main__":

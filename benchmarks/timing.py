@@ -8,7 +8,7 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 ROWTETHER = str(Path(sys.executable).with_name("rowtether"))
 _BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
@@ -24,24 +24,29 @@ class Command(NamedTuple):
 class Timing(NamedTuple):
     seconds: float
     megabytes: float
-    output: bytes
+    stdout: IO[bytes]
+    """Left on disk, since a child's peak memory is never reported as less than this process's."""
+
+    @property
+    def output(self) -> bytes:
+        self.stdout.seek(0)
+        return self.stdout.read()
 
     def __str__(self) -> str:
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
 def _once(command: Command) -> Timing:
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        environment = {**os.environ, **(command.environment or {})}
-        process = subprocess.Popen(command.arguments, stdout=output, cwd=command.folder, env=environment)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode not in command.exit_codes:
-            sys.exit(f"{command.arguments} exited with {process.returncode}")
-        output.seek(0)
-        return Timing(seconds, usage.ru_maxrss * _BYTES_PER_RSS_UNIT / 2**20, output.read())
+    output = tempfile.TemporaryFile()  # noqa: SIM115
+    start = time.perf_counter()
+    environment = {**os.environ, **(command.environment or {})}
+    process = subprocess.Popen(command.arguments, stdout=output, cwd=command.folder, env=environment)
+    _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode not in command.exit_codes:
+        sys.exit(f"{command.arguments} exited with {process.returncode}")
+    return Timing(seconds, usage.ru_maxrss * _BYTES_PER_RSS_UNIT / 2**20, output)
 
 
 def side_by_side(commands: Mapping[str, Command], runs: int) -> dict[str, Timing]:
