@@ -79,7 +79,8 @@ class _Target:
             return pa.repeat(FALSE, len(rows))
         hits = pc.is_in(pc.take(self.nodes.of(destination), rows), value_set=self.wanted)
         if self.key and _is_made_of(destination, self.table):
-            hits = pc.or_(hits, pc.and_(pc.is_null(rows), pc.fill_null(pc.equal(keys, arrays.text(self.key)), FALSE)))
+            named = pc.fill_null(pc.equal(keys, arrays.text(self.key)), FALSE)
+            hits = pc.or_(hits, pc.and_(pc.is_null(rows), named))
         return hits
 
 

@@ -151,7 +151,7 @@ def _read(scope: Scope, table: Table, path: str, split: str = "", extract: str =
     keys = scalars.folded(values)
     empty = pc.is_in(keys, value_set=scalars.EMPTY_NAMES)
     own = set(pc.filter(keys, pc.equal(keys, values.spread(table.keys()))).to_pylist())
-    names = set(pc.unique(pc.drop_null(pc.filter(keys, pc.invert(empty)))).to_pylist())
+    names = set(pc.unique(pc.filter(keys, pc.invert(empty))).to_pylist()) - {None}
     return _Reading(table, path, values.kind, names, bool(empty.true_count), own, split, extract)
 
 

@@ -27,9 +27,8 @@ def split(cells: Cells, separator: str, empty_values: tuple[str, ...]) -> Cells:
     words = pc.if_else(names_nothing(cells, empty_values), text(""), scalars.words(cells))
     parts = pc.split_pattern(pc.fill_null(words, text("?")), separator)
     owners = pc.list_parent_indices(parts)
-    raw = pc.if_else(
-        pc.take(pc.is_null(words), owners), pc.take(cells.raw, owners), pc.ascii_trim_whitespace(pc.list_flatten(parts))
-    )
+    unknown = pc.take(pc.is_null(words), owners)
+    raw = pc.if_else(unknown, pc.take(cells.raw, owners), pc.ascii_trim_whitespace(pc.list_flatten(parts)))
     kept = arrays.where(pc.not_equal(raw, text("")))
     owners = pc.take(owners, kept)
 
@@ -40,7 +39,8 @@ def split(cells: Cells, separator: str, empty_values: tuple[str, ...]) -> Cells:
 
 
 def _places(owners: Array, positions: Array) -> Array:
-    return pc.subtract(positions, pc.cast(pc.search_sorted(owners, pc.take(owners, positions)), pa.int64()))
+    firsts = pc.search_sorted(owners, pc.take(owners, positions))
+    return pc.subtract(positions, pc.cast(firsts, pa.int64()))
 
 
 def part_at(cells: Cells, parts: Cells, index: int) -> Cells:
@@ -48,9 +48,8 @@ def part_at(cells: Cells, parts: Cells, index: int) -> Cells:
     owners: Array = parts.picks
     wanted = pc.equal(_places(owners, pa.arange(0, len(parts))), integer(index))
     raw = pc.take(pc.filter(parts.raw, wanted), arrays.invert_positions(pc.filter(owners, wanted), len(cells)))
-    return cells.child(
-        pc.if_else(pc.is_null(scalars.words(cells)), cells.raw, pc.fill_null(raw, text(""))), _NAME, f"[{index}]"
-    )
+    unknown = pc.is_null(scalars.words(cells))
+    return cells.child(pc.if_else(unknown, cells.raw, pc.fill_null(raw, text(""))), _NAME, f"[{index}]")
 
 
 @remembered

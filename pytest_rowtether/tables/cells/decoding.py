@@ -58,7 +58,8 @@ def _scalars(cells: Cells) -> Any:
     if kind is Kind.BOOL:
         return scalars.truths(cells).to_pylist()
     if kind is Kind.FLOAT:  # By way of the shortest decimal that gives the same 32 bits.
-        return pc.cast(pc.cast(pc.cast(scalars.numbers(cells), pa.float32()), pa.string()), pa.float64()).to_pylist()
+        decimals = pc.cast(pc.cast(scalars.numbers(cells), pa.float32()), pa.string())
+        return pc.cast(decimals, pa.float64()).to_pylist()
     if kind is Kind.INT:
         pairs = zip(scalars.numbers(cells).to_pylist(), cells.text().to_pylist(), strict=True)
         return [None if number is None else int(text if _WHOLE.fullmatch(text) else number) for number, text in pairs]

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables import compute as pc
-from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, Array, integer, remembered, strings, text
+from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, TRUE, Array, integer, remembered, strings, text
 from pytest_rowtether.tables.cells import compound
 from pytest_rowtether.tables.cells.column import Cells, all_by_owner
 from pytest_rowtether.unreal import syntax
@@ -180,9 +180,9 @@ def is_empty(cells: Cells) -> Array:
         return _untyped_is_empty(compound.unwrapped(cells))
     if kind in (Kind.TEXT, Kind.UNTYPED) and cells.may_hold("("):
         # Text that ends in a quoted character has wording, so most of a column need not be decoded.
-        worded = pc.fill_null(pc.and_not(pc.ends_with(cells.text(), '")'), pc.ends_with(cells.text(), '"")')), FALSE)
-        nowhere = pa.repeat(FALSE, len(cells))
-        return arrays.patch(nowhere, pc.invert(worded), lambda at: _has_no_word(cells.subset(at)))
+        worded = pc.and_not(pc.ends_with(cells.text(), '")'), pc.ends_with(cells.text(), '"")'))
+        in_doubt = pc.fill_null(pc.invert(worded), TRUE)
+        return arrays.patch(pa.repeat(FALSE, len(cells)), in_doubt, lambda at: _has_no_word(cells.subset(at)))
     return _has_no_word(cells)
 
 
