@@ -16,18 +16,23 @@ def _glob(pattern: str) -> re.Pattern[str]:
     return re.compile(translate(pattern.replace("[", "[[]")), re.IGNORECASE)
 
 
+def _caseless(row: str) -> str:
+    """The same for any two that a glob takes as equal. `re` counts both Turkish letters as an i."""
+    return row.replace("\u0130", "i").replace("\u0131", "i").casefold()
+
+
 def apply_waivers(waivers: Sequence[Waiver], findings: Sequence[Finding], today: date) -> list[str]:
     """Returns a note for each waiver that is no longer of use."""
     notes = []
     failures = [finding for finding in findings if finding.state is State.FAIL] if waivers else []
     by_row: dict[str, list[Finding]] = {}
     for finding in failures:
-        by_row.setdefault(_row_of(finding).casefold(), []).append(finding)
+        by_row.setdefault(_caseless(_row_of(finding)), []).append(finding)
     for waiver in waivers:
         if waiver.expires and waiver.expires < today:
             notes.append(f"The waiver for {_reach(waiver)} expired on {waiver.expires}. Fix the data, or renew it.")
             continue
-        covered = _covered(waiver, failures if is_glob(waiver.row) else by_row.get(waiver.row.casefold(), []))
+        covered = _covered(waiver, failures if is_glob(waiver.row) else by_row.get(_caseless(waiver.row), []))
         for finding in covered:
             finding.waiver = finding.waiver or waiver.reason
         if not covered:

@@ -150,6 +150,14 @@ def test_waivers(game, waiver, waived, note):
     assert [note in each for each in review.notes] == ([True] if note else [])
 
 
+@pytest.mark.parametrize(("row", "spelled"), [("İksir", "iksir"), ("Işık", "ışık"), ("ΟΔΟΣ", "οδος"), ("Épée", "ÉPÉE")])
+@pytest.mark.parametrize("wildcard", ["", "*"])
+def test_a_waiver_names_a_row_in_any_letter_case(game, row, spelled, wildcard):
+    game.write("Content/T.csv", f"---,Value\n{row},0\n")
+    game.profile(gameRules=[game_rule(T, "Value min 1")], waivers=[{"row": spelled + wildcard, "reason": "Meant."}])
+    assert [finding.waiver for finding in game.review().findings] == ["Meant."]
+
+
 def test_a_finding_keeps_its_id_when_rows_and_elements_move(game):
     game.profile(rules=[column_rule(T, "Links", T)])
     ids = []
