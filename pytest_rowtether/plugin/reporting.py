@@ -68,7 +68,8 @@ class Reporting:
 
     def _forget_idle_phases(self) -> None:
         """pytest searches every passed setup and teardown for each failure that it lists. A rule's do nothing."""
-        if terminal := self._config.pluginmanager.get_plugin("terminalreporter"):
+        terminal = self._config.pluginmanager.get_plugin("terminalreporter")
+        if terminal and self._config.getoption("durations") is None:
             phases = terminal.stats.get("", [])
             phases[:] = [report for report in phases if report.sections or report.nodeid not in self._ran]
 

@@ -278,3 +278,10 @@ def test_listing_failures_searches_no_phase_of_a_rule_and_keeps_those_of_tests(p
     result = pytester.runpytest()
     result.assert_outcomes(failed=2, passed=3, skipped=3)
     assert {"said while tearing down", "phases of ['test_own.py::test_own']"} <= set(result.outlines)
+
+
+def test_durations_list_every_phase_of_a_rule(pytester, project):
+    project("fails")
+    result = pytester.runpytest("--durations=0", "-vv")
+    counts = [sum(f"s {phase} " in line for line in result.outlines) for phase in ("setup", "call", "teardown")]
+    assert counts == [sum(result.parseoutcomes().values())] * 3
