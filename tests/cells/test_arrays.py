@@ -1,5 +1,6 @@
 """Operations that take another way for few values than for many give the same either way."""
 
+import math
 import random
 
 import pyarrow as pa
@@ -32,6 +33,12 @@ def test_a_number_reads_the_same_however_far_it_is_from_a_cell_that_is_none():
     for position in (0, 16_383, 16_384):
         written[position], expected[position] = "12x", None
     assert scalars.numbers(Cells(arrays.strings(written))).to_pylist() == expected
+
+
+@pytest.mark.parametrize(("neighbour", "number"), [("1", 1), ("", None)])
+def test_an_assets_infinity_is_a_number_whatever_is_beside_it(neighbour, number):
+    cells = Cells(arrays.strings(["inf", "-inf", "+Infinity", "nan", neighbour]), exact=True)
+    assert scalars.numbers(cells).to_pylist() == [math.inf, -math.inf, math.inf, None, number]
 
 
 @pytest.mark.parametrize("size", [10, 2000])

@@ -21,6 +21,8 @@ EMPTY_NAMES = strings(["", "none"])
 
 _RUN = 1 << 14
 """One cell that is no number sends its whole run through a regular expression."""
+_DOUBLE = f"^(?:{NUMBER}|[+-]?(?i:inf|infinity))$"
+"""All that Arrow casts, but for NaN."""
 _NO_NUMBER = pa.scalar(None, pa.float64())
 _TRUTH_WORDS, _TRUTH_VALUES = strings(list(TRUTHS)), pa.array(TRUTHS.values(), pa.bool_())
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -35,7 +37,7 @@ def numbers(cells: Cells) -> Array:
     """As doubles. A 32-bit field is rounded to its own precision first."""
     written = cells.text()
     runs = [_doubles(written[start : start + _RUN]) for start in range(0, len(written) or 1, _RUN)]
-    values = pa.concat_arrays(runs) if runs[1:] else runs[0]
+    values = pa.concat_arrays(runs) if len(runs) > 1 else runs[0]
     if cells.kind is Kind.FLOAT:
         values = to_single(values)
     usable = pc.invert(pc.is_nan(values)) if cells.exact else pc.is_finite(values)
@@ -48,7 +50,7 @@ def _doubles(written: Array) -> Array:
     try:
         return pc.cast(written, pa.float64())
     except pa.ArrowInvalid:
-        return pc.cast(arrays.only_where(written, pc.match_substring_regex(written, f"^{NUMBER}$")), pa.float64())
+        return pc.cast(arrays.only_where(written, pc.match_substring_regex(written, _DOUBLE)), pa.float64())
 
 
 def to_single(values: Array) -> Array:
