@@ -18,6 +18,7 @@ Apply = Callable[[Scope, Table, Outcome, int | None], None]
 """Fills in the outcome for a table, of which only so many rows may be reviewed."""
 
 Relations = dict[str, list[Relation]]
+Column = tuple[Table, str]
 
 _ROWS_WORTH_A_THREAD = 10_000
 _JOBS_WORTH_A_PROCESS = 150
@@ -64,12 +65,12 @@ def work_through(
 
 def _run(scope: Scope, jobs: Sequence[Job], progress: Progress, *, threaded: bool, traces: bool) -> None:
     """Jobs on one field share what is worked out from it, so they stay on one thread."""
-    by_field: dict[tuple[Table, str], list[Job]] = {}
+    by_field: dict[Column, list[Job]] = {}
     for job in jobs:
         by_field.setdefault((job.table, job.field), []).append(job)
     done = count()
 
-    def work(key: tuple[Table, str]) -> None:
+    def work(key: Column) -> None:
         for job in by_field[key]:
             progress(next(done), len(jobs))
             job.run(scope)
@@ -77,14 +78,17 @@ def _run(scope: Scope, jobs: Sequence[Job], progress: Progress, *, threaded: boo
         if name and not traces:
             _release(scope, table, name, by_field[key])
 
-    def turn(key: tuple[Table, str]) -> int | str:
-        """Threads take the largest first. Otherwise like follows like, which keeps the code in the cache."""
-        table, name = key
-        if not threaded:
-            return name
-        return -(int(table.cells(name).raw.nbytes) if name and table.written else len(table))
+    for_each(sorted(by_field, key=_largest_first if threaded else _by_name), work, threaded=threaded)
 
-    for_each(sorted(by_field, key=turn), work, threaded=threaded)
+
+def _largest_first(column: Column) -> int:
+    table, name = column
+    return -(int(table.cells(name).raw.nbytes) if name and table.written else len(table))
+
+
+def _by_name(column: Column) -> str:
+    """Like follows like, which keeps the code in the processor's cache."""
+    return column[1]
 
 
 def _release(scope: Scope, table: Table, field: str, jobs: Sequence[Job]) -> None:

@@ -83,7 +83,7 @@ def unwrapped(cells: Cells) -> Cells:
 
 
 def _index_step(cells: Cells) -> Step:
-    return lambda at: [f"[{index}]" for index in cells.items().places(at)]
+    return lambda at: [f"[{index}]" for index in cells.items().indices(at)]
 
 
 @remembered
@@ -98,7 +98,7 @@ def elements(cells: Cells) -> Cells:
 
 def element_at(cells: Cells, index: int) -> Cells:
     cells = unwrapped(cells)
-    return cells.child(_pick(cells, cells.items().at_place(index), ""), cells.type.element or UNTYPED, f"[{index}]")
+    return cells.child(_pick(cells, cells.items().at_index(index), ""), cells.type.element or UNTYPED, f"[{index}]")
 
 
 @remembered

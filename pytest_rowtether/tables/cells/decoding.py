@@ -93,9 +93,11 @@ def _untyped(cells: Cells) -> list[Any]:
 
 def _guess(word: str) -> Value:
     """Only what is plainly a number or a truth is one: `005` stays text."""
-    if word[-1:].isdigit():
-        return int(word) if _WHOLE.fullmatch(word) else float(word) if _FRACTION.fullmatch(word) else word
-    return _TRUTHS.get(word.lower(), word)
+    if not word[-1:].isdigit():
+        return _TRUTHS.get(word.lower(), word)
+    if _WHOLE.fullmatch(word):
+        return int(word)
+    return float(word) if _FRACTION.fullmatch(word) else word
 
 
 def plain(value: Value) -> Any:

@@ -136,14 +136,14 @@ class Items:
         encoded = pc.dictionary_encode(self._between(self._before_name, self._before_value).strings())
         return encoded.indices, [syntax.unquote(name.strip()) for name in encoded.dictionary.to_pylist()]
 
-    def places(self, picks: list[int]) -> list[int]:
-        """The places of some items in their cells."""
+    def indices(self, picks: list[int]) -> list[int]:
+        """The indices of some items in their cells."""
         firsts = arrays.values_at(self._bounds, arrays.values_at(self.owners, picks))
         return [pick - first for pick, first in zip(picks, firsts, strict=True)]
 
-    def at_place(self, place: int) -> Array:
-        """The items that stand at one place in their cells."""
-        picks = pc.add(self._bounds[:-1], integer(place))
+    def at_index(self, index: int) -> Array:
+        """The items that stand at one index in their cells."""
+        picks = pc.add(self._bounds[:-1], integer(index))
         return pc.filter(picks, pc.less(picks, self._bounds[1:]))
 
 
@@ -163,7 +163,7 @@ def _plan_cells(cells: Array, shapes: Array) -> tuple[Array, list[_Plan]]:
     plans = [(_remembered_plan if len(shape) < 256 else _plan)(shape) for shape in encoded.dictionary.to_pylist()]
     codes, opened, closed = encoded.indices, pc.starts_with(cells, "("), pc.ends_with(cells, ")")
 
-    def instead(plan: _Plan, mask: Array) -> Array:
+    def replan(codes: Array, mask: Array, plan: _Plan) -> Array:
         if not mask.true_count:
             return codes
         plans.append(plan)
@@ -171,12 +171,12 @@ def _plan_cells(cells: Array, shapes: Array) -> tuple[Array, list[_Plan]]:
 
     if not opened.equals(closed):
         parsed = pc.take(arrays.truths([plan.cause is None for plan in plans]), codes)
-        codes = instead(_TRAILING, pc.and_not(parsed, closed))
+        codes = replan(codes, pc.and_not(parsed, closed), _TRAILING)
     if opened.false_count:
         bare = pc.invert(opened)
         empty = pc.is_in(arrays.only_where(cells, bare), _NULL_WORDS)
-        codes = instead(_PLAIN, pc.and_not(bare, empty))
-        codes = instead(_EMPTY, empty)
+        codes = replan(codes, pc.and_not(bare, empty), _PLAIN)
+        codes = replan(codes, empty, _EMPTY)
     return codes, plans
 
 

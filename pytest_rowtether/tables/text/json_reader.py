@@ -76,4 +76,4 @@ def _lines_by_nesting(data: bytes) -> Iterator[int]:
         if depth == 0:
             line, counted = line + data.count(line_end, counted, position), position
             yield line
-        depth += 1 if data.endswith(b"{", 0, position) else -1
+        depth += 1 if match[0].endswith(b"{") else -1
