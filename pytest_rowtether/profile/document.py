@@ -62,14 +62,13 @@ class Document:
             raise self.error(f"this is not valid JSON: {syntax_problem(error)}.", error.lineno) from None
 
     def _object(self, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        content = dict(pairs)
-        if len(content) < len(pairs):
+        if len(dict(pairs)) < len(pairs):
             seen: set[Location] = set()
             for at, line in _json_lines(self.text):
                 if at in seen:
                     raise self.error(f"{json.dumps(shorten(str(at[-1])))} is given twice.", line)
                 seen.add(at)
-        return {key: value for key, value in pairs if value is not None} if None in content.values() else content
+        return {key: value for key, value in pairs if value is not None}
 
     def _check_characters(self) -> None:
         """A garbled message does no harm, but a garbled value would quietly match nothing."""
