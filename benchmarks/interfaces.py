@@ -1,4 +1,4 @@
-"""Times every command, report format, the plugin, the Action's command and the tools, on a small and a large project.
+"""Times the commands, report formats, the plugin, the Action's command and the tools, on a small and a large project.
 
 usage: python -m benchmarks.interfaces [--runs N] [--seed S]
 """
@@ -16,12 +16,13 @@ from pathlib import Path
 from subprocess import PIPE
 
 from benchmarks.inputs import ITEMS, make
-from benchmarks.timing import ROWTETHER, Command, side_by_side
+from benchmarks.timing import ROWTETHER, Command, run_once, side_by_side
 from tests.action.hub import Hub
 from tests.support.projects import Game
 
 SIZES = (1_000, 100_000)
 ANY_VERDICT = (0, 1, 3)
+PYTEST = (sys.executable, "-m", "pytest", "-p", "no:cacheprovider")
 
 
 def _output(*arguments: str | Path) -> str:
@@ -40,6 +41,35 @@ def _action(game: Path, hub: Hub) -> Command:
     return Command([sys.executable, "-P", "-m", "action"], (0,), game, environment)
 
 
+def _draft(saved: dict) -> dict:
+    """The arguments of a proposal, from the saved configuration."""
+    profile, fingerprint = saved["profile"] | {"externalPaths": ["/Game/Art"]}, saved["configurationFingerprint"]
+    return {"profile": profile, "title": "Art is elsewhere", "expectedConfigurationFingerprint": fingerprint}
+
+
+def _automation(game: Path) -> dict[str, Command]:
+    """Each server starts, answers one request and ends."""
+    state = {"ROWTETHER_STATE_DIR": str(game.with_name("state"))}
+
+    def serving(server: str, **request: object) -> Command:
+        line = ["sh", "-c", 'printf "%s\\n" "$2" | "$0" "$1"', ROWTETHER, server, json.dumps(request)]
+        return Command(line, folder=game, environment=state)
+
+    def ask(**request: object) -> dict:
+        return json.loads(run_once(serving("api", **request)).output)["data"]
+
+    proposal = ask(method="propose", **_draft(ask(method="configuration")))["proposalId"]
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "benchmark", "version": "0"}}
+    return {
+        "api": serving("api", method="configuration"),
+        "mcp": serving("mcp", jsonrpc="2.0", id=1, method="initialize", params=hello),
+        **{
+            f"proposals {words[0]}": Command([ROWTETHER, "proposals", *words], ANY_VERDICT, game, state)
+            for words in (["list"], ["show", proposal], ["preview", proposal])
+        },
+    }
+
+
 def commands(game: Path, hub: Hub) -> dict[str, Command]:
     finding = json.loads(_output(ROWTETHER, "check", game, "--format", "json"))["findings"][0]["id"]
     lines = [
@@ -51,7 +81,8 @@ def commands(game: Path, hub: Hub) -> dict[str, Command]:
     found["explain"] = Command([ROWTETHER, "explain", finding], folder=game)
     again = 'rm -f rowtether.*; "$0" init'
     found["init"] = Command(["sh", "-c", again, ROWTETHER], folder=game.with_name("base"))
-    return found | {"the Action's command": _action(game, hub)}
+    found["pytest"] = Command(PYTEST, (1,), game)
+    return found | _automation(game) | {"the Action's command": _action(game, hub)}
 
 
 def time_headers(scratch: Path, hub: Hub, options: argparse.Namespace) -> None:
@@ -68,12 +99,11 @@ def time_headers(scratch: Path, hub: Hub, options: argparse.Namespace) -> None:
 def time_plugin(scratch: Path, options: argparse.Namespace) -> None:
     game, empty = make("many_tables", scratch / "wide", 100_000, options.seed), scratch / "empty"
     empty.mkdir()
-    pytest = [sys.executable, "-m", "pytest", "-p", "no:cacheprovider"]
     timed = {
         "check": Command([ROWTETHER, "check"], (1,), game),
-        "empty pytest": Command(pytest, (5,), empty),
-        "pytest": Command(pytest, (1,), game),
-        "pytest --tb=no": Command([*pytest, "--tb=no"], (1,), game),
+        "empty pytest": Command(PYTEST, (5,), empty),
+        "pytest": Command(PYTEST, (1,), game),
+        "pytest --tb=no": Command([*PYTEST, "--tb=no"], (1,), game),
     }
     timings = side_by_side(timed, options.runs)
     floor = timings["check"].seconds + timings["empty pytest"].seconds
@@ -121,8 +151,7 @@ def time_tools(game: Path, runs: int) -> None:
         report("cancel", "cancel", jobId=jobs[1])
         text = (game / "Content/T.csv").read_text(encoding="utf-8")
         report("preview", "preview", candidateTablePath="/Game/T", candidateCSV=text.replace("Row1,", "Row_1,"))
-        draft = {"profile": saved["profile"] | {"externalPaths": ["/Game/Art"]}, "title": "Art is elsewhere"}
-        report("propose", "propose", **draft, expectedConfigurationFingerprint=saved["configurationFingerprint"])
+        report("propose", "propose", **_draft(saved))
         report("skill", "skill", skillPaths=[item["path"] for item in report("skills", "skills")["data"]["items"]])
 
 

@@ -36,7 +36,7 @@ class Timing(NamedTuple):
         return f"{self.seconds:.2f} s, {self.megabytes:.0f} MB"
 
 
-def _once(command: Command) -> Timing:
+def run_once(command: Command) -> Timing:
     output = tempfile.TemporaryFile()  # noqa: SIM115
     start = time.perf_counter()
     environment = {**os.environ, **(command.environment or {})}
@@ -51,8 +51,10 @@ def _once(command: Command) -> Timing:
 
 def side_by_side(commands: Mapping[str, Command], runs: int) -> dict[str, Timing]:
     """The median of each, after one round that warms the caches."""
-    rounds = [{name: _once(command) for name, command in commands.items()} for _ in range(runs + 1)][1:]
-    return {
-        name: rounds[0][name]._replace(seconds=statistics.median(each[name].seconds for each in rounds))
-        for name in commands
-    }
+    latest: dict[str, Timing] = {}
+    seconds: dict[str, list[float]] = {name: [] for name in commands}
+    for _ in range(runs + 1):
+        for name, command in commands.items():
+            latest[name] = run_once(command)
+            seconds[name].append(latest[name].seconds)
+    return {name: timing._replace(seconds=statistics.median(seconds[name][1:])) for name, timing in latest.items()}
