@@ -7,12 +7,12 @@ from typing import TypeVar
 
 from action.reviews import TargetResult
 from action.runner import Annotation, Level
-from pytest_rowtether.comparison.results import Classification, Comparison
 from pytest_rowtether.errors import ProfileError, RowTetherError
 from pytest_rowtether.render import wording
 from pytest_rowtether.render.entries import entries, remark
 from pytest_rowtether.render.gaps import blocking_gaps, gap_entries
-from pytest_rowtether.review.results import ExitCode, Finding
+from pytest_rowtether.results.comparison import Classification, Comparison
+from pytest_rowtether.results.review import ExitCode, Finding
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.unreal.paths import short_name
 

@@ -7,9 +7,9 @@ from action.acceptance import Acceptance
 from action.settings import Settings
 from action.targets import Target
 from pytest_rowtether.comparison.concerns import ACCEPT
-from pytest_rowtether.comparison.results import Report
 from pytest_rowtether.render import wording
 from pytest_rowtether.render.gaps import blocking_gaps
+from pytest_rowtether.results.comparison import Report
 from pytest_rowtether.spelling import listing
 
 

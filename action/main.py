@@ -23,7 +23,7 @@ from pytest_rowtether.errors import RowTetherError, UsageError
 from pytest_rowtether.files.tree import join
 from pytest_rowtether.render import text
 from pytest_rowtether.render.markdown.escaping import prose
-from pytest_rowtether.review.results import ExitCode
+from pytest_rowtether.results.review import ExitCode
 
 
 def main(environment: Mapping[str, str], stream: TextIO, sleep: Callable[[float], None]) -> int:

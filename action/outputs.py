@@ -10,7 +10,7 @@ from action.reviews import TargetResult, worst
 from pytest_rowtether.errors import RowTetherError
 from pytest_rowtether.files.output import write_whole
 from pytest_rowtether.render import render_report
-from pytest_rowtether.review.results import ExitCode
+from pytest_rowtether.results.review import ExitCode
 
 _VERDICTS = {
     ExitCode.CLEAN: "passed",

@@ -10,7 +10,7 @@ from pytest_rowtether.render import markdown, wording
 from pytest_rowtether.render.markdown.escaping import code, codes, prose
 from pytest_rowtether.render.markdown.layout import fit
 from pytest_rowtether.render.markdown.review import sentences
-from pytest_rowtether.review.results import ExitCode
+from pytest_rowtether.results.review import ExitCode
 
 COMMENT_BYTES = 60_000
 SUMMARY_BYTES = 1_000_000

@@ -13,14 +13,14 @@ from action.settings import Settings
 from action.targets import Target, find_targets
 from pytest_rowtether.comparison.baselines import baseline_in
 from pytest_rowtether.comparison.gate import read_evidence
-from pytest_rowtether.comparison.results import Comparison, Report, TestEvidence
 from pytest_rowtether.comparison.sides import has_first_profile
 from pytest_rowtether.errors import RowTetherError, Unavailable, UsageError
 from pytest_rowtether.files.revision import Revision
 from pytest_rowtether.python_api import GameProject
 from pytest_rowtether.render import wording
-from pytest_rowtether.review.policy import ExitCode, badness
-from pytest_rowtether.review.results import ReviewSummary
+from pytest_rowtether.results.comparison import Comparison, Report, TestEvidence
+from pytest_rowtether.results.policy import ExitCode, badness
+from pytest_rowtether.results.review import ReviewSummary
 from pytest_rowtether.spelling import listing
 from pytest_rowtether.workspace import Workspace
 

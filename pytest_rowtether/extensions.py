@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 
 import pluggy
 
+from pytest_rowtether.checks import built_in_checks
+from pytest_rowtether.checks.check import Check
 from pytest_rowtether.errors import Unavailable, UsageError
+from pytest_rowtether.operators import OPERATORS
 from pytest_rowtether.profile.consistency import Takes
 from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.review.check import Check
-from pytest_rowtether.review.checks import built_in_checks
-from pytest_rowtether.review.judgement import Judgement, Operator
-from pytest_rowtether.review.operators import OPERATORS
-from pytest_rowtether.review.results import Gap
+from pytest_rowtether.results.review import Gap
+from pytest_rowtether.rules.judgement import Judgement, Operator
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.text.csv_reader import read_csv

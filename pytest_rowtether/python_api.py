@@ -12,13 +12,13 @@ from pytest_rowtether.errors import Unavailable, UsageError
 from pytest_rowtether.extensions import load_extensions
 from pytest_rowtether.files.site import find_site, open_folder
 from pytest_rowtether.files.tree import Files
-from pytest_rowtether.review.engine import Progress, no_progress, open_scope
-from pytest_rowtether.review.results import Review
+from pytest_rowtether.results.review import Review
+from pytest_rowtether.run.engine import Progress, no_progress, open_scope
 from pytest_rowtether.unreal.paths import object_path, short_name
 from pytest_rowtether.workspace import Workspace
 
 if TYPE_CHECKING:
-    from pytest_rowtether.comparison.results import Comparison, Gate, TestEvidence
+    from pytest_rowtether.results.comparison import Comparison, Gate, TestEvidence
 
 PathName = str | PathLike[str]
 Rows = dict[str, dict[str, Any]]

@@ -7,13 +7,13 @@ from pytest_rowtether.errors import ProfileError, Unavailable
 from pytest_rowtether.profile.additions import additions
 from pytest_rowtether.profile.loading import located
 from pytest_rowtether.profile.model import ColumnRule, Expression, GameRule, Location, Problem, walk
-from pytest_rowtether.review.branches import branches_of
-from pytest_rowtether.review.engine import open_scope
-from pytest_rowtether.review.expressions import evaluate
-from pytest_rowtether.review.links import declared_links, links_of
-from pytest_rowtether.review.required_rows import required_rows
-from pytest_rowtether.review.results import Data, ExitCode
-from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.results.review import Data, ExitCode
+from pytest_rowtether.rules.branches import branches_of
+from pytest_rowtether.rules.expressions import evaluate
+from pytest_rowtether.rules.links import declared_links, links_of
+from pytest_rowtether.rules.required_rows import required_rows
+from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.run.engine import open_scope
 from pytest_rowtether.spelling import listing
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import Table

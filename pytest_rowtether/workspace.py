@@ -16,9 +16,9 @@ from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.discovery import all_tables
 from pytest_rowtether.project.loader import Loader
 from pytest_rowtether.project.sources import Source
-from pytest_rowtether.review.engine import Evaluation, Progress, evaluate_project, no_progress, open_scope
-from pytest_rowtether.review.results import Review
-from pytest_rowtether.review.summary import summarise
+from pytest_rowtether.results.review import Review
+from pytest_rowtether.run.engine import Evaluation, Progress, evaluate_project, no_progress, open_scope
+from pytest_rowtether.run.summary import summarise
 from pytest_rowtether.spelling import did_you_mean, listing
 from pytest_rowtether.unreal.paths import object_path, short_name
 

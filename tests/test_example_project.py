@@ -3,8 +3,8 @@ import re
 import pytest
 
 from pytest_rowtether.extensions import load_extensions
+from pytest_rowtether.operators import OPERATORS
 from pytest_rowtether.profile.model import walk
-from pytest_rowtether.review.operators import OPERATORS
 from pytest_rowtether.workspace import Workspace
 from tests.support.example_assets import EXAMPLE, assets
 

@@ -28,8 +28,8 @@ from typing import NamedTuple
 import pytest
 
 from pytest_rowtether import open_project
+from pytest_rowtether.checks import built_in_checks
 from pytest_rowtether.errors import UsageError
-from pytest_rowtether.review.checks import built_in_checks
 from tests.action.hub import Hub
 from tests.action.workflow import Workflow
 from tests.automation.support import Client, request_id

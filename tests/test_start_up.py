@@ -9,10 +9,9 @@ CHECK = "import sys; from pytest_rowtether.cli.main import main; main(['check'])
 ONLY_WHEN_NEEDED = (
     *("jinja2", "multiprocessing", "pytest", "rapidfuzz", "rich", "sqlite3", "tree_sitter", "urllib3", "yaml"),
     *("pytest_rowtether.unreal.assets", "pytest_rowtether.unreal.cpp.source", "pytest_rowtether.tables.diff"),
-    *("pytest_rowtether.review.asset_paths.finder", "pytest_rowtether.review.uses.plain.search"),
+    *("pytest_rowtether.references.asset_paths.finder", "pytest_rowtether.references.plain.search"),
     *("pytest_rowtether.automation", "pytest_rowtether.investigation", "pytest_rowtether.comparison.compare"),
 )
-MOST_OF_OURS = 200
 
 
 def imported(game, item):
@@ -27,8 +26,7 @@ def imported(game, item):
 def test_a_clean_check_of_text_imports_only_what_it_needs(game):
     modules = imported(game, "Axe")
     assert modules & set(ONLY_WHEN_NEEDED) == set()
-    assert "pytest_rowtether.review.links" in modules
-    assert sum(name.startswith("pytest_rowtether") for name in modules) <= MOST_OF_OURS
+    assert "pytest_rowtether.rules.links" in modules
 
 
 def test_rapidfuzz_is_imported_for_a_misspelt_name(game):

@@ -7,13 +7,13 @@ from functools import cached_property, partial
 
 from pytest_rowtether.automation.codes import OutcomeCode, ToolError
 from pytest_rowtether.automation.snapshot import Snapshot
-from pytest_rowtether.comparison.moves import find_moves
+from pytest_rowtether.change.moves import find_moves
 from pytest_rowtether.comparison.sides import Candidate, review_candidate
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.investigation.listing import scope_of
 from pytest_rowtether.project.sources import Source
-from pytest_rowtether.review.engine import Progress, no_progress, open_scope
-from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.run.engine import Progress, no_progress, open_scope
 from pytest_rowtether.spelling import did_you_mean, listing, shorten
 from pytest_rowtether.unreal.paths import short_name
 from pytest_rowtether.workspace import Run, Workspace

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from pytest_rowtether.automation.codes import OutcomeCode, ToolError
 from pytest_rowtether.errors import Cancelled, RowTetherError
-from pytest_rowtether.review.engine import Progress
-from pytest_rowtether.review.results import Status
+from pytest_rowtether.results.review import Status
+from pytest_rowtether.run.engine import Progress
 from pytest_rowtether.spelling import shorten
 from pytest_rowtether.workspace import Run
 

@@ -21,7 +21,7 @@ from pytest_rowtether.profile.document import Document
 from pytest_rowtether.profile.loading import build_profile, located
 from pytest_rowtether.profile.model import Problem, Profile
 from pytest_rowtether.project.loader import Loader, digest
-from pytest_rowtether.review.summary import profile_fingerprint
+from pytest_rowtether.run.summary import profile_fingerprint
 from pytest_rowtether.workspace import Workspace
 
 _TABLES_KEPT_PARSED = 8

@@ -10,9 +10,9 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.automation.arguments import Page
 from pytest_rowtether.automation.envelope import Json, as_json
-from pytest_rowtether.review.outcome import Outcome
-from pytest_rowtether.review.results import Counts, RuleResult, State, Totals
-from pytest_rowtether.review.uses.cells import is_within
+from pytest_rowtether.references.cells import is_within
+from pytest_rowtether.results.review import Counts, RuleResult, State, Totals
+from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.unreal.paths import object_path

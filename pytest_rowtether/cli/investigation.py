@@ -25,8 +25,8 @@ from pytest_rowtether.investigation.rows import query_rows
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.render.inert import log_text, visible
-from pytest_rowtether.review.near_rows import NearRows
-from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.rules.near_rows import NearRows
+from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.workspace import Run, Workspace
 

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.files.output import write_report
 from pytest_rowtether.render import format_of, render_report
-from pytest_rowtether.review.engine import Progress, no_progress
+from pytest_rowtether.run.engine import Progress, no_progress
 
 if TYPE_CHECKING:
     from rich.progress import Progress as Bar
 
-    from pytest_rowtether.comparison.results import Report
+    from pytest_rowtether.results.comparison import Report
 
 _SECONDS_BEFORE_A_BAR = 0.5
 

@@ -23,8 +23,8 @@ from pytest_rowtether.investigation.starter.text import entry_lines, failure_lin
 from pytest_rowtether.investigation.starter.update import updated, without_repeats
 from pytest_rowtether.investigation.suggestions import Suggestion
 from pytest_rowtether.render.inert import log_text
-from pytest_rowtether.review.engine import open_scope
-from pytest_rowtether.review.results import Data
+from pytest_rowtether.results.review import Data
+from pytest_rowtether.run.engine import open_scope
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.unreal.paths import short_name
 from pytest_rowtether.workspace import Workspace

@@ -26,7 +26,7 @@ from pytest_rowtether.files.site import (
     projects_below,
 )
 from pytest_rowtether.files.tree import Files, PathKind, join, relative
-from pytest_rowtether.review.results import Review
+from pytest_rowtether.results.review import Review
 from pytest_rowtether.workspace import Workspace
 
 

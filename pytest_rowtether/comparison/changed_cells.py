@@ -6,7 +6,7 @@ from itertools import chain, repeat
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pytest_rowtether.comparison.results import ChangedCell, EmptiedField
+from pytest_rowtether.results.comparison import ChangedCell, EmptiedField
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.cells.decoding import plain
 from pytest_rowtether.tables.cells.equality import holds_nothing

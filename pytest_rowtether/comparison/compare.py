@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from pytest_rowtether.change.moves import find_moves
 from pytest_rowtether.comparison import concerns, removals
 from pytest_rowtether.comparison.coverage import Losses
 from pytest_rowtether.comparison.findings import Matcher, compared
 from pytest_rowtether.comparison.gaps import compare_gaps
-from pytest_rowtether.comparison.moves import find_moves
 from pytest_rowtether.comparison.profiles import differs_beyond_fields, profile_changes
-from pytest_rowtether.comparison.results import Classification, ComparedFinding, ComparedGap, Comparison, Minded
 from pytest_rowtether.comparison.sides import (
     Candidate,
     RecordedProject,
@@ -26,10 +25,11 @@ from pytest_rowtether.comparison.tables import table_changes
 from pytest_rowtether.comparison.twins import Key
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.project.sources import Source
-from pytest_rowtether.review.engine import Progress, no_progress, open_scope
-from pytest_rowtether.review.gaps import UNMATCHED_GAP
-from pytest_rowtether.review.results import ExitCode, Finding, Review, Status
-from pytest_rowtether.review.uses.index import uses_of
+from pytest_rowtether.references.index import uses_of
+from pytest_rowtether.results.comparison import Classification, ComparedFinding, ComparedGap, Comparison, Minded
+from pytest_rowtether.results.review import ExitCode, Finding, Review, Status
+from pytest_rowtether.run.engine import Progress, no_progress, open_scope
+from pytest_rowtether.run.gaps import UNMATCHED_GAP
 from pytest_rowtether.spelling import listing
 from pytest_rowtether.unreal.paths import package_of, short_name
 from pytest_rowtether.workspace import Run, Workspace

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_rowtether.comparison.coverage import dropped_tables
 from pytest_rowtether.comparison.findings import Matcher
-from pytest_rowtether.comparison.results import Classification, ComparedGap, Comparison, Minded
 from pytest_rowtether.comparison.sides import Candidate, is_capped
 from pytest_rowtether.profile.globs import is_glob
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.importers import importers
 from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.review.results import State
+from pytest_rowtether.results.comparison import Classification, ComparedGap, Comparison, Minded
+from pytest_rowtether.results.review import State
 from pytest_rowtether.spelling import count_of, listing
 from pytest_rowtether.unreal.paths import object_path, short_name
 from pytest_rowtether.workspace import Run

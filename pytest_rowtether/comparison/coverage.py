@@ -11,8 +11,8 @@ from pytest_rowtether.comparison.sides import is_capped
 from pytest_rowtether.comparison.twins import Key
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.tree import suffix
-from pytest_rowtether.review.outcome import Outcome
-from pytest_rowtether.review.results import Finding, State
+from pytest_rowtether.results.review import Finding, State
+from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.unreal.paths import SUBSCRIPT
 from pytest_rowtether.workspace import Run
 

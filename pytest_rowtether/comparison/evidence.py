@@ -9,8 +9,8 @@ from junitparser import Attr, Element, Error, JUnitXml, JUnitXmlError, TestCase
 from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from pytest_rowtether import limits
-from pytest_rowtether.comparison.results import TestEvidence
 from pytest_rowtether.errors import Unavailable, UsageError
+from pytest_rowtether.results.comparison import TestEvidence
 
 _NOT_RUN = ("notrun", "disabled", "skipped")
 

@@ -8,14 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.comparison.first_release import BlindSpots
-from pytest_rowtether.comparison.results import Classification, ComparedFinding
 from pytest_rowtether.comparison.sides import Candidate, review_of
 from pytest_rowtether.comparison.twins import Key, moved_twins, pair_elements, renamed_twins
 from pytest_rowtether.files.site import ancestors
 from pytest_rowtether.files.tree import join
 from pytest_rowtether.profile.model import COVERAGE_ID
-from pytest_rowtether.review.outcome import PLACE_DIGITS, Outcome
-from pytest_rowtether.review.results import Finding, Review, RuleResult, State, finding_values
+from pytest_rowtether.results.comparison import Classification, ComparedFinding
+from pytest_rowtether.results.review import Finding, Review, RuleResult, State, finding_values
+from pytest_rowtether.rules.outcome import PLACE_DIGITS, Outcome
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.workspace import Run
 

@@ -4,9 +4,9 @@ from collections.abc import Container
 
 from pytest_rowtether.profile.model import COVERAGE_ID
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.review.gaps import UNMATCHED_GAP
-from pytest_rowtether.review.outcome import Outcome
-from pytest_rowtether.review.results import Finding, Gap, Review, State
+from pytest_rowtether.results.review import Finding, Gap, Review, State
+from pytest_rowtether.rules.outcome import Outcome
+from pytest_rowtether.run.gaps import UNMATCHED_GAP
 from pytest_rowtether.unreal.paths import package_of
 
 _GAP_CODES = ("lfs-pointer", "lfs-malformed", "unreadable")
@@ -55,7 +55,9 @@ def recorded_gaps(report: Review, candidate: Review, project: Project) -> list[G
     no_more_unscanned = candidate.coverage.assets_not_scanned <= report.coverage.assets_not_scanned
 
     def had(rule_id: str, package: str | None, kind: str, about: str) -> bool:
-        return Outcome(rule_id, package).spoil(kind, "", None, about).findings[0].id in ids
+        outcome = Outcome(rule_id, package).spoil(kind, "", None, about)
+        outcome.word()
+        return outcome.findings[0].id in ids
 
     def was_there(gap: Gap) -> bool:
         if gap.is_table:

@@ -4,9 +4,9 @@ from dataclasses import fields
 
 from pytest_rowtether.comparison.findings import Matcher
 from pytest_rowtether.comparison.first_release import recorded_gaps
-from pytest_rowtether.comparison.results import ComparedGap, Minded
 from pytest_rowtether.files.tree import relative
-from pytest_rowtether.review.results import Gap
+from pytest_rowtether.results.comparison import ComparedGap, Minded
+from pytest_rowtether.results.review import Gap
 
 _SUBMODULE = "submodule"
 

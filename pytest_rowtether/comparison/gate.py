@@ -5,10 +5,10 @@ from dataclasses import fields
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pytest_rowtether.comparison.results import Comparison, Gate, TestEvidence
-from pytest_rowtether.review import policy
-from pytest_rowtether.review.results import Review, ReviewSummary, State
-from pytest_rowtether.review.uses.use import NEVER_SEEN
+from pytest_rowtether.results import policy
+from pytest_rowtether.results.comparison import Comparison, Gate, TestEvidence
+from pytest_rowtether.results.review import Review, ReviewSummary, State
+from pytest_rowtether.results.use import NEVER_SEEN
 from pytest_rowtether.spelling import count_of, listing
 from pytest_rowtether.unreal.paths import short_name
 

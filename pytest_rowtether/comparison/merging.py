@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from pytest_rowtether.review.results import Review, State, Status, Totals
+from pytest_rowtether.results.review import Review, State, Status, Totals
 
 Item = TypeVar("Item")
 _BEST_FIRST = (State.NOT_APPLICABLE, State.PASS, State.NOT_EVALUABLE, State.FAIL)

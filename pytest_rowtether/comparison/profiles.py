@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pytest_rowtether.comparison.results import ProfileChange
 from pytest_rowtether.profile.model import Expression, GameRule, Profile, walk
+from pytest_rowtether.results.comparison import ProfileChange
 
 
 def profile_changes(before: Profile, after: Profile) -> list[ProfileChange]:

@@ -2,8 +2,8 @@
 
 from pytest_rowtether.comparison.coverage import row_count_changes
 from pytest_rowtether.comparison.findings import Matcher
-from pytest_rowtether.comparison.results import Comparison
 from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.results.comparison import Comparison
 
 _DID, _MAY_HAVE = "Rows were removed", "Rows may have been removed"
 

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
+from pytest_rowtether.change.moves import Moves, follow_moves
 from pytest_rowtether.comparison.merging import merge_reviews
-from pytest_rowtether.comparison.moves import Moves, follow_moves
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.names import is_profile_name
 from pytest_rowtether.files.site import is_authored, profiles_in
@@ -18,8 +18,8 @@ from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.history import counterpart
 from pytest_rowtether.project.inventory import Part, Unread
 from pytest_rowtether.project.sources import Source, read_source
-from pytest_rowtether.review.engine import Progress, parts_needed
-from pytest_rowtether.review.results import Review
+from pytest_rowtether.results.review import Review
+from pytest_rowtether.run.engine import Progress, parts_needed
 from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.unreal.paths import package_of
 from pytest_rowtether.workspace import Run, Workspace

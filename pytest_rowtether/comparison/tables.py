@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.comparison.changed_cells import changed_cells, emptied_fields
-from pytest_rowtether.comparison.results import ChangedCell, RemovedKey, TableChange
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.review.subject import Scope
-from pytest_rowtether.review.uses.index import uses_of
-from pytest_rowtether.review.uses.use import Certainty, Use
+from pytest_rowtether.references.index import uses_of
+from pytest_rowtether.results.comparison import ChangedCell, RemovedKey, TableChange
+from pytest_rowtether.results.use import Certainty, Use
+from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.causes import spreadsheet_damage

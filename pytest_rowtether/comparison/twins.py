@@ -8,7 +8,7 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.paths import ASSET_SUFFIXES
 from pytest_rowtether.files.tree import suffix
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.review.results import Finding
+from pytest_rowtether.results.review import Finding
 from pytest_rowtether.tables.fieldpath import Misfit, select
 from pytest_rowtether.unreal.paths import SUBSCRIPT
 

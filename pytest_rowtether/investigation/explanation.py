@@ -6,10 +6,10 @@ from typing import Any
 import pyarrow.compute as pc
 
 from pytest_rowtether.errors import UsageError
-from pytest_rowtether.review.expressions import Trace
-from pytest_rowtether.review.judgement import Judgement, shown_values
-from pytest_rowtether.review.outcome import Outcome
-from pytest_rowtether.review.results import Data, Finding, State
+from pytest_rowtether.results.review import Data, Finding, State
+from pytest_rowtether.rules.expressions import Trace
+from pytest_rowtether.rules.judgement import Judgement, shown_values
+from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.spelling import listing, shorten
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.cells.column import Cells
@@ -142,6 +142,6 @@ def _seen(judgement: Judgement, positions: list[int], verdict: bool | None) -> l
     kept = sorted(sorted(truths, key=lambda at: truths[at] is not verdict)[:_MOST_VALUES])
     labels, values = judgement.cells.labels(kept), shown_values(judgement.cells, kept)
     return [
-        Seen(label, value, truths[at], judgement.reason(at, value, None).phrase if truths[at] is None else None)
+        Seen(label, value, truths[at], judgement.reason(at, value, None).words() if truths[at] is None else None)
         for at, label, value in zip(kept, labels, values, strict=True)
     ]

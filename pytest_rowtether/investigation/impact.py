@@ -9,11 +9,11 @@ from pytest_rowtether.investigation.relationships import gather, unread_tables, 
 from pytest_rowtether.investigation.suggestions import suggest
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.review.outcome import file_gap
-from pytest_rowtether.review.results import Data, Gap
-from pytest_rowtether.review.subject import Scope
-from pytest_rowtether.review.uses.index import uses_of
-from pytest_rowtether.review.uses.use import NEVER_SEEN, Certainty, Origin, Use
+from pytest_rowtether.references.index import uses_of
+from pytest_rowtether.results.review import Data, Gap
+from pytest_rowtether.results.use import NEVER_SEEN, Certainty, Origin, Use
+from pytest_rowtether.rules.outcome import file_gap
+from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.spelling import count_of, listing
 from pytest_rowtether.unreal.paths import SUBSCRIPT, short_name
 

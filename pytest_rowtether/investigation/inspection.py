@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.investigation.paths import field_paths, is_map, sample_of
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.profile.consistency import Takes
 from pytest_rowtether.profile.model import Expression
-from pytest_rowtether.review.judgement import Judgement, Operator
-from pytest_rowtether.review.results import Data
-from pytest_rowtether.review.subject import Scope, Subject
+from pytest_rowtether.results.review import Data
+from pytest_rowtether.rules.field_paths import field_paths, is_map, sample_of
+from pytest_rowtether.rules.judgement import Judgement, Operator
+from pytest_rowtether.rules.subject import Scope, Subject
 from pytest_rowtether.spelling import shorten
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.cells import compound, scalars

@@ -7,13 +7,14 @@ from dataclasses import field as declared
 import pyarrow.compute as pc
 
 from pytest_rowtether.investigation.window import Window, in_element
-from pytest_rowtether.review.results import Data, Relation
-from pytest_rowtether.review.subject import Scope
-from pytest_rowtether.review.uses.cells import is_within
-from pytest_rowtether.review.uses.plain.references import Reference, inferred_references
-from pytest_rowtether.review.uses.use import Certainty, Origin, Use
+from pytest_rowtether.memo import remembered
+from pytest_rowtether.references.cells import is_within
+from pytest_rowtether.references.plain.references import Reference, inferred_references
+from pytest_rowtether.results.review import Data, Relation
+from pytest_rowtether.results.use import Certainty, Origin, Use
+from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import Array, remembered
+from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Table
 
 

@@ -6,9 +6,9 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.discovery import all_tables, loose_tables, select_tables
-from pytest_rowtether.review.engine import Progress, no_progress, open_scope
-from pytest_rowtether.review.results import Data
-from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.results.review import Data
+from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.run.engine import Progress, no_progress, open_scope
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path, short_name
 from pytest_rowtether.workspace import Workspace

@@ -11,15 +11,15 @@ from pytest_rowtether.investigation.likely_references import LikelyReferences, f
 from pytest_rowtether.investigation.listing import open_table, pathless_tables
 from pytest_rowtether.investigation.window import EVERYTHING, Window, in_element
 from pytest_rowtether.project.discovery import all_tables
-from pytest_rowtether.review.destinations import Destination
-from pytest_rowtether.review.handles import all_links
-from pytest_rowtether.review.links import Links
-from pytest_rowtether.review.relations import relations_of
-from pytest_rowtether.review.results import Data, Relation
-from pytest_rowtether.review.subject import Scope
-from pytest_rowtether.review.uses.cells import FieldLink, Picked, as_uses, is_within
-from pytest_rowtether.review.uses.index import uses_of
-from pytest_rowtether.review.uses.use import Use
+from pytest_rowtether.references.cells import FieldLink, Picked, as_uses, is_within
+from pytest_rowtether.references.index import uses_of
+from pytest_rowtether.results.review import Data, Relation
+from pytest_rowtether.results.use import Use
+from pytest_rowtether.rules.destinations import Destination
+from pytest_rowtether.rules.handles import all_links
+from pytest_rowtether.rules.links import Links
+from pytest_rowtether.rules.relations import relations_of
+from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.spelling import listing
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, TRUE, Array

@@ -11,10 +11,10 @@ from pytest_rowtether.errors import UsageError
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.profile.consistency import inconsistencies
 from pytest_rowtether.profile.model import Expression, GameRule, Profile
-from pytest_rowtether.review.expressions import evaluate
-from pytest_rowtether.review.reached import NOTHING
-from pytest_rowtether.review.results import Data
-from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.results.review import Data
+from pytest_rowtether.rules.expressions import evaluate
+from pytest_rowtether.rules.reached import NOTHING
+from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import TRUE, Array
 from pytest_rowtether.tables.cells.column import Cells

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pytest_rowtether.profile.model import Profile
-from pytest_rowtether.review.judgement import Operator
+from pytest_rowtether.rules.judgement import Operator
 
 
 def profile_schema(operators: Mapping[str, Operator]) -> str:

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.investigation.guessing.matching import Match, match
-from pytest_rowtether.investigation.guessing.readings import Reading, paths_to_try, read, readings_of
-from pytest_rowtether.investigation.guessing.strength import Strength, emptiness, strength
-from pytest_rowtether.investigation.guessing.targets import Targets
 from pytest_rowtether.investigation.listing import open_table
-from pytest_rowtether.investigation.paths import sample_of
-from pytest_rowtether.review.results import Data
-from pytest_rowtether.review.subject import Scope
-from pytest_rowtether.review.uses.plain.evidence import topic_at
-from pytest_rowtether.tables.arrays import remembered
+from pytest_rowtether.memo import remembered
+from pytest_rowtether.references.guessing.matching import Match, match
+from pytest_rowtether.references.guessing.readings import Reading, paths_to_try, read, readings_of
+from pytest_rowtether.references.guessing.strength import Strength, emptiness, strength
+from pytest_rowtether.references.guessing.targets import Targets
+from pytest_rowtether.references.plain.evidence import topic_at
+from pytest_rowtether.results.review import Data
+from pytest_rowtether.rules.field_paths import sample_of
+from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.values import TableKind

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.review.uses.cells import is_within
+from pytest_rowtether.references.cells import is_within
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.column import Cells

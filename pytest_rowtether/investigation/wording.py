@@ -8,14 +8,13 @@ from pytest_rowtether.investigation.explanation import Explanation, Step
 from pytest_rowtether.investigation.impact import Impact
 from pytest_rowtether.investigation.inspection import Inspection
 from pytest_rowtether.investigation.listing import TableListing
-from pytest_rowtether.investigation.paths import MAX_DEPTH, MAX_PATHS
 from pytest_rowtether.investigation.relationships import References
 from pytest_rowtether.investigation.rows import RowSet
 from pytest_rowtether.investigation.suggestions import Suggestion, Suggestions
-from pytest_rowtether.review.judgement import quoted
-from pytest_rowtether.review.results import Relation, State
-from pytest_rowtether.review.uses.use import Certainty, Use
-from pytest_rowtether.spelling import count_of, listing, shorten
+from pytest_rowtether.results.review import Relation, State
+from pytest_rowtether.results.use import Certainty, Use
+from pytest_rowtether.rules.field_paths import MAX_DEPTH, MAX_PATHS
+from pytest_rowtether.spelling import count_of, listing, quoted, shorten
 from pytest_rowtether.tables.cells.decoding import show
 from pytest_rowtether.unreal.paths import package_of, short_name
 

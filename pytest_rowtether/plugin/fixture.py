@@ -10,7 +10,7 @@ from pytest_rowtether.files.names import is_profile_name
 from pytest_rowtether.plugin.reviews import ProfileReview
 from pytest_rowtether.python_api import Rows
 from pytest_rowtether.render.inert import log_line
-from pytest_rowtether.review.results import Review
+from pytest_rowtether.results.review import Review
 
 
 def _profile_above(test: Path, root: Path) -> Path:

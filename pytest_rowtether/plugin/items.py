@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import pytest
 
+from pytest_rowtether.checks.check import configure
 from pytest_rowtether.errors import RowTetherError, RowTetherWarning
 from pytest_rowtether.plugin.reporting import OUTCOME_PROPERTY, Reporting
 from pytest_rowtether.plugin.reviews import ProfileReview, Reviewed
@@ -16,9 +17,8 @@ from pytest_rowtether.profile.model import COVERAGE_ID, Location
 from pytest_rowtether.render.gaps import gap_sentences
 from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.render.text import finding_lines
-from pytest_rowtether.review import policy
-from pytest_rowtether.review.check import configure
-from pytest_rowtether.review.results import Finding, Review, State
+from pytest_rowtether.results import policy
+from pytest_rowtether.results.review import Finding, Review, State
 from pytest_rowtether.spelling import count_of, shorten
 from pytest_rowtether.unreal.paths import package_of, short_name
 from pytest_rowtether.workspace import Workspace

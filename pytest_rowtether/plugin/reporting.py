@@ -16,8 +16,8 @@ from pytest_rowtether.render import format_of, render_report
 from pytest_rowtether.render.inert import log_line
 
 if TYPE_CHECKING:
-    from pytest_rowtether.comparison.results import Report
     from pytest_rowtether.plugin.reviews import Reviewed
+    from pytest_rowtether.results.comparison import Report
 
 OUTCOME_PROPERTY = "rowtether.outcome"
 
@@ -153,7 +153,7 @@ def _adapter() -> Any:
 
 def _as_partial(reviewed: "Reviewed", unrun: int) -> "Report":
     """Rules that -k, -x or --lf left out did not get to fail the run, so its report cannot vouch for them."""
-    from pytest_rowtether.review.results import Status
+    from pytest_rowtether.results.review import Status
 
     note = f"This pytest run left out {unrun} of the rules."
     review = replace(reviewed.review, status=Status.PARTIAL, clean=False, notes=[*reviewed.review.notes, note])

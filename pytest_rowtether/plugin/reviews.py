@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import pytest
 
-from pytest_rowtether.comparison.results import Classification, Comparison
 from pytest_rowtether.extensions import implements_hooks
 from pytest_rowtether.plugin.options import Options
 from pytest_rowtether.python_api import open_project
-from pytest_rowtether.review import policy
-from pytest_rowtether.review.results import Finding, Review, RuleResult
+from pytest_rowtether.results import policy
+from pytest_rowtether.results.comparison import Classification, Comparison
+from pytest_rowtether.results.review import Finding, Review, RuleResult
 
 
 @dataclass

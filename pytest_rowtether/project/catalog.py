@@ -6,6 +6,7 @@ from functools import partial
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.site import Site
+from pytest_rowtether.memo import once
 from pytest_rowtether.profile.model import AssetTable, Profile
 from pytest_rowtether.project import history
 from pytest_rowtether.project.asset_tables import assets_of, home_of_assets
@@ -39,7 +40,7 @@ class Project(ProjectLayout):
         """`previews` holds text to import over tables, by package; `earlier` is the baseline of a comparison."""
         super().__init__(site, loader, profile or Profile.model_construct(), fetch_lfs)
         self.earlier = earlier
-        self.row_structs = self._shared(RowStructs, lambda: RowStructs(self.inventory, self.redirects))
+        self.row_structs = once(self._shared, RowStructs, lambda: RowStructs(self.inventory, self.redirects))
         self._matched_structs: dict[str, str] = {}
         self.previews = {package.lower(): source for package, source in (previews or {}).items()}
         self.loaded: dict[str, Table] = {}
@@ -79,7 +80,7 @@ class Project(ProjectLayout):
                 self.inputs[source.file] = text_digest(source.data)
             return source
 
-        return self._once(("source", asset.table), find) if asset.table.kind is TableKind.DATA else None
+        return once(self.memo, ("source", asset.table), find) if asset.table.kind is TableKind.DATA else None
 
     def source_behind(self, table: Table) -> Source | None:
         """What a table was imported from, if it was read from an asset and is no composite."""
@@ -107,7 +108,7 @@ class Project(ProjectLayout):
         """The source of a table, if it would import otherwise than the baseline's while the asset is the same."""
         if self.earlier is None:
             return None
-        return self._once(("alone", package), partial(history.source_changed_alone, package, self.earlier, self))
+        return once(self.memo, ("alone", package), partial(history.source_changed_alone, package, self.earlier, self))
 
     # Reading
 
@@ -126,7 +127,7 @@ class Project(ProjectLayout):
         file = self.mounts.find(package, [".uasset"])
         if file is None or package.lower() in self._asset_tables:
             return None
-        return self._once(("asset", file), lambda: self.asset_from(package, file, self._read(file)))
+        return once(self.memo, ("asset", file), lambda: self.asset_from(package, file, self._read(file)))
 
     def asset_from(self, package: str, file: str, data: bytes) -> Asset:
         """Reads an asset's bytes with this project's types, redirects and headers."""
@@ -140,7 +141,7 @@ class Project(ProjectLayout):
             home = home_of_assets(self, setting) or next(iter(assets))[0]
             return self.loader.data_assets(package, home, setting, assets, self.type_asset, self.redirects)
 
-        return self._once(("asset table", package, repr(setting)), build)
+        return once(self.memo, ("asset table", package, repr(setting)), build)
 
     def imported(self, package: str, source: Source, fingerprint: str = "") -> Table:
         """What importing some text would make of a table."""
@@ -179,7 +180,7 @@ class Project(ProjectLayout):
 
     def _stored(self, package: str) -> Table | Asset:
         """The asset itself, if it is a composite's."""
-        return self._once(("table", package.lower()), lambda: self._load(package))
+        return once(self.memo, ("table", package.lower()), lambda: self._load(package))
 
     def _load(self, package: str) -> Table | Asset:
         if self.is_removed(package):
@@ -207,13 +208,13 @@ class Project(ProjectLayout):
                     self._part(part)
             return self._part(package)
 
-        return self._once(("composite", package.lower()), build)
+        return once(self.memo, ("composite", package.lower()), build)
 
     def _part(self, package: str) -> Table:
         """A table whose parents, if it has any, are known not to lead back to it."""
         found = self._stored(package)
         if isinstance(found, Asset):
-            found = self._once(("joined", package.lower()), partial(self._join, found.table))
+            found = once(self.memo, ("joined", package.lower()), partial(self._join, found.table))
         self.loaded[found.package] = found
         return found
 

@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.paths import ASSET_SUFFIXES, is_in_bounds
 from pytest_rowtether.files.site import ancestors, is_authored
 from pytest_rowtether.files.tree import join, suffix
+from pytest_rowtether.memo import once
 from pytest_rowtether.profile.globs import tree_globs
 from pytest_rowtether.project.mounts import Mounts
-from pytest_rowtether.project.once import Once
 
 Located = tuple[str, str]
 """An asset's file and package."""
@@ -84,7 +84,7 @@ class Inventory:
     def __init__(self, mounts: Mounts, folder: str, skip_paths: Sequence[str] = ()) -> None:
         self.mounts, self.files, self.folder = mounts, mounts.files, folder
         self._skipped = tree_globs(skip_paths).fullmatch if skip_paths else None
-        self._once = Once()
+        self.memo: dict[Any, Any] = {}
 
     def skips(self, file: str, package: str = "") -> bool:
         """Whether `skipPaths` covers a file or folder, by its package or by its path from the project's folder."""
@@ -94,11 +94,11 @@ class Inventory:
         return bool(self._skipped(package) or self._skipped(inside) or self._skipped(file))
 
     def content(self) -> Content:
-        return self._once(Content, self._list_content)
+        return once(self.memo, Content, self._list_content)
 
     def texts(self, part: Part) -> Texts:
         """Every file of the code or the config, read."""
-        return self._once(part, partial(self._read_texts, part))
+        return once(self.memo, part, partial(self._read_texts, part))
 
     def _list_content(self) -> Content:
         found = Content(unread=list(self.hidden_plugins))

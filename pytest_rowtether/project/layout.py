@@ -2,19 +2,20 @@
 
 import posixpath
 from contextlib import suppress
+from typing import Any
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.site import Site, is_authored
 from pytest_rowtether.files.tree import relative, suffix, without_suffix
 from pytest_rowtether.forking import Progress, unwatched
+from pytest_rowtether.memo import once
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.project.declared import DeclaredSources
 from pytest_rowtether.project.headers import Survey, survey
 from pytest_rowtether.project.inventory import Inventory
 from pytest_rowtether.project.loader import Loader, digest, text_digest
 from pytest_rowtether.project.mounts import Mounts
-from pytest_rowtether.project.once import Once
 from pytest_rowtether.project.redirectors import Redirectors, read_config_redirects
 from pytest_rowtether.unreal.paths import package_of, short_name
 
@@ -27,13 +28,13 @@ class ProjectLayout:
         """The hash of each file that has been read."""
         self.type_files: set[str] = set()
         """The Blueprint structs and enums that have been read."""
-        self._once = Once()
-        self._shared: Once = site.files.memo.setdefault(
-            (ProjectLayout, site.folder, fetch_lfs, *profile.skip_paths), Once()
+        self.memo: dict[Any, Any] = {}
+        self._shared: dict[Any, Any] = site.files.memo.setdefault(
+            (ProjectLayout, site.folder, fetch_lfs, *profile.skip_paths), {}
         )
-        self.mounts: Mounts = self._shared(Mounts, lambda: Mounts(site.files, site.folder))
-        self.inventory = self._shared(Inventory, lambda: Inventory(self.mounts, site.folder, profile.skip_paths))
-        config = self._shared("redirects", lambda: read_config_redirects(self.mounts))
+        self.mounts: Mounts = once(self._shared, Mounts, lambda: Mounts(site.files, site.folder))
+        self.inventory = once(self._shared, Inventory, lambda: Inventory(self.mounts, site.folder, profile.skip_paths))
+        config = once(self._shared, "redirects", lambda: read_config_redirects(self.mounts))
         self.redirects, self.unread_config = config.redirects, config.unread
         self.inputs |= config.inputs
         self._redirectors = Redirectors(self.mounts, self.redirects, loader.formats, self.inputs)
@@ -41,15 +42,15 @@ class ProjectLayout:
         self.sources = self._declared.paths
 
     def survey(self, progress: Progress = unwatched) -> Survey:
-        return self._shared(Survey, lambda: survey(self.inventory, self.loader.scanner, self.fetch_lfs, progress))
+        return once(self._shared, Survey, lambda: survey(self.inventory, self.loader.scanner, self.fetch_lfs, progress))
 
     def text_files(self) -> list[str]:
         """Every file of the project in a format that a table can have."""
         walk = (file for file in self.files.walk(self.site.folder, is_authored) if not file.endswith(".uasset"))
-        return self._shared("text files", lambda: [file for file in walk if suffix(file) in self.loader.formats])
+        return once(self._shared, "text files", lambda: [file for file in walk if suffix(file) in self.loader.formats])
 
     def _text_files_named(self, stem: str) -> list[str]:
-        return list(self._shared("text files by stem", lambda: _by_stem(self.text_files())).get(stem.lower(), []))
+        return list(once(self._shared, "text files by stem", lambda: _by_stem(self.text_files())).get(stem.lower(), []))
 
     def packages_named(self, name: str) -> list[str]:
         """The assets of a short name, in any folder of any mount."""
@@ -58,16 +59,16 @@ class ProjectLayout:
             files = (file for content in self.mounts.folders.values() for file in self.files.walk(content))
             return _by_stem([file for file in files if suffix(file) == ".uasset"])
 
-        files = self._shared("assets by stem", index).get(name.lower(), [])
+        files = once(self._shared, "assets by stem", index).get(name.lower(), [])
         return list(filter(None, map(self.mounts.package_of, files)))
 
     def resolve(self, path: str) -> str:
         """The package that a path leads to, through any Core Redirects and redirectors, spelled as its file is."""
-        return self._once(("resolve", path), lambda: self._redirectors.follow(path))
+        return once(self.memo, ("resolve", path), lambda: self._redirectors.follow(path))
 
     def holds_nothing(self, package: str) -> bool:
         """Whether the file is a package with no asset in it, which the editor can leave where one was deleted."""
-        return self._once(("empty", package), lambda: self._redirectors.is_empty(package))
+        return once(self.memo, ("empty", package), lambda: self._redirectors.is_empty(package))
 
     def declared_text(self, package: str) -> str | None:
         """The file that the profile's `sources` gives for a table."""
@@ -92,7 +93,7 @@ class ProjectLayout:
         file = self.mounts.find(package, [".uasset"])
         if file is None:
             raise Unavailable(self._why_no_type(package))
-        data = self._once(("type", file), lambda: self._read(file))
+        data = once(self.memo, ("type", file), lambda: self._read(file))
         self.type_files.add(file)
         return package, data
 

@@ -2,17 +2,17 @@
 
 import codecs
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from xxhash import xxh3_128_hexdigest
 
 from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.tree import suffix
+from pytest_rowtether.memo import once
 from pytest_rowtether.profile.model import AssetTable
 from pytest_rowtether.project.inventory import Located
 from pytest_rowtether.project.mounts import Absent
-from pytest_rowtether.project.once import Once
 from pytest_rowtether.project.scanning import Scanner
 from pytest_rowtether.tables.asset_table import Asset, asset_table, composite_table
 from pytest_rowtether.tables.table import Table
@@ -45,7 +45,7 @@ class Loader:
     def __init__(self, formats: Mapping[str, TableReader]) -> None:
         self.formats = formats
         self.scanner = Scanner()
-        self._once = Once()
+        self.memo: dict[Any, Any] = {}
         self._built: dict[Hashable, list[tuple[dict[str, str], object]]] = {}
 
     def asset(self, package: str, file: str, data: bytes, types: TypeSource, redirects: Redirects) -> Asset:
@@ -99,7 +99,7 @@ class Loader:
 
     def composite(self, own: Table, parents: Sequence[Table]) -> Table:
         key = own.package, own.file, own.row_struct, own.gap, *own.load_faults, *parents
-        return self._once(key, lambda: composite_table(own, parents))
+        return once(self.memo, key, lambda: composite_table(own, parents))
 
     def check_format(self, file: str) -> None:
         if suffix(file) not in self.formats:
@@ -111,7 +111,7 @@ class Loader:
         if asset:
             return read(data, Hints(list(asset.table.fields), asset.stored.key_field))
         # Telling whether a file is a table, and which struct it fits, parses it before the review does.
-        return self._once((read, digest(data)), lambda: read(data, Hints()))
+        return once(self.memo, (read, digest(data)), lambda: read(data, Hints()))
 
     def text(
         self,
@@ -131,7 +131,7 @@ class Loader:
             shown = imported if original[1] is data else ImportedSheet(self.sheet(*original, asset), asset)
             return import_sheet(imported, package, file, shown.defaults_shown())
 
-        return self._once((package, file, fingerprint, asset and asset.table, original is None), build)
+        return once(self.memo, (package, file, fingerprint, asset and asset.table, original is None), build)
 
 
 def _type_digest(types: TypeSource, name: str) -> str:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.paths import is_in_bounds
 from pytest_rowtether.files.tree import Files, join, suffix
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.loader import Loader
-from pytest_rowtether.tables.arrays import remembered
 from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text.conflicts import is_marker

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pytest_rowtether.errors import UsageError
 
 if TYPE_CHECKING:
-    from pytest_rowtether.comparison.results import Report
+    from pytest_rowtether.results.comparison import Report
 
 FORMATS = ("text", "json", "markdown", "html", "junit", "csv")
 _SUFFIXES = {

@@ -7,7 +7,7 @@ from itertools import islice, zip_longest
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
-from pytest_rowtether.comparison.results import ChangedCell, TableChange
+from pytest_rowtether.results.comparison import ChangedCell, TableChange
 from pytest_rowtether.spelling import count_of, listing, shorten
 from pytest_rowtether.tables.cells.decoding import show
 from pytest_rowtether.unreal.paths import short_name

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from pytest_rowtether.comparison.gate import left_out
-from pytest_rowtether.comparison.results import TestEvidence
-from pytest_rowtether.review.results import Counts, ReviewSummary, RuleResult, State
+from pytest_rowtether.results.comparison import TestEvidence
+from pytest_rowtether.results.review import Counts, ReviewSummary, RuleResult, State
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.unreal.paths import short_name
 

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain
 
-from pytest_rowtether.comparison.results import ComparedFinding, Report
 from pytest_rowtether.profile.model import COVERAGE_ID
 from pytest_rowtether.render import wording
 from pytest_rowtether.render.entries import listing
 from pytest_rowtether.render.entries.entry import joined
 from pytest_rowtether.render.gaps import blocking_gaps, gap_entries, old_gaps
 from pytest_rowtether.render.inert import log_line
-from pytest_rowtether.review.results import Finding, State
+from pytest_rowtether.results.comparison import ComparedFinding, Report
+from pytest_rowtether.results.review import Finding, State
 from pytest_rowtether.spelling import shorten
 
 _COLUMNS = (

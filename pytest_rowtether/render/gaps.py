@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pytest_rowtether.comparison.results import Classification, ComparedGap, Comparison, Gate, Minded, Report
-from pytest_rowtether.review.gaps import UNMATCHED_GAP
-from pytest_rowtether.review.results import Finding, Gap
+from pytest_rowtether.results.comparison import Classification, ComparedGap, Comparison, Gate, Minded, Report
+from pytest_rowtether.results.review import Finding, Gap
+from pytest_rowtether.run.gaps import UNMATCHED_GAP
 from pytest_rowtether.spelling import count_of, listing
 from pytest_rowtether.unreal.paths import short_name
 

@@ -9,14 +9,14 @@ from xml.etree import ElementTree
 
 from junitparser import Failure, Skipped, TestCase, TestSuite
 
-from pytest_rowtether.comparison.results import Classification, Comparison, Gate, Report
 from pytest_rowtether.profile.model import COVERAGE_ID
 from pytest_rowtether.render import wording
 from pytest_rowtether.render.gaps import gap_sentences
 from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.render.text import finding_lines
-from pytest_rowtether.review.policy import objections_to
-from pytest_rowtether.review.results import Finding, RuleResult, State
+from pytest_rowtether.results.comparison import Classification, Comparison, Gate, Report
+from pytest_rowtether.results.policy import objections_to
+from pytest_rowtether.results.review import Finding, RuleResult, State
 from pytest_rowtether.spelling import count_of
 
 

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from pytest_rowtether.review.checks import built_in_checks
-from pytest_rowtether.review.results import ReviewSummary
+from pytest_rowtether.checks import built_in_checks
+from pytest_rowtether.results.review import ReviewSummary
 
 
 @cache

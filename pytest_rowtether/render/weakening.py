@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pytest_rowtether.comparison.results import Comparison
-from pytest_rowtether.review.results import RuleResult
+from pytest_rowtether.results.comparison import Comparison
+from pytest_rowtether.results.review import RuleResult
 from pytest_rowtether.spelling import count_of, listing, shorten
 from pytest_rowtether.unreal.paths import package_of, short_name
 

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from pytest_rowtether.comparison.results import Classification, ComparedFinding, Comparison, Gate, Report
 from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.render.weakening import weakenings
-from pytest_rowtether.review.results import ExitCode, Finding, ReviewSummary, State, Totals
+from pytest_rowtether.results.comparison import Classification, ComparedFinding, Comparison, Gate, Report
+from pytest_rowtether.results.review import ExitCode, Finding, ReviewSummary, State, Totals
 from pytest_rowtether.spelling import count_of
 
 STATE_NAMES = {

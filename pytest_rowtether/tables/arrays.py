@@ -1,8 +1,8 @@
 """Small operations on Arrow arrays that pyarrow has no single call for."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, wraps
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar, cast
+from functools import lru_cache
+from typing import Any, TypeAlias, cast
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -157,29 +157,3 @@ def repeated(keys: Array) -> Array:
     last = pc.take(invert_positions(encoded.indices, len(encoded.dictionary)), encoded.indices)
     shared = pc.filter(encoded.indices, pc.not_equal(last, pa.arange(0, len(keys))))
     return pc.take(marked(shared, len(encoded.dictionary)), encoded.indices)
-
-
-class _Remembering(Protocol):
-    memo: dict[Any, Any]
-
-
-_ABSENT = object()
-Owner = TypeVar("Owner", bound=_Remembering)
-Parameters = ParamSpec("Parameters")
-Result = TypeVar("Result")
-
-
-def remembered(
-    compute: Callable[Concatenate[Owner, Parameters], Result],
-) -> Callable[Concatenate[Owner, Parameters], Result]:
-    """Keep a result for as long as the first argument lives. Unlike `cached_property` in 3.11, it takes no lock."""
-
-    @wraps(compute)
-    def recall(owner: Owner, /, *arguments: Parameters.args, **keywords: Parameters.kwargs) -> Result:
-        key = (compute, *arguments, *keywords.items()) if arguments or keywords else compute
-        result = owner.memo.get(key, _ABSENT)
-        if result is _ABSENT:
-            result = owner.memo[key] = compute(owner, *arguments, **keywords)
-        return result  # type: ignore[no-any-return]
-
-    return recall

@@ -8,8 +8,9 @@ from typing import Any
 import pyarrow.compute as pc
 
 from pytest_rowtether import limits
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import Array, remembered
+from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import decode, plain
 from pytest_rowtether.unreal.paths import field_key, object_path, short_name

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import FALSE, remembered
+from pytest_rowtether.tables.arrays import FALSE
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.walk import Values, can_hold, walk
 from pytest_rowtether.tables.table import Table

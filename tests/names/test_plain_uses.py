@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from pytest_rowtether.review.engine import open_scope
-from pytest_rowtether.review.uses.plain import in_assets, plain_uses, words
+from pytest_rowtether.references.plain import in_assets, plain_uses, words
+from pytest_rowtether.run.engine import open_scope
 from tests.support.asset_writer import NAME, Array, Struct, asset, composite, table
 from tests.support.graph_writer import Object, Pin, call, get_row, objects
 from tests.support.projects import Game

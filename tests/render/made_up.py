@@ -6,7 +6,7 @@ from pathlib import Path
 from pytest_rowtether.comparison.baselines import open_baseline
 from pytest_rowtether.comparison.compare import compare
 from pytest_rowtether.comparison.gate import decide
-from pytest_rowtether.comparison.results import (
+from pytest_rowtether.results.comparison import (
     ChangedCell,
     Classification,
     ComparedGap,
@@ -17,8 +17,8 @@ from pytest_rowtether.comparison.results import (
     TableChange,
     TestEvidence,
 )
-from pytest_rowtether.review.results import Gap
-from pytest_rowtether.review.uses.use import Origin, Use
+from pytest_rowtether.results.review import Gap
+from pytest_rowtether.results.use import Origin, Use
 from tests.support.projects import Game, column_rule, copy_writable, game_rule
 
 ITEMS, LOOT = "Content/Items.csv", "Content/Loot.csv"

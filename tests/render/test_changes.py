@@ -1,7 +1,7 @@
 import pytest
 
-from pytest_rowtether.comparison.results import ChangedCell, TableChange
 from pytest_rowtether.render.changes import alike_cells, edits
+from pytest_rowtether.results.comparison import ChangedCell, TableChange
 
 
 @pytest.mark.parametrize(

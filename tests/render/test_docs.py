@@ -3,8 +3,8 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from pytest_rowtether.comparison import results as comparison_results
-from pytest_rowtether.review import results as review_results
+from pytest_rowtether.results import comparison as comparison_results
+from pytest_rowtether.results import review as review_results
 
 
 def test_every_key_of_the_json_report_is_documented():

@@ -7,7 +7,7 @@ from pytest_rowtether.comparison.gate import decide
 from pytest_rowtether.render import render_report
 from pytest_rowtether.render.entries import entries, listing
 from pytest_rowtether.render.wording import reviewed, verdict
-from pytest_rowtether.review.results import State
+from pytest_rowtether.results.review import State
 from tests.render.made_up import ITEMS, LFS_POINTER, LOOT, against_head, example, filled_with, renamed_axe, shop
 from tests.support.projects import column_rule, game_rule
 

@@ -9,7 +9,7 @@ import pytest
 from pytest_rowtether import open_project
 from pytest_rowtether.render import wording
 from pytest_rowtether.render.html import render
-from pytest_rowtether.review.results import Finding, Relation, State, TableResult, Totals
+from pytest_rowtether.results.review import Finding, Relation, State, TableResult, Totals
 from tests.comparison.shop import ITEMS, ITEMS_CSV, LOOT, LOOT_CSV, NPC, NPCS, NPCS_ASSET, PRICES, Shop, profile
 from tests.render import browsers, made_up
 from tests.support import asset_writer as w

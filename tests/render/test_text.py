@@ -8,10 +8,10 @@ import pytest
 
 from pytest_rowtether.cli.main import main
 from pytest_rowtether.comparison.gate import decide
-from pytest_rowtether.comparison.results import TestEvidence
 from pytest_rowtether.render import markdown, text
 from pytest_rowtether.render.wording import verdict
-from pytest_rowtether.review.results import State
+from pytest_rowtether.results.comparison import TestEvidence
+from pytest_rowtether.results.review import State
 from tests.render.made_up import ITEMS, LOOT, against_head, filled_with, renamed_axe, shop
 from tests.support.projects import Game
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from pytest_rowtether.review import webs
+from pytest_rowtether.operators import cycle_search
 from tests.support.projects import column_rule, game_rule
 
 
@@ -34,16 +34,16 @@ def test_one_graph_for_many_tables_answers_as_a_graph_for_each_does(game, monkey
         rules += [column_rule(table, field, chance.choice(tables), nullable=True) for field in fields]
     game.profile(rules=rules, gameRules=[game_rule(table, "Next noCycle", id=table) for table in tables])
     apart = game.review().findings
-    monkeypatch.setattr(webs, "_TABLES_WORTH_SHARING", 0)
+    monkeypatch.setattr(cycle_search, "_TABLES_WORTH_SHARING", 0)
     assert game.review().findings == apart
 
 
 def test_a_ring_of_many_tables_is_walked_once(game, monkeypatch):
-    tables, walks, edges = [f"/Game/T{index}" for index in range(30)], [], webs._edges
+    tables, walks, edges = [f"/Game/T{index}" for index in range(30)], [], cycle_search._edges
     for table in tables:
         game.write(f"Content/{table[6:]}.csv", "---,Next\nring,ring\nend,\n")
     rules = [column_rule(table, "Next", tables[at - 1], nullable=True) for at, table in enumerate(tables)]
     game.profile(rules=rules, gameRules=[game_rule(table, "Next noCycle", id=table) for table in tables])
-    monkeypatch.setattr(webs, "_edges", lambda *given: walks.append(given) or edges(*given))
+    monkeypatch.setattr(cycle_search, "_edges", lambda *given: walks.append(given) or edges(*given))
     assert [finding.row for finding in game.review().findings] == ["ring"] * 30
     assert len(walks) == 60

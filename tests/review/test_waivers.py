@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from pytest_rowtether.profile.model import Waiver
-from pytest_rowtether.review.results import Finding, State
-from pytest_rowtether.review.waivers import apply_waivers
+from pytest_rowtether.results.review import Finding, State
+from pytest_rowtether.run.waivers import apply_waivers
 
 TODAY = date(2030, 6, 30)
 

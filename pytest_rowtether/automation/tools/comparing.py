@@ -19,12 +19,12 @@ from pytest_rowtether.automation.service import Service
 from pytest_rowtether.automation.tools.evidence import FINDING_REFS, JOB_CODES, consumers, finding_refs
 from pytest_rowtether.automation.tools.reviews import caveats, status_of
 from pytest_rowtether.comparison.compare import Candidate, compare_runs
-from pytest_rowtether.comparison.results import Classification, TableChange
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.investigation.impact import analyse_impact
 from pytest_rowtether.investigation.listing import open_table
 from pytest_rowtether.investigation.window import Window
-from pytest_rowtether.review.policy import ExitCode
+from pytest_rowtether.results.comparison import Classification, TableChange
+from pytest_rowtether.results.policy import ExitCode
 from pytest_rowtether.unreal.paths import object_path
 
 Section = Literal["findings", "rows", "cells", "profileChanges", "gaps"]

@@ -17,7 +17,7 @@ from pytest_rowtether.comparison.profiles import property_changes
 from pytest_rowtether.errors import ProfileError
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.project.loader import digest
-from pytest_rowtether.review.summary import profile_fingerprint
+from pytest_rowtether.run.summary import profile_fingerprint
 from pytest_rowtether.validation import Validation, validate
 
 _ID_DIGITS = 8

@@ -19,7 +19,7 @@ from pytest_rowtether.comparison.sides import Candidate
 from pytest_rowtether.errors import Unavailable, UsageError
 from pytest_rowtether.investigation import explanation, impact, listing, relationships, suggestions
 from pytest_rowtether.profile.model import COVERAGE_ID
-from pytest_rowtether.review.results import Finding
+from pytest_rowtether.results.review import Finding
 from pytest_rowtether.spelling import did_you_mean, shorten
 from pytest_rowtether.unreal.paths import object_path
 from pytest_rowtether.workspace import Run

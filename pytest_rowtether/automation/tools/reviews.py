@@ -14,9 +14,9 @@ from pytest_rowtether.automation.jobs import LIFETIME_SECONDS, RUNNING, Job, tim
 from pytest_rowtether.automation.service import Service
 from pytest_rowtether.project.loader import digest
 from pytest_rowtether.render.gaps import gap_entries
-from pytest_rowtether.review.policy import objections_to
-from pytest_rowtether.review.results import Review, Status
-from pytest_rowtether.review.summary import profile_fingerprint
+from pytest_rowtether.results.policy import objections_to
+from pytest_rowtether.results.review import Review, Status
+from pytest_rowtether.run.summary import profile_fingerprint
 from pytest_rowtether.unreal.paths import object_path
 
 _STATUS = (

@@ -17,8 +17,8 @@ from pytest_rowtether.investigation import inspection, listing, rows
 from pytest_rowtether.investigation.window import Window
 from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.project.loader import digest
-from pytest_rowtether.review.hops import follow
-from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.rules.hops import follow
+from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.spelling import count_of
 
 ROWS_SCANNED = 1000

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from itertools import chain, count
 
-from pytest_rowtether.investigation.guessing.targets import id_fields
-from pytest_rowtether.investigation.paths import sample_of
 from pytest_rowtether.investigation.starter.comments import commented_entries
 from pytest_rowtether.investigation.starter.offers import Offer, identity_of
 from pytest_rowtether.profile.model import Expression, walk
-from pytest_rowtether.review.expressions import evaluate
-from pytest_rowtether.review.subject import Scope
-from pytest_rowtether.review.uses.plain import words
+from pytest_rowtether.references.guessing.targets import id_fields
+from pytest_rowtether.references.plain import words
+from pytest_rowtether.rules.expressions import evaluate
+from pytest_rowtether.rules.field_paths import sample_of
+from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import ROW_NAME, Table
 from pytest_rowtether.unreal.paths import field_key

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_rowtether.profile.model import Profile
-from pytest_rowtether.review.results import Data
+from pytest_rowtether.results.review import Data
 from pytest_rowtether.unreal.paths import package_of
 
 MAPPINGS = ("sources", "assetTables")

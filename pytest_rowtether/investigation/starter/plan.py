@@ -16,8 +16,8 @@ from pytest_rowtether.investigation.wording import evidence
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.likely_asset_tables import likely_asset_tables
-from pytest_rowtether.review.engine import Progress
-from pytest_rowtether.review.subject import Scope
+from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.run.engine import Progress
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.unreal.paths import package_of
 from pytest_rowtether.workspace import Workspace

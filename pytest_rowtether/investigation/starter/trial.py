@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from pytest_rowtether.investigation.starter.offers import Failure, Offer, with_offers
 from pytest_rowtether.profile.model import ColumnRule, GameRule
-from pytest_rowtether.review.engine import Progress, evaluate_project
-from pytest_rowtether.review.results import Finding, State
+from pytest_rowtether.results.review import Finding, State
+from pytest_rowtether.run.engine import Progress, evaluate_project
 from pytest_rowtether.workspace import Workspace
 
 RULE_SECTIONS = ("rules", "gameRules")

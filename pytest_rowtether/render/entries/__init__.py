@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pytest_rowtether.comparison.results import Classification, ComparedFinding, Comparison, Report
 from pytest_rowtether.render import wording
 from pytest_rowtether.render.entries.alike import alike_entries
 from pytest_rowtether.render.entries.entry import POSSIBLE_USES, STANDINGS, Entry, Occurrence, joined, place, remark
 from pytest_rowtether.render.entries.removed_rows import Removals, no_use_found
 from pytest_rowtether.render.weakening import rule_label
-from pytest_rowtether.review.results import Finding
+from pytest_rowtether.results.comparison import Classification, ComparedFinding, Comparison, Report
+from pytest_rowtether.results.review import Finding
 
 __all__ = [
     "POSSIBLE_USES",

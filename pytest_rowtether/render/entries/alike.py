@@ -5,11 +5,10 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from os.path import commonprefix
 
-from pytest_rowtether.comparison.results import ComparedFinding
 from pytest_rowtether.render.entries.entry import Entry, Occurrence, joined
-from pytest_rowtether.review.judgement import quoted
-from pytest_rowtether.review.results import Finding, State
-from pytest_rowtether.spelling import count_of
+from pytest_rowtether.results.comparison import ComparedFinding
+from pytest_rowtether.results.review import Finding, State
+from pytest_rowtether.spelling import count_of, quoted
 from pytest_rowtether.unreal.paths import short_name
 
 _SENTENCE_END = re.compile(r'"[^"]*"|([.?] )(?=[A-Z`]|\S+\.\w)')

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from pytest_rowtether.comparison.results import ComparedFinding
 from pytest_rowtether.render.wording import standing
-from pytest_rowtether.review.results import Finding
-from pytest_rowtether.review.uses.use import Use
+from pytest_rowtether.results.comparison import ComparedFinding
+from pytest_rowtether.results.review import Finding
+from pytest_rowtether.results.use import Use
 from pytest_rowtether.spelling import count_of
 
 STANDINGS = ("Error", "Not evaluable", "Warning", "Waived", "Note")

@@ -3,13 +3,12 @@
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from pytest_rowtether.comparison.results import Classification, ComparedFinding, Comparison, RemovedKey, TableChange
 from pytest_rowtether.render.entries.entry import Entry, Occurrence, joined
 from pytest_rowtether.render.wording import standing
-from pytest_rowtether.review.judgement import quoted
-from pytest_rowtether.review.results import Finding, State
-from pytest_rowtether.review.uses.use import Use
-from pytest_rowtether.spelling import count_of, listing
+from pytest_rowtether.results.comparison import Classification, ComparedFinding, Comparison, RemovedKey, TableChange
+from pytest_rowtether.results.review import Finding, State
+from pytest_rowtether.results.use import Use
+from pytest_rowtether.spelling import count_of, listing, quoted
 from pytest_rowtether.unreal.paths import short_name
 
 _MANY_ROWS = 10

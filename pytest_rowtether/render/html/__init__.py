@@ -9,7 +9,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pytest_rowtether import __version__
-from pytest_rowtether.comparison.results import Report
 from pytest_rowtether.render import coverage, wording
 from pytest_rowtether.render.changes import alerts, describe, named_changes
 from pytest_rowtether.render.entries import POSSIBLE_USES
@@ -17,6 +16,7 @@ from pytest_rowtether.render.html.packing import prose
 from pytest_rowtether.render.html.page import ReportPage
 from pytest_rowtether.render.inert import visible
 from pytest_rowtether.render.weakening import rule_label
+from pytest_rowtether.results.comparison import Report
 from pytest_rowtether.spelling import count_of, listing
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from pytest_rowtether.comparison.results import ProfileChange, TableChange
 from pytest_rowtether.render.changes import Edit, added_rows, alike_cells, edits
 from pytest_rowtether.render.html.labels import Labels
+from pytest_rowtether.results.comparison import ProfileChange, TableChange
 from pytest_rowtether.spelling import count_of
 
 _LONGEST_VALUE = 300

@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pytest_rowtether.comparison.results import Classification, ComparedFinding
 from pytest_rowtether.render.entries import TITLES, Entry, Listing, Occurrence, place
 from pytest_rowtether.render.html.labels import Labels
 from pytest_rowtether.render.html.packing import prose
 from pytest_rowtether.render.wording import standing
-from pytest_rowtether.review.results import Finding
+from pytest_rowtether.results.comparison import Classification, ComparedFinding
+from pytest_rowtether.results.review import Finding
 
 TONES = {"Error": "bad", "Warning": "warn", "Not evaluable": "unknown", "Fixed": "good"}
 """The classes of static/report.css. All else is "quiet"."""

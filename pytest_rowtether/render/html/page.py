@@ -5,7 +5,6 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from pytest_rowtether.comparison.gate import unchecked
-from pytest_rowtether.comparison.results import Gate, Report
 from pytest_rowtether.render import gaps, wording
 from pytest_rowtether.render.entries import STANDINGS, listing
 from pytest_rowtether.render.html import diagram
@@ -16,8 +15,9 @@ from pytest_rowtether.render.html.packing import pack
 from pytest_rowtether.render.html.references import NO_TABLE, OUTSIDE, references
 from pytest_rowtether.render.inert import visible
 from pytest_rowtether.render.links import check_pages
-from pytest_rowtether.review.results import ExitCode, RuleResult, State
-from pytest_rowtether.review.uses.use import NEVER_SEEN
+from pytest_rowtether.results.comparison import Gate, Report
+from pytest_rowtether.results.review import ExitCode, RuleResult, State
+from pytest_rowtether.results.use import NEVER_SEEN
 from pytest_rowtether.spelling import count_of
 
 _RULE_GROUPS = {

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pytest_rowtether.review.outcome import without_indices
-from pytest_rowtether.review.results import Finding, Relation, State
+from pytest_rowtether.results.review import Finding, Relation, State
+from pytest_rowtether.rules.outcome import without_indices
 
 OUTSIDE, NO_TABLE = "Maps, Blueprints, code", "No table"
 """The two ends of references that are not tables."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from pytest_rowtether.comparison.results import Comparison, Gate, Report
 from pytest_rowtether.render import wording
 from pytest_rowtether.render.entries import TITLES, listing
 from pytest_rowtether.render.gaps import gap_sentences, old_gap_sentences
@@ -12,7 +11,8 @@ from pytest_rowtether.render.markdown.escaping import Link, code, prose
 from pytest_rowtether.render.markdown.findings import MarkdownEntries
 from pytest_rowtether.render.markdown.layout import Section, fit
 from pytest_rowtether.render.markdown.review import extent_sections, sentences
-from pytest_rowtether.review.results import ExitCode
+from pytest_rowtether.results.comparison import Comparison, Gate, Report
+from pytest_rowtether.results.review import ExitCode
 
 _PROBLEMS = {
     "Error": ("What to fix", 10),

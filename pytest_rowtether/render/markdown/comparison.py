@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from pytest_rowtether.comparison.results import ChangedCell, Comparison, ProfileChange, TableChange
 from pytest_rowtether.render import changes
 from pytest_rowtether.render.coverage import measures
 from pytest_rowtether.render.markdown.escaping import Link, code, codes, linked, name, row_in
 from pytest_rowtether.render.markdown.layout import Section
 from pytest_rowtether.render.markdown.review import sentences
+from pytest_rowtether.results.comparison import ChangedCell, Comparison, ProfileChange, TableChange
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.unreal.paths import short_name
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from pytest_rowtether.comparison.results import Comparison, Gate, Report, TestEvidence
 from pytest_rowtether.render import coverage
 from pytest_rowtether.render.markdown.escaping import code, codes, prose
 from pytest_rowtether.render.markdown.layout import Section
 from pytest_rowtether.render.wording import STATE_NAMES, reviewed
-from pytest_rowtether.review.results import ReviewSummary, RuleResult
+from pytest_rowtether.results.comparison import Comparison, Gate, Report, TestEvidence
+from pytest_rowtether.results.review import ReviewSummary, RuleResult
 
 
 def sentences(title: str, some: Sequence[str], unfolded: int = 5) -> Section:

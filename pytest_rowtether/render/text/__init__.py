@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import TextIO
 
-from pytest_rowtether.comparison.results import Comparison, Gate, Report
 from pytest_rowtether.render import wording
 from pytest_rowtether.render.entries import TITLES, entries, listing
 from pytest_rowtether.render.gaps import gap_sentences, old_gap_sentences
@@ -13,7 +12,8 @@ from pytest_rowtether.render.links import check_pages
 from pytest_rowtether.render.text import comparison, review
 from pytest_rowtether.render.text.findings import TextEntries
 from pytest_rowtether.render.text.lines import Line, Styled, dim, plain, section, sentences, spans
-from pytest_rowtether.review.results import ExitCode, Finding
+from pytest_rowtether.results.comparison import Comparison, Gate, Report
+from pytest_rowtether.results.review import ExitCode, Finding
 
 _MORE = "Add -v for each rule's counts, and for the ids that `rowtether explain` takes."
 

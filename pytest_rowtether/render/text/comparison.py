@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pytest_rowtether.comparison.results import Comparison, TableChange
 from pytest_rowtether.render import changes
 from pytest_rowtether.render.text.lines import Line, Styled, bold, dim, more, names, section
+from pytest_rowtether.results.comparison import Comparison, TableChange
 from pytest_rowtether.spelling import count_of, shorten
 from pytest_rowtether.unreal.paths import short_name
 

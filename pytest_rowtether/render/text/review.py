@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from pytest_rowtether.comparison.results import Comparison, Gate, Report
 from pytest_rowtether.render import coverage
 from pytest_rowtether.render.text.lines import COLOURS, Line, Styled, dim, more, names, section, sentences
 from pytest_rowtether.render.wording import STATE_NAMES, reviewed
-from pytest_rowtether.review.results import Counts, ReviewSummary, RuleResult, State
+from pytest_rowtether.results.comparison import Comparison, Gate, Report
+from pytest_rowtether.results.review import Counts, ReviewSummary, RuleResult, State
 from pytest_rowtether.spelling import count_of
 
 _MOST_RULES = 60

@@ -6,8 +6,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import MAYBE, TRUE, Array, remembered
+from pytest_rowtether.tables.arrays import MAYBE, TRUE, Array
 from pytest_rowtether.tables.cells.items import Items
 from pytest_rowtether.tables.cells.spans import Spans
 from pytest_rowtether.unreal.syntax import UNKNOWN

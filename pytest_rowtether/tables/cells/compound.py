@@ -5,8 +5,9 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import Array, integer, remembered, text
+from pytest_rowtether.tables.arrays import Array, integer, text
 from pytest_rowtether.tables.cells.column import Cells, Step
 from pytest_rowtether.tables.cells.plain_handles import plain_members
 from pytest_rowtether.unreal import syntax

@@ -7,8 +7,9 @@ from itertools import repeat
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import Array, remembered, text
+from pytest_rowtether.tables.arrays import Array, text
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import EXACT_INTEGERS, decode

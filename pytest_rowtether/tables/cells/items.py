@@ -13,8 +13,9 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import FALSE, Array, integer, integers, offsets_of, remembered, strings, text
+from pytest_rowtether.tables.arrays import FALSE, Array, integer, integers, offsets_of, strings, text
 from pytest_rowtether.tables.cells.spans import ONE, Spans, find_marks
 from pytest_rowtether.unreal import syntax
 from pytest_rowtether.unreal.syntax import UNKNOWN, Item

@@ -2,7 +2,8 @@
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.tables.arrays import Array, remembered
+from pytest_rowtether.memo import remembered
+from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.column import Cells
 
 

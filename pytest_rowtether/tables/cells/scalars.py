@@ -7,8 +7,9 @@ from functools import reduce
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, TRUE, Array, integer, remembered, strings, text
+from pytest_rowtether.tables.arrays import FALSE, MAYBE, NO_TEXT, TRUE, Array, integer, strings, text
 from pytest_rowtether.tables.cells import compound
 from pytest_rowtether.tables.cells.column import Cells, all_by_owner
 from pytest_rowtether.unreal import syntax

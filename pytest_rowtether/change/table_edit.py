@@ -1,0 +1,56 @@
+"""What a change did to one table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables.diff import Difference, difference
+from pytest_rowtether.tables.renames import likely_renames
+from pytest_rowtether.tables.table import Table
+
+
+@dataclass(eq=False)
+class TableEdit:
+    package: str
+    """As the candidate spells it."""
+    old: Table
+    new: Table | None
+    """None if the change deletes the table."""
+
+    @cached_property
+    def removed_rows(self) -> list[str]:
+        """In the baseline's order. A renamed row is among them."""
+        rows: list[str] = pc.take(self.old.names, self._removed).to_pylist()
+        return rows
+
+    @cached_property
+    def added_rows(self) -> list[str]:
+        return pc.take(self.new.names, self._added).to_pylist() if self.new else []
+
+    @cached_property
+    def renamed_rows(self) -> dict[str, str]:
+        """The likely new name of each removed row that has one."""
+        return likely_renames(self.old, self._removed, self.new, self._added) if self.new else {}
+
+    @cached_property
+    def difference(self) -> Difference:
+        """The changed cells and fields. It decodes every column that differs, which the rows above do not."""
+        assert self.new is not None
+        return difference(self.old, self.new)
+
+    @cached_property
+    def _removed(self) -> Array:
+        return _rows_only_in(self.old, self.new) if self.new else pa.arange(0, len(self.old))
+
+    @cached_property
+    def _added(self) -> Array:
+        assert self.new is not None
+        return _rows_only_in(self.new, self.old)
+
+
+def _rows_only_in(table: Table, other: Table) -> Array:
+    return arrays.where(pc.invert(pc.is_in(table.keys(), other.keys())))

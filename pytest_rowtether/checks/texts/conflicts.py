@@ -1,0 +1,149 @@
+"""Finds texts that share a key and differ in wording, within a table or across tables."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.profile.model import Expression
+from pytest_rowtether.results.review import Counts, Severity, State
+from pytest_rowtether.rules.expressions import Trace
+from pytest_rowtether.rules.outcome import Outcome
+from pytest_rowtether.spelling import quoted
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables.cells.column import Cells
+from pytest_rowtether.tables.cells.walk import narrowed
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.tables.text_keys import KEYED, KeyedText, read_keyed, texts_in
+
+_NAMESPACE_AND_KEY = r'(?s)^[^"]*"([^"]*?)(?:\s*\[[^\]"]*\])?"[^"]*"([^"]+)".*'
+
+
+class _Column(NamedTuple):
+    outcome: Outcome
+    table: Table
+    cells: Cells
+
+
+class _Text(NamedTuple):
+    column: _Column
+    position: int
+    text: KeyedText
+
+    @property
+    def row(self) -> int:
+        return self.column.cells.rows_of([self.position])[0]
+
+    @property
+    def row_name(self) -> str:
+        return str(self.column.table.names[self.row].as_py())
+
+
+def check_keys(outcomes: Sequence[Outcome], is_translated: bool) -> None:
+    """Adds to outcomes that have counted each row with a key as a pass, and whose `fields_read` tell where to look."""
+    columns = [
+        _Column(outcome, outcome.table, _keyed(cells, outcome.limit))
+        for outcome in outcomes
+        if outcome.table
+        for field in sorted(outcome.fields_read)
+        for _, cells in texts_in(outcome.table, field)
+    ]
+    by_key: dict[tuple[str, str], list[_Text]] = {}
+    for each in _with_repeated_keys(columns):
+        by_key.setdefault(each.text[:2], []).append(each)
+    earlier = {id(outcome): len(outcome.faults) for outcome in outcomes}
+    for sharing in by_key.values():
+        for own, other in _rivals(sharing):
+            _report(own, other, is_translated)
+    for outcome in outcomes:
+        _recount(outcome, earlier[id(outcome)])
+
+
+def _keyed(cells: Cells, limit: int | None) -> Cells:
+    wanted = pc.starts_with(cells.trimmed(), KEYED)
+    if limit is not None:
+        wanted = pc.and_(wanted, pc.less(cells.rows_at(pa.arange(0, len(cells))), arrays.integer(limit)))
+    return narrowed(cells, wanted)
+
+
+def _keys(texts: Array) -> Array:
+    """What stands in each macro's second pair of quotes. It is far quicker than parsing them, and enough to sift."""
+    return pc.list_element(
+        pc.list_slice(pc.split_pattern(texts, '"', max_splits=4), 3, 4, return_fixed_size_list=True), 0
+    )
+
+
+def _names(texts: Array) -> Array:
+    return pc.replace_substring_regex(texts, _NAMESPACE_AND_KEY, r'\1"\2')
+
+
+def _with_repeated_keys(columns: list[_Column]) -> Iterator[_Text]:
+    """Sifts by the key alone, and then distinct texts by namespace and key, so that few have to be parsed."""
+    keys = pa.chunked_array([_keys(column.cells.raw) for column in columns], pa.string())
+    columns = list(_among(columns, arrays.repeated(keys.combine_chunks())))
+    texts = pc.dictionary_encode(pa.chunked_array([each.cells.raw for each in columns], pa.string()).combine_chunks())
+    for column in _among(columns, pc.take(arrays.repeated(_names(texts.dictionary)), texts.indices)):
+        parsed = enumerate(map(read_keyed, column.cells.trimmed().to_pylist()))
+        yield from (_Text(column, position, text) for position, text in parsed if text)
+
+
+def _among(columns: list[_Column], wanted: Array) -> Iterator[_Column]:
+    """`wanted` has a truth for each cell of the columns, end to end."""
+    for column in columns:
+        own, wanted = wanted[: len(column.cells)], wanted[len(column.cells) :]
+        if own.true_count:
+            yield column._replace(cells=narrowed(column.cells, own))
+
+
+def _rivals(sharing: list[_Text]) -> Iterator[tuple[_Text, _Text]]:
+    """Each text that some other differs from, with one of those, from its own table if there is one."""
+    samples: dict[Table | None, dict[str, _Text]] = {}
+    for each in sharing:
+        for group in (each.column.table, None):
+            samples.setdefault(group, {}).setdefault(each.text.wording, each)
+    for own in sharing if len(samples[None]) > 1 else ():
+        others = chain(samples[own.column.table].values(), samples[None].values())
+        yield own, next(other for other in others if other.text.wording != own.text.wording)
+
+
+def _report(own: _Text, other: _Text, is_translated: bool) -> None:
+    outcome, table, cells = own.column
+    [label], [place] = cells.labels([own.position]), table.places([own.row])
+    where = "" if other.column.table is table else f" of {other.column.table.name}"
+    message = (
+        f"{label} is {quoted(own.text.wording)}, under the same key {quoted(own.text.key)} as "
+        f"{quoted(other.text.wording)} in the row {other.row_name}{where}. "
+        "A key has only one translation, so give one of them a new key."
+    )
+    about = " ".join(own.text[:2])
+    # Two tables may be variants of which the game uses one.
+    severity: Severity = "Error" if is_translated and not where else "Warning"
+    outcome.add(
+        State.FAIL, "shared-key", message, place, own.row_name, label, own.text.wording, about=about, severity=severity
+    )
+
+
+def _recount(outcome: Outcome, earlier: int) -> None:
+    """Counts as failed the rows of the findings after the first `earlier`."""
+    rows = {finding.row for finding in outcome.faults[earlier:]}
+    if not rows or outcome.table is None:
+        return
+    states = {finding.row: finding.state for finding in outcome.faults[:earlier] if finding.row in rows}
+    unknown, passed = list(states.values()).count(State.NOT_EVALUABLE), len(rows) - len(states)
+    outcome.counts += Counts(-passed, passed + unknown, 0, -unknown)
+    if outcome.redo:
+        outcome.redo = partial(_with_shared_keys, outcome.redo, list(rows))
+
+
+def _with_shared_keys(redo: Callable[[], Outcome], rows: list[str | None]) -> Outcome:
+    """Evaluating one table again does not compare keys, so its traces are told which rows share one."""
+    outcome = redo()
+    if outcome.table and outcome.holds is not None:
+        own_keys = pc.invert(pc.is_in(outcome.table.names, arrays.strings(rows)))
+        outcome.holds = pc.and_kleene(outcome.holds, own_keys)
+        outcome.checks = [*outcome.checks, Trace(Expression.model_construct(operator="no key is shared"), own_keys)]
+    return outcome

@@ -1,0 +1,1 @@
+"""Whether paths name assets, for the checks and for `assetExists`."""

@@ -1,0 +1,96 @@
+"""The ways to take a field's cells as names of rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import pyarrow.compute as pc
+
+from pytest_rowtether.profile.model import ColumnRule
+from pytest_rowtether.references.plain import words
+from pytest_rowtether.references.plain.in_tables import Column
+from pytest_rowtether.references.plain.mention import Spot, spot_at
+from pytest_rowtether.rules.field_paths import field_paths, is_map
+from pytest_rowtether.rules.links import can_name_rows
+from pytest_rowtether.rules.subject import Scope, Subject
+from pytest_rowtether.tables.cells import compound, scalars
+from pytest_rowtether.tables.fieldpath import select
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.unreal.paths import field_key
+from pytest_rowtether.unreal.values import Kind
+
+WORDS_FOR_NONE = ("-", "0", "-1", "null", "n/a")
+_PACKED = re.compile(r"[\w. -]+(?:([:=*])[\d. ]+)?(?:([|;,+])[\w. :=*|;,+-]*)?")
+_LONGEST_PACKED = 2000
+
+
+@dataclass(eq=False)
+class Reading:
+    """One way to take a field's cells as names."""
+
+    table: Table
+    path: str
+    kind: Kind
+    counts: dict[str, int]
+    """How often each folded name stands there."""
+    blanks: int
+    is_empty_at_an_end: bool
+    """Whether the first or the last value is blank, or a word for none."""
+    repeats_row_names: bool
+    split: str
+    extract: str
+
+    @cached_property
+    def names(self) -> set[str]:
+        return set(self.counts)
+
+    @cached_property
+    def spot(self) -> Spot:
+        return spot_at(self.path)
+
+    @cached_property
+    def label_words(self) -> frozenset[str]:
+        return frozenset(words.words_of(self.spot.label))
+
+
+def paths_to_try(table: Table) -> Iterator[str]:
+    for path in field_paths(table)[0]:
+        cells = select(table, path)
+        names = compound.member_names(cells)
+        if cells.kind is Kind.UNTYPED and names and not {"key", "tagname"} & set(map(field_key, names)):
+            yield f"{path}.Key"  # With no types, a map from JSON looks like a struct.
+        elif not is_map(cells):
+            yield path
+
+
+def readings_of(scope: Scope, table: Table, path: str) -> Iterator[Reading]:
+    """The cells as they are and, if most look packed as `wood:2|stone:1` does, unpacked. None if they hold no names."""
+    values = compound.each(select(table, path))
+    if not can_name_rows(values):
+        return
+    yield (plain := read(scope, table, path))
+    if values.kind is Kind.INT:
+        return
+    filled = [name for name in plain.counts if len(name) < _LONGEST_PACKED]
+    shapes = [shape.groups("") for name in filled if (shape := _PACKED.fullmatch(name))]
+    if len(shapes) * 2 > len(plain.counts):
+        amount, split = (Counter(filter(None, marks)).most_common(1) for marks in zip(*shapes, strict=True))
+        split = [] if values.many else split  # The elements of a real list are not packed again.
+        if amount or split:
+            yield read(scope, table, path, split[0][0] if split else "", f"^([^{amount[0][0]}]+)" if amount else "")
+
+
+def read(scope: Scope, table: Table, path: str, split: str = "", extract: str = "") -> Reading:
+    """Reads through a trial rule, so that the names are those that a review would see."""
+    trial = ColumnRule.model_construct(table_path=table.package, property_path=path, split=split, extract=extract)
+    values = Subject(scope, table, path, None, [trial] if split or extract else []).values()
+    keys = pc.drop_null(scalars.folded(values))
+    names, times = (part.to_pylist() for part in pc.value_counts(keys).flatten())
+    counts = dict(zip(names, times, strict=True))
+    blanks = counts.pop("", 0) + counts.pop("none", 0)
+    ends = {*keys[:1].to_pylist(), *keys[-1:].to_pylist()}
+    is_empty_at_an_end = not ends.isdisjoint(("", "none", *WORDS_FOR_NONE))
+    repeats = Column(table, path, values).repeats_row_names
+    return Reading(table, path, values.kind, counts, blanks, is_empty_at_an_end, repeats, split, extract)

@@ -1,0 +1,135 @@
+"""What a reference could look its names up in: row names, a column of ids, or the shared start of row names."""
+
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pytest_rowtether.memo import remembered
+from pytest_rowtether.references.plain import words
+from pytest_rowtether.references.plain.in_tables import Column
+from pytest_rowtether.rules.packing import names_within
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables.cells import scalars
+from pytest_rowtether.tables.table import ROW_NAME, Table
+from pytest_rowtether.unreal.values import Kind
+
+_ID_KINDS = (Kind.NAME, Kind.STRING, Kind.INT, Kind.UNTYPED)
+_SMALL = 100
+_GROUP_WORDS = frozenset({"group", "pool"})
+_STEMS = (r"^(.*)_\d+$", r"^(.*)_[^_]+$", r"^([^_]+)_")
+"""Of `cave_bat_1`, `cave_bat_fang` and `bat_left_wing`. Of two that fit equally, the earlier is suggested."""
+
+
+@dataclass(eq=False)
+class TargetKeys:
+    table: Table
+    field: str = ""
+    extract: str = ""
+
+    @cached_property
+    def keys(self) -> Array:
+        if self.extract:
+            return arrays.fold(names_within(self.table.cells(ROW_NAME), self.extract))
+        return scalars.folded(self.table.cells(self.field)) if self.field else self.table.keys()
+
+    @cached_property
+    def numbered_rows(self) -> int:
+        """How many rows it has if its keys count up from a small number, and else 0."""
+        first = self.keys[0].as_py() or ""
+        return len(self.table) if words.is_integer(first) and int(first) < _SMALL else 0
+
+    def is_telling(self, name: str) -> bool:
+        """Whether it means anything that a name is among its keys. Small numbers are in every numbered table."""
+        return not words.is_integer(name) or words.is_unusual_number(name, self.numbered_rows)
+
+    @property
+    def way(self) -> tuple[str, str]:
+        """Targets can share a rule only if they are looked up in the same way."""
+        return self.field, self.extract
+
+    @property
+    def indirectness(self) -> int:
+        return 2 + _STEMS.index(self.extract) if self.extract else int(bool(self.field))
+
+
+@remembered
+def id_fields(table: Table) -> list[str]:
+    """The fields that are named like the rows' own id: `Id`, `Name` or, in DT_Items, `ItemId` and `ItemName`."""
+
+    def is_id(field: str) -> bool:
+        topic, is_name = words.topic_of(field), words.words_of(field)[-1:] == ("name",)
+        is_own = not topic or words.topics_of(table).get(topic) == 2
+        return is_own and (is_name or words.says_id(field))
+
+    return [field for field in _single_fields(table) if is_id(field)]
+
+
+def _single_fields(table: Table) -> Iterator[str]:
+    for field, type in table.fields.items():
+        if type.kind in _ID_KINDS and "." not in field:
+            yield field
+
+
+def _names_own_group(table: Table, field: str) -> bool:
+    """`GroupId`, or `DropGroupId` in DT_Drops. In DT_Monsters, that names a group of another table."""
+    topics = {words.topic_of(word) for word in words.words_of(field)} - {""}
+    is_own = topics <= _GROUP_WORDS or not topics.isdisjoint(words.topics_of(table))
+    return is_own and words.topic_of(field) in _GROUP_WORDS and words.says_id(field)
+
+
+def _key_fields(table: Table) -> Iterator[str]:
+    """Ids that differ from the row names, and those that rows share on purpose, such as `DropGroupId`."""
+    groups = (field for field in _single_fields(table) if _names_own_group(table, field))
+    for field in dict.fromkeys([*id_fields(table), *groups]):
+        cells = table.cells(field)
+        if cells.may_hold("("):
+            continue
+        # In a table that is numbered by line, some ids equal their line by chance.
+        is_repeat = Column(table, field, cells).repeats_row_names and not words.is_integer(table.names[0].as_py())
+        if not is_repeat and pc.equal(scalars.folded(cells), table.keys()).true_count < len(table):
+            yield field
+
+
+class Targets:
+    """Which of some names each target has, found in one pass over all their keys."""
+
+    def __init__(self, tables: Sequence[Table], names: Set[str], topics: Set[str]) -> None:
+        """Row names are taken apart only in tables about one of `topics`, since a common start is weak evidence."""
+        targets = [target for table in tables if len(table) for target in _targets_in(table, topics)]
+        keys = [target.keys for target in targets]
+        wanted = pc.is_in(pa.concat_arrays([arrays.strings([]), *keys]), value_set=arrays.strings(names))
+        self.names_in: dict[TargetKeys, set[str]] = {}
+        self._by_name: dict[str, list[TargetKeys]] = {}
+        self._by_topic: dict[str, list[TargetKeys]] = {}
+        self._by_package: dict[str, list[TargetKeys]] = {}
+        start = 0
+        for target, own in zip(targets, keys, strict=True):
+            self.names_in[target] = set(pc.unique(pc.filter(own, wanted[start : start + len(own)])).to_pylist())
+            start += len(own)
+            for name in filter(target.is_telling, self.names_in[target]):
+                self._by_name.setdefault(name, []).append(target)
+            for topic in words.topics_of(target.table):
+                self._by_topic.setdefault(topic, []).append(target)
+            self._by_package.setdefault(target.table.package, []).append(target)
+
+    def holding(self, names: Sequence[str]) -> list[TargetKeys]:
+        """Those for which one of the names is a telling key."""
+        return list(dict.fromkeys(chain.from_iterable(self._by_name.get(name, ()) for name in names)))
+
+    def about(self, topic: str) -> list[TargetKeys]:
+        return self._by_topic.get(topic, [])
+
+    def within(self, table: Table) -> list[TargetKeys]:
+        return self._by_package.get(table.package, [])
+
+
+def _targets_in(table: Table, topics: Set[str]) -> Iterator[TargetKeys]:
+    yield TargetKeys(table)
+    yield from (TargetKeys(table, field) for field in _key_fields(table))
+    if not topics.isdisjoint(words.topics_of(table)) and arrays.bytes_among(table.names, b"_"):
+        yield from (TargetKeys(table, extract=stem) for stem in _STEMS)

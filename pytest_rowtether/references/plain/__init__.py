@@ -1,0 +1,42 @@
+"""Uses of rows by plain value: in cells, Blueprints, maps, data assets, C++ and config."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pytest_rowtether.references.plain.known import KnownTables, readable_leaves
+from pytest_rowtether.results.review import Gap
+from pytest_rowtether.results.use import Use
+from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.tables.arrays import fold_word
+from pytest_rowtether.tables.table import Table
+
+
+class PlainUses(NamedTuple):
+    uses: list[Use]
+    gaps: list[Gap]
+    """Files that hold the bytes of a wanted name where they could not be decoded."""
+
+
+def plain_uses(scope: Scope, table: Table, rows: Sequence[str]) -> PlainUses:
+    """The rows may be gone from the table, and the table may be the baseline's. Only `scope.parts` are searched."""
+    from pytest_rowtether.references.plain.search import search
+
+    weighed, gaps = search(scope, table, rows)
+    keys = {fold_word(each.mention.value) for each in weighed}
+    present = KnownTables(readable_leaves(scope.project, [table.package])).homes(keys)
+    uses = [
+        Use(
+            table_path=mention.table,
+            row=mention.row,
+            field=mention.field,
+            target=table.path,
+            target_row=mention.value,
+            origin=mention.origin,
+            certainty=verdict.certainty,
+            broken=fold_word(mention.value) not in present,
+            file=mention.file,
+            line=mention.line,
+        )
+        for mention, verdict, *_ in weighed
+    ]
+    return PlainUses(uses, gaps)

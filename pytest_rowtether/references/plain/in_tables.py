@@ -1,0 +1,112 @@
+"""Mentions in the cells of tables, apart from those that a row handle or a column rule covers."""
+
+import re
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+
+import pyarrow.compute as pc
+
+from pytest_rowtether.memo import remembered
+from pytest_rowtether.references.plain.evidence import topic_at
+from pytest_rowtether.references.plain.mention import Mention, Spot, spot_at
+from pytest_rowtether.references.plain.words import topics_of
+from pytest_rowtether.results.use import Origin
+from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array
+from pytest_rowtether.tables.cells.column import Cells
+from pytest_rowtether.tables.cells.walk import can_hold, walk
+from pytest_rowtether.tables.key_search import KeySearch
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.unreal.paths import object_path
+from pytest_rowtether.unreal.values import Kind
+
+KINDS = (Kind.NAME, Kind.STRING, Kind.INT, Kind.TAG, Kind.UNTYPED)
+_VALUES_TO_SAMPLE = 500
+_NO_NAME = re.compile(r"-?\d+\.\d+$|True$|False$|NSLOCTEXT\(")
+
+
+@dataclass(eq=False)
+class Column:
+    """The single values at one path of a table."""
+
+    table: Table
+    path: str
+    cells: Cells
+
+    @cached_property
+    def keys(self) -> Array:
+        return arrays.fold(self.cells.text())
+
+    @cached_property
+    def spot(self) -> Spot:
+        is_tag = self.cells.kind is Kind.TAG
+        return spot_at(self.path + ".TagName" * is_tag, f"{self.table.package} {self.path}")
+
+    @cached_property
+    def repeats_row_names(self) -> bool:
+        """Whether it is the rows' own id or title. A column that names other rows hardly ever names its own."""
+        if self.cells.many:
+            return False
+        return bool(pc.equal(self.keys, self.cells.spread(self.table.keys())).true_count * 4 > len(self.cells))
+
+    @cached_property
+    def sample(self) -> set[str]:
+        return set(pc.unique(pc.drop_null(self.keys))[:_VALUES_TO_SAMPLE].to_pylist())
+
+    def mentions(self, positions: list[int]) -> Iterator[Mention]:
+        table, cells = self.table, self.cells
+        rows = table.named_rows(cells.rows_of(positions))
+        values = arrays.values_at(cells.text(), positions)
+        for value, label, (row, line) in zip(values, cells.labels(positions), rows, strict=True):
+            yield Mention(value, self.spot, Origin.CELL, table.file, label, line, object_path(table.package), row)
+
+
+def may_hold_names(table: Table, field: str) -> bool:
+    """In text with no types, the first cell gives away a column of fractions, truths or localised text."""
+    type = table.fields[field]
+    if type.is_handle or not len(table) or not can_hold(type, KINDS):
+        return False
+    return type.kind is not Kind.UNTYPED or not _NO_NAME.match(table.cells(field).raw[0].as_py())
+
+
+@remembered
+def columns_in(scope: Scope, table: Table, field: str) -> list[Column]:
+    if scope.column_rules(table.package, field) or not may_hold_names(table, field):
+        return []
+    found = (Column(table, *values) for values in walk(table.cells(field), field, KINDS))
+    return [column for column in found if not _is_covered(scope, column)]
+
+
+def _is_covered(scope: Scope, column: Column) -> bool:
+    above = column.cells.parent
+    is_handle = column.path.lower().endswith(".rowname") and above and (above.type.is_handle or not above.type.members)
+    return bool(is_handle or scope.column_rules(column.table.package, column.path))
+
+
+def all_columns(scope: Scope, table: Table) -> list[Column]:
+    return [column for field in table.fields for column in columns_in(scope, table, field)]
+
+
+class Tables:
+    """All their columns are searched as one array, so the wanted names are hashed once."""
+
+    def __init__(self, scope: Scope, tables: Sequence[Table]) -> None:
+        self._columns = [column for table in tables for column in all_columns(scope, table)]
+        self._search = KeySearch([column.keys for column in self._columns])
+        self._by_spot: dict[Spot, list[Column]] = {}
+        for column in self._columns:
+            self._by_spot.setdefault(column.spot, []).append(column)
+
+    def find(self, keys: Set[str], topics: Set[str]) -> list[Mention]:
+        found: list[Mention] = []
+        for number, positions in self._search.find(keys):
+            column = self._columns[number]
+            # A recipe may be named after the item that it makes, and its `ResultItem` is no id of its own.
+            if not column.repeats_row_names or topic_at(column.spot) in topics - topics_of(column.table).keys():
+                found += column.mentions(positions)
+        return found
+
+    def neighbours(self, mention: Mention) -> list[Set[str]]:
+        return [set().union(*(column.sample for column in self._by_spot[mention.spot]))]

@@ -1,1 +1,0 @@
-"""A profile and tables in; outcomes, findings, relations and coverage out."""

@@ -1,1 +1,0 @@
-"""Whether paths name assets, for the built-in check and for `assetExists`."""

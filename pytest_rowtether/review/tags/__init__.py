@@ -1,1 +1,0 @@
-"""Whether gameplay tags are declared."""

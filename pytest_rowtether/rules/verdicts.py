@@ -1,0 +1,110 @@
+"""Judges values that are looked up outside the tables, such as paths and tags, once for each distinct value."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from functools import reduce
+from typing import NamedTuple
+
+import pyarrow.compute as pc
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.profile.model import Expression
+from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.results.review import Counts, State
+from pytest_rowtether.rules.conclusion import conclude
+from pytest_rowtether.rules.expressions import Trace
+from pytest_rowtether.rules.judgement import Judgement, Reason
+from pytest_rowtether.rules.outcome import Outcome, Outcomes
+from pytest_rowtether.spelling import listing
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import TRUE, Array
+from pytest_rowtether.tables.cells.column import Cells
+from pytest_rowtether.tables.cells.walk import narrowed
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.unreal.syntax import UNKNOWN
+
+
+class Verdict(NamedTuple):
+    state: State
+    reason: Reason = Reason("")
+    note: str = ""
+    """Why a value that is Not applicable was not checked, if that is worth saying."""
+
+
+PASSES, IDLE = Verdict(State.PASS), Verdict(State.NOT_APPLICABLE)
+_UNKNOWN_DEFAULT = f"^{UNKNOWN}[^{UNKNOWN}]*C\\+\\+[^{UNKNOWN}]*{UNKNOWN}$"
+"""Its cause lies in C++, and it has no trace, since nothing was stored."""
+_HOLDS = {State.PASS: True, State.NOT_APPLICABLE: True, State.FAIL: False, State.NOT_EVALUABLE: None}
+
+
+def given(cells: Cells) -> Cells:
+    """Less the cells that are left at a default which no file shows. What those name is the code's affair."""
+    if not cells.text().null_count:
+        return cells
+    is_default = pc.match_substring_regex(cells.raw, _UNKNOWN_DEFAULT)
+    return narrowed(cells, pc.invert(is_default))
+
+
+def judge_distinct(
+    cells: Cells, words: Array, decide: Callable[[list[str]], list[Verdict]], notes: list[str] | None = None
+) -> Judgement:
+    """`words` has a word for each cell, or null. `decide` gets the distinct ones, and their notes go to `notes`."""
+    encoded = pc.dictionary_encode(words)
+    verdicts = decide(encoded.dictionary.to_pylist())
+    if notes is not None:
+        notes += dict.fromkeys(verdict.note for verdict in verdicts if verdict.note and verdict.note not in notes)
+
+    def reason(position: int) -> Reason | None:
+        code = encoded.indices[position].as_py()
+        return None if code is None else verdicts[code].reason
+
+    holds = pc.take(arrays.truths([_HOLDS[verdict.state] for verdict in verdicts]), encoded.indices)
+    applies = pc.take(arrays.truths([each.state is not State.NOT_APPLICABLE for each in verdicts]), encoded.indices)
+    return Judgement(
+        cells, holds, lambda position, _: reason(position) or "", reason, applies=pc.fill_null(applies, TRUE)
+    )
+
+
+def report(
+    outcome: Outcome, operator: str, judged: Sequence[tuple[str, Judgement]], warnings: Collection[str] = ()
+) -> None:
+    """Settles a check from its judgement of each field path. A row with nothing to judge is Not applicable.
+
+    `operator` names the test in an explanation, and `warnings` are the kinds of finding that are no Errors.
+    """
+    assert outcome.table is not None
+    judged = [(path, each) for path, each in judged if each.applies is not None and each.applies.true_count]
+    if not judged:
+        outcome.counts = Counts(not_applicable=len(outcome.table))
+        return
+    outcome.checks = [
+        Trace(Expression.model_construct(field=path, operator=operator), each.by_row(), each) for path, each in judged
+    ]
+    conclude(outcome, reduce(pc.or_, (each.cells.any_in_row(each.applies) for _, each in judged)))
+    for fault in outcome.faults:
+        if fault.kind in warnings:
+            fault.severity = "Warning"
+
+
+def row_holders(project: Project, packages: Iterable[str]) -> list[Table]:
+    """The tables that hold the rows of some others. One that cannot be read is reported where it is checked."""
+    found: dict[Table, None] = {}
+    for package in packages:
+        with suppress(Unavailable):
+            found |= dict.fromkeys(project.table(package).leaves())
+    return list(found)
+
+
+def note_on(subject: str, item: str) -> Verdict:
+    """The verdict on a value that is not checked. `merge_notes` lists the items of a subject in one sentence."""
+    return Verdict(State.NOT_APPLICABLE, note=f"{subject}: {item}")
+
+
+def merge_notes(outcomes: Outcomes) -> None:
+    items: dict[str, set[str]] = {}
+    for outcome in outcomes:
+        for subject, _, item in (note.partition(": ") for note in outcome.notes):
+            items.setdefault(subject, set()).add(item)
+        outcome.notes = []
+    if items:
+        outcomes.of().notes = [f"{subject}: {listing(sorted(items[subject]))}." for subject in sorted(items)]

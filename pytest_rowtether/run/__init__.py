@@ -1,0 +1,1 @@
+"""Runs the rules and checks of a review, and sums up what they found."""
