@@ -5,14 +5,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.config import read_config
+from pytest_rowtether.facts.redirects import read_redirects
 from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.reader import Reader
 from pytest_rowtether.files.tree import join, suffix
 from pytest_rowtether.project.loader import digest
 from pytest_rowtether.project.mounts import Mounts
-from pytest_rowtether.unreal.config import read_config
 from pytest_rowtether.unreal.paths import object_path, package_of
-from pytest_rowtether.unreal.redirects import Redirect, Redirects, read_redirects
+from pytest_rowtether.unreal.redirects import Redirect, Redirects
 
 _REDIRECTOR_BYTES = 16 * 1024
 

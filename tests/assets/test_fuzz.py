@@ -5,13 +5,14 @@ from collections import Counter
 import pytest
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.config import read_config
+from pytest_rowtether.facts.redirects import read_redirects
 from pytest_rowtether.tables.asset_table import asset_table
 from pytest_rowtether.tables.data_asset_table import data_asset_table
 from pytest_rowtether.unreal.assets import codec
 from pytest_rowtether.unreal.assets.data_assets import is_plain_data, read_data_assets
 from pytest_rowtether.unreal.assets.structs import NOT_STORED
-from pytest_rowtether.unreal.config import read_config
-from pytest_rowtether.unreal.redirects import Redirects, read_redirects
+from pytest_rowtether.unreal.redirects import Redirects
 from tests.support import asset_writer as w
 
 ROUNDS = int(os.environ.get("ROWTETHER_FUZZ_ROUNDS", "200"))

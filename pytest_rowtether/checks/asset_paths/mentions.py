@@ -6,12 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from pytest_rowtether.checks.asset_paths.cells import PATH, path_in_string
+from pytest_rowtether.facts.config import read_config
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.references.asset_paths.finder import finder_of
 from pytest_rowtether.results.review import Counts, State
 from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.unreal.config import in_effect, read_config
 from pytest_rowtether.unreal.literals import decode_source, read_literals
 from pytest_rowtether.unreal.paths import package_of, short_name
 
@@ -84,11 +84,7 @@ def _in_code(source: bytes) -> Iterator[PathInText]:
 
 
 def _in_config(data: bytes) -> Iterator[PathInText]:
-    settings = read_config(data)
-    places = {(each.section, each.key) for each in settings if "/" in each.value and not _NOT_LOADED.search(each.key)}
-    for setting in sorted(
-        (each for place in places for each in in_effect(settings, *place)), key=lambda each: each.line
-    ):
-        for match in _WRITTEN_PATH.finditer(setting.value):
+    for setting in read_config(data).in_effect():
+        for match in () if _NOT_LOADED.search(setting.key) else _WRITTEN_PATH.finditer(setting.value):
             before = setting.key + setting.value[: match.start()]
             yield PathInText(match[0], setting.line, setting.key, bool(_TABLE_SETTING.search(before)))

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from pytest_rowtether.checks.tags.native import NativeTags, native_tags
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.config import Setting, read_config
 from pytest_rowtether.project.catalog import Absent, Project
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.rules.verdicts import row_holders
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal import syntax
-from pytest_rowtether.unreal.config import Setting, in_effect, read_config
 from pytest_rowtether.unreal.paths import short_name
 
 
@@ -82,10 +82,7 @@ class DeclaredTags:
         return {tag.partition(".")[0] for tag in (*self._listed, *(tag for tag in self._in_code if "." in tag))}
 
     def _settings(self, *keys: str) -> Iterator[Setting]:
-        for settings in self._configs:
-            for section in dict.fromkeys(setting.section for setting in settings):
-                for key in keys:
-                    yield from in_effect(settings, section, key)
+        return (each for config in self._configs for key in keys for each in config.in_effect(key=key))
 
     def _structs(self, *keys: str) -> Iterator[dict[str, str]]:
         for setting in self._settings(*keys):

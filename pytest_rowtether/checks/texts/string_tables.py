@@ -9,6 +9,7 @@ from typing import Any
 from pytest_rowtether.checks.texts.registered import Registry, read_registry
 from pytest_rowtether.checks.texts.wording import UNREGISTERED
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.config import read_config
 from pytest_rowtether.memo import once, remembered
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.references.asset_paths.finder import finder_of
@@ -19,7 +20,6 @@ from pytest_rowtether.rules.verdicts import IDLE, PASSES, Verdict, note_on
 from pytest_rowtether.spelling import did_you_mean, quoted
 from pytest_rowtether.tables.text_keys import QUOTED
 from pytest_rowtether.unreal import syntax
-from pytest_rowtether.unreal.config import in_effect, read_config
 from pytest_rowtether.unreal.paths import object_path, short_name
 from pytest_rowtether.unreal.values import TableKind
 
@@ -100,7 +100,7 @@ class StringTables:
         """New ids by the old id and None, and new keys by the id and the old key."""
         found: dict[tuple[str, str | None], str] = {}
         for data in self._project.inventory.texts(Part.CONFIG).files.values():
-            for setting in in_effect(read_config(data), "Core.StringTable", "StringTableRedirects"):
+            for setting in read_config(data).in_effect("Core.StringTable", "StringTableRedirects"):
                 with suppress(syntax.Malformed):
                     match setting.members():
                         case {"oldstringtable": old, "newstringtable": new}:

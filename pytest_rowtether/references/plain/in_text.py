@@ -4,11 +4,11 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 
+from pytest_rowtether.facts.config import read_config
 from pytest_rowtether.references.plain.files import FileHaystack, Index, by_word
 from pytest_rowtether.references.plain.mention import LONGEST_NAME, Mention, Spot, spot_at, values_in
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.tables.arrays import fold_word
-from pytest_rowtether.unreal.config import read_config
 from pytest_rowtether.unreal.literals import Literal, decode_source, read_literals
 
 _QUOTED = re.compile(rf'"([^"\n]{{1,{LONGEST_NAME}}})(?=")')
@@ -104,7 +104,7 @@ class Config(FileHaystack):
         return by_word(self._files, words_of)
 
     def decode(self, file: str) -> Iterator[Mention]:
-        for setting in read_config(self._files[file]):
+        for setting in read_config(self._files[file]).settings:
             if setting.operator not in ("-", "!"):
                 is_foreign = bool(_ENGINE_SECTIONS.match(setting.section))
                 for path, value in values_in(setting.value, setting.key):

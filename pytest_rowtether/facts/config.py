@@ -1,8 +1,10 @@
-"""Reads Unreal's `.ini` files."""
+"""The settings of one of Unreal's `.ini` files."""
 
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from pytest_rowtether.unreal import syntax
@@ -29,8 +31,44 @@ class Setting(NamedTuple):
         return {name.lower(): syntax.unquote(value) for name, value in syntax.split(self.value)}
 
 
-def read_config(data: bytes) -> list[Setting]:
-    """Every setting in order. Like the engine, this passes over comments and over lines that set nothing."""
+@dataclass(frozen=True)
+class Config:
+    """Sections and keys are found in any letter case. To lay files over each other, join their `settings`."""
+
+    settings: list[Setting]
+    """Every line that sets something, in order."""
+
+    def in_effect(self, section: str | None = None, key: str | None = None) -> list[Setting]:
+        """The settings that no later line removes or clears, in order. `None` stands for any section, or any key."""
+        sections = self._lines.values() if key is None else [self._lines.get(key.lower(), {})]
+        lists = (
+            lines for each in sections for lines in ([each.get(section.lower(), [])] if section else each.values())
+        )
+        return [self.settings[position] for position in sorted(each for lines in lists for each in self._kept(lines))]
+
+    def _kept(self, positions: list[int]) -> Iterable[int]:
+        items: dict[str, int] = {}
+        for position in positions:
+            setting = self.settings[position]
+            if setting.operator == "!":
+                items.clear()
+            elif setting.operator == "-":
+                items.pop(setting.value, None)
+            elif setting.operator in ("", "+", "."):
+                items.setdefault(setting.value, position)
+        return items.values()
+
+    @cached_property
+    def _lines(self) -> dict[str, dict[str, list[int]]]:
+        """The positions among `settings`, by key and by section."""
+        found: dict[str, dict[str, list[int]]] = {}
+        for position, setting in enumerate(self.settings):
+            found.setdefault(setting.key.lower(), {}).setdefault(setting.section.lower(), []).append(position)
+        return found
+
+
+def read_config(data: bytes) -> Config:
+    """Like the engine, this passes over comments and over lines that set nothing."""
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     section, settings = None, []
     for number, line in _lines(data.decode("utf-16" if is_wide else "utf-8-sig", "replace")):
@@ -38,22 +76,7 @@ def read_config(data: bytes) -> list[Setting]:
             section = line[1:-1]
         elif section is not None and (match := _SETTING.fullmatch(line)):
             settings.append(Setting(section, match[2].strip(), match[1], match[3].strip(), number))
-    return settings
-
-
-def in_effect(settings: Iterable[Setting], section: str, key: str) -> list[Setting]:
-    """The settings that give a list its items, once later lines have removed or cleared earlier ones."""
-    items: dict[str, Setting] = {}
-    for setting in settings:
-        if setting.key.lower() != key.lower() or setting.section.lower() != section.lower():
-            continue
-        if setting.operator == "!":
-            items.clear()
-        elif setting.operator == "-":
-            items.pop(setting.value, None)
-        elif setting.operator in ("", "+", "."):
-            items.setdefault(setting.value, setting)
-    return list(items.values())
+    return Config(settings)
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
