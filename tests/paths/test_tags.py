@@ -119,6 +119,32 @@ def test_tags_of_the_engine_and_tags_that_code_builds_are_not_checked(game, chec
     assert [note.partition(": ")[2] for note in seen.notes] == ["UI.Slot.3.", "UI.Action.Cancel."]
 
 
+def test_a_tag_under_a_branch_of_the_engine_is_an_error_only_if_the_baseline_declared_it(game, compare):
+    declare(game, "UI.Action.Map")
+    put_table(game, w.TAG, "UI.Action.Map")
+    game.commit()
+    declare(game, "Boat.Oared")
+    put_table(game, w.TAG, "UI.Action.Map", "UI.Action.Cancel")
+    seen = compare()
+    assert (seen.code, seen.each("value", "severity")) == (1, [("UI.Action.Map", "Error")])
+
+
+def test_a_new_tag_of_a_foreign_root_stays_a_warning_in_a_comparison(game, compare):
+    declare(game, "Boat.Oared")
+    put_table(game, w.TAG, "Boat.Oared")
+    game.commit()
+    put_table(game, w.TAG, "Boat.Oared", "Water.Deep")
+    assert compare().each("value", "severity") == [("Water.Deep", "Warning")]
+
+
+def test_a_tag_that_the_baseline_declared_through_a_redirect_is_withdrawn_too(game, compare):
+    declare(game, "Boat.Oared", more='+GameplayTagRedirects=(OldTagName="Raft.Oared",NewTagName="Boat.Oared")\n')
+    put_table(game, w.TAG, "Raft.Oared")
+    game.commit()
+    declare(game, "Boat.Oared")
+    assert compare().each("value", "severity") == [("Raft.Oared", "Error")]
+
+
 def test_removing_a_declaration_is_an_error_even_with_its_whole_root(game, compare):
     declare(game, "Boat.Oared")
     put_table(game, w.TAGS, ["Boat.Oared", "Water.Deep"])

@@ -84,6 +84,12 @@ def test_tables_that_are_filled_as_the_game_runs_are_not_checked(game, check):
     assert (seen.counts, seen.notes[-1].partition(": ")[2]) == ((0, 0, 1, 0), "Mod.")
 
 
+def test_a_table_of_the_engines_content_has_keys_that_no_file_shows(game, check):
+    game.write("Source/A.cpp", 'LOCTABLE_FROMFILE_ENGINE("Keys", "Ns", "Keys.csv"); LOCTABLE_NEW("Code", "Ns");')
+    put_text(game, entry("Keys", "Escape"), entry("Code", "Escape"))
+    assert check().counts == (0, 1, 1, 0)
+
+
 def test_no_longer_registering_a_table_is_an_error(game, compare):
     game.write("Source/A.cpp", 'LOCTABLE_NEW("Code", "Ns"); LOCTABLE_SETSTRING("Code", "Hi", "Hello");')
     put_text(game, entry("Code", "Hi"))

@@ -1,12 +1,11 @@
 """`tags`: gameplay tags in cells that nothing declares."""
 
 from pytest_rowtether.checks.check import Check
-from pytest_rowtether.checks.tags.cells import FOREIGN, tags_in
+from pytest_rowtether.checks.tags.cells import judge_tags
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.rules.verdicts import Verdict, judge_distinct, merge_notes, report
-from pytest_rowtether.tables.cells import scalars
+from pytest_rowtether.rules.verdicts import Verdict, merge_notes
 from pytest_rowtether.tables.table import Table
 
 
@@ -14,12 +13,9 @@ def _check_table(scope: Scope, table: Table, outcome: Outcome) -> None:
     def decide(tags: list[str]) -> list[Verdict]:
         from pytest_rowtether.checks.tags.verdicts import tags_of
 
-        return tags_of(scope).verdicts(tags)
+        return list(map(tags_of(scope).verdict, tags))
 
-    judged = [
-        (path, judge_distinct(cells, scalars.words(cells), decide, outcome.notes)) for path, cells in tags_in(table)
-    ]
-    report(outcome, "is a declared tag", judged, warnings=[FOREIGN])
+    judge_tags(table, outcome, decide)
 
 
 CHECK = Check(

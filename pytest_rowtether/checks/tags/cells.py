@@ -1,22 +1,29 @@
 """Finds the gameplay tags in a table's cells."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.rules.verdicts import given
+from pytest_rowtether.rules.outcome import Outcome
+from pytest_rowtether.rules.verdicts import Verdict, given, judge_distinct, report
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.walk import Values, can_hold, narrowed, walk
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.values import Kind
 
-FOREIGN = "unknown-tag"
-"""The kind of finding for a tag whose root is not the project's."""
 _KINDS = (Kind.TAG, Kind.UNTYPED)
 
 
-def tags_in(table: Table) -> Iterator[Values]:
+def judge_tags(table: Table, outcome: Outcome, decide: Callable[[list[str]], list[Verdict]]) -> None:
+    judged = [
+        (path, judge_distinct(cells, scalars.words(cells), decide, outcome.notes)) for path, cells in _tags_in(table)
+    ]
+    report(outcome, "is a declared tag", judged)
+
+
+def _tags_in(table: Table) -> Iterator[Values]:
     """In text with no types, a tag is a struct whose one member is `TagName`."""
     for name in (name for name, type in table.fields.items() if can_hold(type, _KINDS)):
         column = table.cells(name)

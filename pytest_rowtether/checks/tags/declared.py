@@ -5,15 +5,16 @@ from contextlib import suppress
 from functools import cached_property
 
 from pytest_rowtether.checks.tags.native import NativeTags, native_tags
+from pytest_rowtether.checks.tags.wording import IN_UNREAD_FILE, IN_UNREAD_TABLE
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.config import Setting, read_config
 from pytest_rowtether.project.catalog import Absent, Project
 from pytest_rowtether.project.inventory import Part
+from pytest_rowtether.rules.judgement import Reason
 from pytest_rowtether.rules.verdicts import row_holders
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal import syntax
-from pytest_rowtether.unreal.paths import short_name
 
 
 def _with_parents(tags: Iterable[str]) -> dict[str, str]:
@@ -31,7 +32,7 @@ class DeclaredTags:
         self._project = project
         files = project.inventory.texts(Part.CONFIG).files.values()
         self._configs = [read_config(data) for data in files if b"Tag" in data or b"T\0a\0g" in data]
-        self._unread_tables: list[str] = []
+        self._unread_tables: list[Reason] = []
         listed = [each.get("tag", "") for each in self._structs("GameplayTagList", "RestrictedGameplayTagList")]
         listed += [syntax.unquote(each.value) for each in self._settings("GameplayTags") if "(" not in each.value]
         self._listed = _with_parents([*listed, *(tag for table in self._tables(selected) for tag in _tags_of(table))])
@@ -63,10 +64,10 @@ class DeclaredTags:
         return list((self._in_code | self._listed).values())
 
     @cached_property
-    def unread(self) -> list[str]:
-        """A clause for each file that may declare more."""
+    def unread(self) -> list[Reason]:
+        """One for each file that may declare more."""
         files = (each for part in (Part.CONFIG, Part.CODE) for each in self._project.inventory.texts(part).unread)
-        return [*self._unread_tables, *(f"{each.file} may declare it, and {each.error}" for each in files)]
+        return [*self._unread_tables, *(_unread(IN_UNREAD_FILE, each.file, each.error) for each in files)]
 
     @cached_property
     def _native(self) -> NativeTags:
@@ -96,9 +97,13 @@ class DeclaredTags:
                 yield self._project.table(path)
             except Unavailable as error:
                 if not isinstance(error, Absent) and path.startswith("/"):
-                    self._unread_tables.append(f"the tag table {short_name(path)} is unavailable: {error}")
+                    self._unread_tables.append(_unread(IN_UNREAD_TABLE, path, error))
         holders = row_holders(self._project, selected)
         yield from (table for table in holders if table.row_struct.endswith("GameplayTagTableRow"))
+
+
+def _unread(reason: Reason, source: str, error: Unavailable) -> Reason:
+    return reason._replace(details={"source": source, "cause": str(error)})
 
 
 def _tags_of(table: Table) -> list[str]:

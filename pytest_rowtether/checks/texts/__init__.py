@@ -5,7 +5,6 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.checks.check import Check
 from pytest_rowtether.checks.texts.conflicts import check_keys
-from pytest_rowtether.checks.texts.wording import UNREGISTERED
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.rules.judgement import Judgement
 from pytest_rowtether.rules.outcome import Outcome, Outcomes
@@ -30,7 +29,7 @@ def _check_table(scope: Scope, table: Table, outcome: Outcome) -> None:
             )
             if named.true_count:
                 judged.append((path, _judge_entries(scope, given(narrowed(cells, named)), outcome)))
-    report(outcome, "finds its text", judged, warnings=[UNREGISTERED])
+    report(outcome, "finds its text", judged)
 
 
 def _judge_entries(scope: Scope, cells: Cells, outcome: Outcome) -> Judgement:

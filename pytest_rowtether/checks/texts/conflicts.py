@@ -1,18 +1,16 @@
 """Finds texts that share a key and differ in wording, within a table or across tables."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pytest_rowtether.profile.model import Expression
-from pytest_rowtether.results.review import Counts, Severity, State
-from pytest_rowtether.rules.expressions import Trace
+from pytest_rowtether.checks.texts.wording import KEY_OF_OTHER_TABLE, SHARED_KEY
+from pytest_rowtether.results.fault import Fault
+from pytest_rowtether.rules.late_faults import fail_rows
 from pytest_rowtether.rules.outcome import Outcome
-from pytest_rowtether.spelling import quoted
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.column import Cells
@@ -55,12 +53,12 @@ def check_keys(outcomes: Sequence[Outcome], is_translated: bool) -> None:
     by_key: dict[tuple[str, str], list[_Text]] = {}
     for each in _with_repeated_keys(columns):
         by_key.setdefault(each.text[:2], []).append(each)
-    earlier = {id(outcome): len(outcome.faults) for outcome in outcomes}
+    faults: dict[int, list[Fault]] = {id(outcome): [] for outcome in outcomes}
     for sharing in by_key.values():
         for own, other in _rivals(sharing):
-            _report(own, other, is_translated)
+            faults[id(own.column.outcome)].append(_fault(own, other, is_translated))
     for outcome in outcomes:
-        _recount(outcome, earlier[id(outcome)])
+        fail_rows(outcome, faults[id(outcome)], "no key is shared")
 
 
 def _keyed(cells: Cells, limit: int | None) -> Cells:
@@ -110,40 +108,17 @@ def _rivals(sharing: list[_Text]) -> Iterator[tuple[_Text, _Text]]:
         yield own, next(other for other in others if other.text.wording != own.text.wording)
 
 
-def _report(own: _Text, other: _Text, is_translated: bool) -> None:
-    outcome, table, cells = own.column
+def _fault(own: _Text, other: _Text, is_translated: bool) -> Fault:
+    _, table, cells = own.column
     [label], [place] = cells.labels([own.position]), table.places([own.row])
-    where = "" if other.column.table is table else f" of {other.column.table.name}"
-    message = (
-        f"{label} is {quoted(own.text.wording)}, under the same key {quoted(own.text.key)} as "
-        f"{quoted(other.text.wording)} in the row {other.row_name}{where}. "
-        "A key has only one translation, so give one of them a new key."
+    rival = {"other": other.text.wording, "other_row": other.row_name, "other_table": other.column.table.name}
+    return Fault(
+        SHARED_KEY if other.column.table is table else KEY_OF_OTHER_TABLE,
+        *place,
+        own.row_name,
+        label,
+        own.text.wording,
+        about=" ".join(own.text[:2]),
+        details={"key": own.text.key, **rival},
+        severity=None if is_translated else "Warning",
     )
-    about = " ".join(own.text[:2])
-    # Two tables may be variants of which the game uses one.
-    severity: Severity = "Error" if is_translated and not where else "Warning"
-    outcome.add(
-        State.FAIL, "shared-key", message, place, own.row_name, label, own.text.wording, about=about, severity=severity
-    )
-
-
-def _recount(outcome: Outcome, earlier: int) -> None:
-    """Counts as failed the rows of the findings after the first `earlier`."""
-    rows = {finding.row for finding in outcome.faults[earlier:]}
-    if not rows or outcome.table is None:
-        return
-    states = {finding.row: finding.state for finding in outcome.faults[:earlier] if finding.row in rows}
-    unknown, passed = list(states.values()).count(State.NOT_EVALUABLE), len(rows) - len(states)
-    outcome.counts += Counts(-passed, passed + unknown, 0, -unknown)
-    if outcome.redo:
-        outcome.redo = partial(_with_shared_keys, outcome.redo, list(rows))
-
-
-def _with_shared_keys(redo: Callable[[], Outcome], rows: list[str | None]) -> Outcome:
-    """Evaluating one table again does not compare keys, so its traces are told which rows share one."""
-    outcome = redo()
-    if outcome.table and outcome.holds is not None:
-        own_keys = pc.invert(pc.is_in(outcome.table.names, arrays.strings(rows)))
-        outcome.holds = pc.and_kleene(outcome.holds, own_keys)
-        outcome.checks = [*outcome.checks, Trace(Expression.model_construct(operator="no key is shared"), own_keys)]
-    return outcome

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.tree import join
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.unreal.literals import decode_source, read_literals
@@ -33,8 +34,12 @@ class Registry:
     is_open: bool = False
     """Code makes tables or entries without the macros, so there may be more of both."""
 
+    def may_have_more_keys(self, id: str) -> bool:
+        return self.is_open or self.tables[id.lower()].is_open
 
-def read_registry(project: Project) -> Registry:
+
+@remembered
+def registry_of(project: Project) -> Registry:
     registry = Registry()
     for source in project.inventory.texts(Part.CODE).files.values():
         source = decode_source(source).encode(errors="replace") if b"\0" in source[:4] else source
