@@ -9,7 +9,7 @@ CHECK = "import sys; from pytest_rowtether.cli.main import main; main(['check'])
 ONLY_WHEN_NEEDED = (
     *("jinja2", "multiprocessing", "pytest", "rapidfuzz", "rich", "sqlite3", "tree_sitter", "urllib3", "yaml"),
     *("pytest_rowtether.unreal.assets", "pytest_rowtether.unreal.cpp.source", "pytest_rowtether.tables.diff"),
-    *("pytest_rowtether.references.asset_paths.finder", "pytest_rowtether.references.plain.search"),
+    *("pytest_rowtether.references.asset_paths.finder", "pytest_rowtether.references.mentions.search"),
     *("pytest_rowtether.automation", "pytest_rowtether.investigation", "pytest_rowtether.comparison.compare"),
 )
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from pytest_rowtether.investigation.window import Window, in_element
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.references.cells import is_within
-from pytest_rowtether.references.plain.references import Reference, inferred_references
+from pytest_rowtether.references.mentions.references import Reference, inferred_references
 from pytest_rowtether.results.review import Data, Relation
 from pytest_rowtether.results.use import Certainty, Origin, Use
 from pytest_rowtether.rules.subject import Scope

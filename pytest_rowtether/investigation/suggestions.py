@@ -11,7 +11,7 @@ from pytest_rowtether.references.guessing.matching import Match, match
 from pytest_rowtether.references.guessing.readings import Reading, paths_to_try, read, readings_of
 from pytest_rowtether.references.guessing.strength import Strength, emptiness, strength
 from pytest_rowtether.references.guessing.targets import Targets
-from pytest_rowtether.references.plain.evidence import topic_at
+from pytest_rowtether.references.mentions.evidence import topic_at
 from pytest_rowtether.results.review import Data
 from pytest_rowtether.rules.field_paths import sample_of
 from pytest_rowtether.rules.subject import Scope

@@ -61,7 +61,7 @@ class Uses:
 
     def outside_links(self, package: str, rows: Rows) -> Found:
         """The uses that are neither handles in cells nor declared references."""
-        from pytest_rowtether.references.plain import plain_uses
+        from pytest_rowtether.references.mentions import uses_by_value
 
         found, table = Found([], self.in_headers(package, rows), []), self.table(package)
         if table is None and self._scope.baseline:
@@ -69,7 +69,7 @@ class Uses:
                 table = self._scope.baseline.table(package)
         if table is None:
             return found
-        plain = plain_uses(self._scope, table, table.names.to_pylist() if rows is None else rows)
+        plain = uses_by_value(self._scope, table, table.names.to_pylist() if rows is None else rows)
         return Found([], found.others + plain.uses, plain.gaps)
 
     # Tables

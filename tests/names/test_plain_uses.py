@@ -1,10 +1,11 @@
-"""`plain_uses`, and the spelling rules behind it."""
+"""`uses_by_value`, and the spelling rules behind it."""
 
 import random
 
 import pytest
 
-from pytest_rowtether.references.plain import in_assets, plain_uses, words
+from pytest_rowtether.references import words
+from pytest_rowtether.references.mentions import in_assets, uses_by_value
 from pytest_rowtether.run.engine import open_scope
 from tests.support.asset_writer import NAME, Array, Struct, asset, composite, table
 from tests.support.graph_writer import Object, Pin, call, get_row, objects
@@ -31,7 +32,7 @@ def scope_of(game):
 
 
 def uses(scope, path, *rows):
-    found = plain_uses(scope, scope.project.table(path), rows).uses
+    found = uses_by_value(scope, scope.project.table(path), rows).uses
     return sorted((use.origin, use.certainty, use.line or use.field, use.target_row, use.broken) for use in found)
 
 
@@ -76,7 +77,7 @@ def test_a_garbled_asset_never_stops_the_search(game, engine):
             data[chance.randrange(len(data))] = chance.choice([0, 1, 127, 255, chance.randrange(256)])
         game.write("Content/BP_Chest.uasset", bytes(data))
         scope = scope_of(game)
-        found = plain_uses(scope, scope.project.table("/Game/DT_Items"), ["axe"])
+        found = uses_by_value(scope, scope.project.table("/Game/DT_Items"), ["axe"])
         assert any(use.line == 1 for use in found.uses)
         gaps += len(found.gaps)
     assert gaps

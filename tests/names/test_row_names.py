@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from pytest_rowtether.cli.main import main
-from pytest_rowtether.references.plain import in_assets
-from pytest_rowtether.references.plain.in_text import code_mentions
+from pytest_rowtether.references.mentions import in_assets
+from pytest_rowtether.references.mentions.in_text import code_mentions
 from tests.support.asset_games import file_of
 from tests.support.asset_writer import HANDLE, INT, NAME, STRING, TAG, Array, Map, Raw, Struct, composite, table
 from tests.support.graph_writer import Object, Pin, call, get_row, node, objects

@@ -12,12 +12,12 @@ from pytest_rowtether.files.tree import relative
 from pytest_rowtether.project.catalog import Removed
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.references.index import uses_of
-from pytest_rowtether.references.plain import evidence
-from pytest_rowtether.references.plain.known import KnownTables
-from pytest_rowtether.references.plain.lookups import node_lookups, struct_lookups
-from pytest_rowtether.references.plain.mention import Mention, NotDecoded
-from pytest_rowtether.references.plain.references import Reference, inferred_references
-from pytest_rowtether.references.plain.removals import broken_uses
+from pytest_rowtether.references.known_tables import KnownTables
+from pytest_rowtether.references.mentions import evidence
+from pytest_rowtether.references.mentions.lookups import node_lookups, struct_lookups
+from pytest_rowtether.references.mentions.mention import Mention, NotDecoded
+from pytest_rowtether.references.mentions.references import Reference, inferred_references
+from pytest_rowtether.references.mentions.removals import broken_uses
 from pytest_rowtether.results.review import Counts, Severity, State
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.rules.outcome import Outcomes, file_gap

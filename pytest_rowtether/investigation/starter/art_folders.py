@@ -12,8 +12,8 @@ from pytest_rowtether.investigation.starter.offers import Offer
 from pytest_rowtether.profile.globs import is_glob
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.inventory import Unread
-from pytest_rowtether.references.plain.engine import is_art
 from pytest_rowtether.spelling import count_of
+from pytest_rowtether.unreal.engine_classes import is_art
 from pytest_rowtether.unreal.paths import short_name
 
 _ART_NAME = re.compile(

@@ -8,8 +8,8 @@ from itertools import chain, count
 from pytest_rowtether.investigation.starter.comments import commented_entries
 from pytest_rowtether.investigation.starter.offers import Offer, identity_of
 from pytest_rowtether.profile.model import Expression, walk
+from pytest_rowtether.references import words
 from pytest_rowtether.references.guessing.targets import id_fields
-from pytest_rowtether.references.plain import words
 from pytest_rowtether.rules.expressions import evaluate
 from pytest_rowtether.rules.field_paths import sample_of
 from pytest_rowtether.rules.subject import Scope

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pytest_rowtether.references import words
 from pytest_rowtether.references.guessing.readings import WORDS_FOR_NONE, Reading
 from pytest_rowtether.references.guessing.targets import TargetKeys, Targets, id_fields
-from pytest_rowtether.references.plain import evidence, words
-from pytest_rowtether.references.plain.known import are_alike
+from pytest_rowtether.references.known_tables import are_alike
+from pytest_rowtether.references.mentions import evidence
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.values import TableKind
 

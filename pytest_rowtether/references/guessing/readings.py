@@ -8,10 +8,10 @@ from functools import cached_property
 
 import pyarrow.compute as pc
 
+from pytest_rowtether.facts.spots import Spot, spot_at
 from pytest_rowtether.profile.model import ColumnRule
-from pytest_rowtether.references.plain import words
-from pytest_rowtether.references.plain.in_tables import Column
-from pytest_rowtether.references.plain.mention import Spot, spot_at
+from pytest_rowtether.references import words
+from pytest_rowtether.references.mentions.in_tables import Column
 from pytest_rowtether.rules.field_paths import field_paths, is_map
 from pytest_rowtether.rules.links import can_name_rows
 from pytest_rowtether.rules.subject import Scope, Subject

@@ -4,10 +4,11 @@ import re
 from enum import IntEnum
 from typing import NamedTuple
 
+from pytest_rowtether.references import words
 from pytest_rowtether.references.guessing.matching import Match, is_own_id
 from pytest_rowtether.references.guessing.readings import Reading
-from pytest_rowtether.references.plain import evidence, words
-from pytest_rowtether.references.plain.known import are_alike
+from pytest_rowtether.references.known_tables import are_alike
+from pytest_rowtether.references.mentions import evidence
 from pytest_rowtether.unreal.values import Kind
 
 _AMOUNT = re.compile(

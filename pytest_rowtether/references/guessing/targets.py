@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.memo import remembered
-from pytest_rowtether.references.plain import words
-from pytest_rowtether.references.plain.in_tables import Column
+from pytest_rowtether.references import words
+from pytest_rowtether.references.mentions.in_tables import Column
 from pytest_rowtether.rules.packing import names_within
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array

@@ -6,8 +6,9 @@ Two signs tell a use from chance: what else its spot holds, and how the spot and
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from pytest_rowtether.references.plain import words
-from pytest_rowtether.references.plain.mention import Mention, Spot
+from pytest_rowtether.facts.spots import Spot
+from pytest_rowtether.references import words
+from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.results.use import Certainty
 from pytest_rowtether.tables.table import Table
 

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from pytest_rowtether.references.plain import engine
-from pytest_rowtether.references.plain.mention import Mention, Spot, spot_at, values_in
+from pytest_rowtether.facts.spots import Spot, spot_at, values_in
+from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.results.use import Origin
+from pytest_rowtether.unreal import engine_classes
 from pytest_rowtether.unreal.assets import pins as graph
 from pytest_rowtether.unreal.assets.objects import Properties, leaves
 from pytest_rowtether.unreal.assets.pins import Pin
@@ -23,15 +24,15 @@ def property_mentions(file: str, name: str, properties: Properties) -> Iterator[
     for path, value, type, owner in leaves(properties):
         if type.kind in _KINDS and isinstance(value, str | int) and not owner.is_handle:
             plain = SUBSCRIPT.sub("", path) + ".TagName" * (type.kind is Kind.TAG and not path.endswith(".TagName"))
-            if plain.partition(".")[0] not in engine.EDITOR_PROPERTIES:
+            if plain.partition(".")[0] not in engine_classes.EDITOR_PROPERTIES:
                 yield Mention(str(value), spot_at(plain), Origin.PROPERTY, file, f"{name}.{path}")
 
 
 def pin_mentions(file: str, name: str, kind: str, values: dict[str, Value], pins: list[Pin]) -> Iterator[Mention]:
     """`kind` is the node's class, and `values` are its properties."""
     function, owner = (_member(values.get("FunctionReference"), part) for part in ("MemberName", "MemberParent"))
-    is_shared = engine.passes_values_on(owner, function)
-    is_foreign = graph.never_runs(pins) or (engine.is_engine_class(owner) and not is_shared)
+    is_shared = engine_classes.passes_values_on(owner, function)
+    is_foreign = graph.never_runs(pins) or (engine_classes.is_engine_class(owner) and not is_shared)
     in_table = _table_of(pins)
     for pin in pins:
         label = _MEMBER_SUFFIX.sub("", pin.name)

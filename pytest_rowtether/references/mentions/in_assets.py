@@ -6,18 +6,19 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.spots import LONGEST_NAME
 from pytest_rowtether.files.reader import Reader
 from pytest_rowtether.forking import in_processes, processes_for, split
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.scanning import ASSETS_WORTH_A_PROCESS
-from pytest_rowtether.references.plain import engine
-from pytest_rowtether.references.plain.exports import pin_mentions, property_mentions
-from pytest_rowtether.references.plain.files import FileHaystack, Index, by_word
-from pytest_rowtether.references.plain.mention import LONGEST_NAME, Mention, NotDecoded
-from pytest_rowtether.references.plain.words import is_integer, is_unusual_number
+from pytest_rowtether.references.mentions.exports import pin_mentions, property_mentions
+from pytest_rowtether.references.mentions.files import FileHaystack, Index, by_word
+from pytest_rowtether.references.mentions.mention import Mention, NotDecoded
+from pytest_rowtether.references.words import is_integer, is_unusual_number
 from pytest_rowtether.results.review import Gap
 from pytest_rowtether.rules.outcome import file_gap
 from pytest_rowtether.tables.arrays import fold_word
+from pytest_rowtether.unreal import engine_classes
 from pytest_rowtether.unreal.assets import pins
 from pytest_rowtether.unreal.assets.cursor import ENDS_EARLY, INT32_PAIR, Undecodable
 from pytest_rowtether.unreal.assets.objects import class_path, leaves, read_object, undecoded_payloads
@@ -51,7 +52,7 @@ class Assets(FileHaystack):
         self._packages = {
             file: package
             for (file, package), header in headers
-            if not (header.is_table or engine.is_art(header.class_name))
+            if not (header.is_table or engine_classes.is_art(header.class_name))
         }
         self._undecoded: dict[str, list[_Undecoded]] = {}
         self._unread: dict[str, Unavailable] = {}
@@ -130,7 +131,7 @@ def _own_exports(package: Package) -> list[tuple[Export, str]]:
     for export in package.exports:
         path = class_path(package, export)
         kind = path.rpartition(".")[2]
-        if kind.startswith("K2Node") or not engine.is_engine_class(path):
+        if kind.startswith("K2Node") or not engine_classes.is_engine_class(path):
             left -= export.size
             if min(export.size, left) < 0 or not 0 < export.offset <= package.size - export.size:
                 raise Undecodable(ENDS_EARLY)

@@ -6,14 +6,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.spots import Spot
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.references.plain import evidence, known, words
-from pytest_rowtether.references.plain.evidence import Circle, Likelihood, Weighed, Weight
-from pytest_rowtether.references.plain.in_assets import Assets
-from pytest_rowtether.references.plain.in_tables import Tables, all_columns
-from pytest_rowtether.references.plain.in_text import CodeHaystack, Config
-from pytest_rowtether.references.plain.mention import Haystack, Mention, Spot
+from pytest_rowtether.references import known_tables, words
+from pytest_rowtether.references.mentions import evidence
+from pytest_rowtether.references.mentions.evidence import Circle, Likelihood, Weighed, Weight
+from pytest_rowtether.references.mentions.in_assets import Assets
+from pytest_rowtether.references.mentions.in_tables import Tables, all_columns
+from pytest_rowtether.references.mentions.in_text import CodeHaystack, Config
+from pytest_rowtether.references.mentions.mention import Haystack, Mention
 from pytest_rowtether.results.review import Gap
 from pytest_rowtether.results.use import Certainty
 from pytest_rowtether.rules.subject import Scope
@@ -37,7 +39,7 @@ def _assets(scope: Scope) -> Assets | None:
 @remembered
 def _haystacks(scope: Scope) -> list[Haystack]:
     texts = {Part.CODE: CodeHaystack, Part.CONFIG: Config}
-    found: list[Haystack] = [Tables(scope, known.all_tables(scope).tables)]
+    found: list[Haystack] = [Tables(scope, known_tables.all_tables(scope).tables)]
     found += [kind(scope.project.inventory.texts(part).files) for part, kind in texts.items() if part in scope.parts]
     return [*found, assets] if (assets := _assets(scope)) else found
 
@@ -45,7 +47,7 @@ def _haystacks(scope: Scope) -> list[Haystack]:
 @remembered
 def _topics(scope: Scope) -> set[str]:
     """What the rows of each table are."""
-    return {words.topic_of(table.name) for table in known.all_tables(scope).tables} - {""}
+    return {words.topic_of(table.name) for table in known_tables.all_tables(scope).tables} - {""}
 
 
 def search(scope: Scope, table: Table, rows: Sequence[str]) -> Sightings:
@@ -81,8 +83,8 @@ class _Target:
             if (mention.file, mention.spot) not in neighbours:
                 neighbours[mention.file, mention.spot] = list(map(_some_of, haystack.neighbours(mention)))
         values = set(keys).union(*(circle for circles in neighbours.values() for circle in circles))
-        homes = known.all_tables(self._scope).homes(values)
-        rows = {*keys, *known.KnownTables(self._versions).homes(values)}
+        homes = known_tables.all_tables(self._scope).homes(values)
+        rows = {*keys, *known_tables.KnownTables(self._versions).homes(values)}
         weighed: dict[tuple[str, Spot, str], tuple[Weight | None, Likelihood, dict[Table, Likelihood]]] = {}
         for _, mention in mentions:
             case = mention.file, mention.spot, mention.value
@@ -115,7 +117,9 @@ class _Target:
         verdict = evidence.weigh(mention.value, spot, circles, fit.topicality > 0)
         if verdict and verdict.reason == evidence.BY_NAME and evidence.topic_at(spot) in _topics(self._scope):
             return evidence.POSSIBLE, fit, rivals  # The spot is named after another table.
-        is_outdone = any(each > fit and not known.are_alike(self._table, rival) for rival, each in rivals.items())
+        is_outdone = any(
+            each > fit and not known_tables.are_alike(self._table, rival) for rival, each in rivals.items()
+        )
         return evidence.POSSIBLE if verdict and is_outdone else verdict, fit, rivals
 
     @cached_property
@@ -131,11 +135,13 @@ class _Target:
         project = self._scope.project
         if mention.in_table:
             package = project.resolve(mention.in_table)
-            parts = [package, *(leaf.package for leaf in known.readable_leaves(project, [package]))]
+            parts = [package, *(leaf.package for leaf in known_tables.readable_leaves(project, [package]))]
             return any(part.lower() in self._packages for part in [*parts, *project.parents_of(package)])
         if not mention.in_struct or not self._table.row_struct:
             return None
-        if mention.in_struct == known.struct_name(self._table):
+        if mention.in_struct == known_tables.struct_name(self._table):
             return True
-        is_known = any(mention.in_struct == known.struct_name(each) for each in known.all_tables(self._scope).tables)
+        is_known = any(
+            mention.in_struct == known_tables.struct_name(each) for each in known_tables.all_tables(self._scope).tables
+        )
         return False if is_known else None

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.references.plain import evidence, known, words
-from pytest_rowtether.references.plain.in_tables import Column, columns_in, may_hold_names
+from pytest_rowtether.references import known_tables, words
+from pytest_rowtether.references.mentions import evidence
+from pytest_rowtether.references.mentions.in_tables import Column, columns_in, may_hold_names
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array, fold_word
@@ -38,7 +39,7 @@ class Reference(NamedTuple):
 
 
 def inferred_references(scope: Scope) -> Iterator[Reference]:
-    tables = known.selected_tables(scope)
+    tables = known_tables.selected_tables(scope)
     samples = {(table, field): _sample(scope, table, field) for table in tables.tables for field in table.fields}
     rows = tables.homes({value for sample in samples.values() for values in sample for value in values}).keys()
     promising = [
@@ -115,7 +116,7 @@ def _compare(column: Column, target: Table) -> Reference:
 def _confirm(scope: Scope, reference: Reference, unknown: set[str], homes: dict[str, list[Table]]) -> Reference | None:
     """Rows of other tables with the same struct are no strays, since games split one list among several tables."""
     column, target, filled, _ = reference
-    keys = [key for key in unknown if not any(known.are_alike(target, home) for home in homes.get(key, ()))]
+    keys = [key for key in unknown if not any(known_tables.are_alike(target, home) for home in homes.get(key, ()))]
     strays = pc.is_in(column.keys, arrays.strings(keys))
     rows = len(pc.unique(pc.filter(column.keys, pc.and_not(filled, strays))))
     if len(keys) * _ROWS_PER_STRAY > rows and not _was_reference(scope, column, target):
@@ -132,4 +133,4 @@ def _was_reference(scope: Scope, column: Column, target: Table) -> bool:
         return False
     values = set().union(*(each.sample for each in columns_in(scope, old, field) if each.path == column.path))
     values -= words.NO_ROW
-    return len(values) >= 2 and len(known.KnownTables([old_target]).homes(values)) == len(values)
+    return len(values) >= 2 and len(known_tables.KnownTables([old_target]).homes(values)) == len(values)

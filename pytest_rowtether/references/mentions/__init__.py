@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pytest_rowtether.references.plain.known import KnownTables, readable_leaves
+from pytest_rowtether.references.known_tables import KnownTables, readable_leaves
 from pytest_rowtether.results.review import Gap
 from pytest_rowtether.results.use import Use
 from pytest_rowtether.rules.subject import Scope
@@ -11,15 +11,15 @@ from pytest_rowtether.tables.arrays import fold_word
 from pytest_rowtether.tables.table import Table
 
 
-class PlainUses(NamedTuple):
+class UsesByValue(NamedTuple):
     uses: list[Use]
     gaps: list[Gap]
     """Files that hold the bytes of a wanted name where they could not be decoded."""
 
 
-def plain_uses(scope: Scope, table: Table, rows: Sequence[str]) -> PlainUses:
+def uses_by_value(scope: Scope, table: Table, rows: Sequence[str]) -> UsesByValue:
     """The rows may be gone from the table, and the table may be the baseline's. Only `scope.parts` are searched."""
-    from pytest_rowtether.references.plain.search import search
+    from pytest_rowtether.references.mentions.search import search
 
     weighed, gaps = search(scope, table, rows)
     keys = {fold_word(each.mention.value) for each in weighed}
@@ -39,4 +39,4 @@ def plain_uses(scope: Scope, table: Table, rows: Sequence[str]) -> PlainUses:
         )
         for mention, verdict, *_ in weighed
     ]
-    return PlainUses(uses, gaps)
+    return UsesByValue(uses, gaps)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Set
 from functools import cached_property
 from typing import NamedTuple
 
-from pytest_rowtether.references.plain.mention import Mention, Spot, by_key, by_spot, search_word
+from pytest_rowtether.facts.spots import Spot
+from pytest_rowtether.references.mentions.mention import Mention, by_key, by_spot, search_word
 
 _FILES_TO_SAMPLE = 24
 """So many show what a spot holds."""

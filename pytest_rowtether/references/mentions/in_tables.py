@@ -7,10 +7,11 @@ from functools import cached_property
 
 import pyarrow.compute as pc
 
+from pytest_rowtether.facts.spots import Spot, spot_at
 from pytest_rowtether.memo import remembered
-from pytest_rowtether.references.plain.evidence import topic_at
-from pytest_rowtether.references.plain.mention import Mention, Spot, spot_at
-from pytest_rowtether.references.plain.words import topics_of
+from pytest_rowtether.references.mentions.evidence import topic_at
+from pytest_rowtether.references.mentions.mention import Mention
+from pytest_rowtether.references.words import topics_of
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays

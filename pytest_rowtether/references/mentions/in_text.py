@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator, Mapping
 
 from pytest_rowtether.facts.config import read_config
-from pytest_rowtether.references.plain.files import FileHaystack, Index, by_word
-from pytest_rowtether.references.plain.mention import LONGEST_NAME, Mention, Spot, spot_at, values_in
+from pytest_rowtether.facts.spots import LONGEST_NAME, Spot, spot_at, values_in
+from pytest_rowtether.references.mentions.files import FileHaystack, Index, by_word
+from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.tables.arrays import fold_word
 from pytest_rowtether.unreal.literals import Literal, decode_source, read_literals

@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.references.plain.evidence import Likelihood, Weighed
-from pytest_rowtether.references.plain.known import are_alike, has_named_rows
-from pytest_rowtether.references.plain.mention import Mention
+from pytest_rowtether.references.known_tables import are_alike, has_named_rows
+from pytest_rowtether.references.mentions.evidence import Likelihood, Weighed
+from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.results.review import Gap
 from pytest_rowtether.results.use import Certainty
 from pytest_rowtether.rules.subject import Scope
@@ -31,7 +31,7 @@ def broken_uses(scope: Scope) -> tuple[list[tuple[Removal, Weighed]], list[Gap]]
     best: dict[Mention, tuple[Removal, Weighed]] = {}
     gaps: dict[str, Gap] = {}
     for removal in _removals(scope.project, scope.baseline) if scope.baseline else ():
-        from pytest_rowtether.references.plain.search import search
+        from pytest_rowtether.references.mentions.search import search
 
         found = search(scope, removal.old, removal.rows)
         gaps |= {gap.subject: gap for gap in found.gaps}

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pytest_rowtether.facts.spots import Spot
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.mounts import Absent
-from pytest_rowtether.references.plain import known
-from pytest_rowtether.references.plain.mention import Mention, Spot
+from pytest_rowtether.references import known_tables
+from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.arrays import fold_word
@@ -40,17 +41,17 @@ def struct_lookups(scope: Scope) -> Iterator[StructLookup]:
     if not mentions:
         return
     by_struct: dict[str, list[Table]] = {}
-    for table in known.selected_tables(scope).tables:
-        by_struct.setdefault(known.struct_name(table), []).append(table)
+    for table in known_tables.selected_tables(scope).tables:
+        by_struct.setdefault(known_tables.struct_name(table), []).append(table)
     mentions = [mention for mention in mentions if mention.in_struct in by_struct]
-    homes = known.selected_tables(scope).homes({fold_word(mention.value) for mention in mentions})
+    homes = known_tables.selected_tables(scope).homes({fold_word(mention.value) for mention in mentions})
 
     def is_found(mention: Mention) -> bool:
         own = by_struct[mention.in_struct][0]
         return any(_may_be_read_as(home, own) for home in homes.get(fold_word(mention.value), ()))
 
     if missing := {fold_word(mention.value) for mention in mentions if not is_found(mention)}:
-        homes |= known.all_tables(scope).homes(missing)
+        homes |= known_tables.all_tables(scope).homes(missing)
         added = _added_by_code(scope)
         mentions = [mention for mention in mentions if is_found(mention) or fold_word(mention.value) not in added]
     otherwise = None if missing and _has_unread_tables(scope) else False
@@ -69,7 +70,7 @@ def _code_lookups(scope: Scope) -> Iterator[Mention]:
     """A file that builds a table of its own may look up rows that no asset has."""
     for file, data in scope.project.inventory.texts(Part.CODE).files.items() if Part.CODE in scope.parts else ():
         if _TYPED_LOOKUP.search(without_utf16(data)) and not _MAKES_ROWS.search(data):
-            from pytest_rowtether.references.plain.in_text import code_mentions
+            from pytest_rowtether.references.mentions.in_text import code_mentions
 
             yield from (each for each in code_mentions(file, data) if _is_lookup(each))
 
@@ -89,6 +90,6 @@ def _is_lookup(mention: Mention) -> bool:
 
 def _may_be_read_as(table: Table, other: Table) -> bool:
     """`FindRow` also accepts a table whose struct derives from the one asked for, and so has all its fields."""
-    if not table.row_struct or known.struct_name(table) == known.struct_name(other):
+    if not table.row_struct or known_tables.struct_name(table) == known_tables.struct_name(other):
         return True
     return bool(other.fields) and set(map(field_key, other.fields)) <= set(map(field_key, table.fields))
