@@ -164,7 +164,8 @@ def rows(
 
 
 def _no_such_row(table: Table, row: str) -> UsageError:
-    return UsageError(f'{table.name} has no row "{row}". {NearRows(table).hint(visible(row))}'.rstrip())
+    fix = NearRows(table).fix(visible(row))
+    return UsageError(f'{table.name} has no row "{row}". {fix.words() if fix else ""}'.rstrip())
 
 
 def _condition(text: str, operators: Sequence[str]) -> Expression:

@@ -4,6 +4,7 @@ from collections.abc import Container
 
 from pytest_rowtether.profile.model import COVERAGE_ID
 from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.results.fault import Code, Fault
 from pytest_rowtether.results.review import Finding, Gap, Review, State
 from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.run.gaps import UNMATCHED_GAP
@@ -55,7 +56,7 @@ def recorded_gaps(report: Review, candidate: Review, project: Project) -> list[G
     no_more_unscanned = candidate.coverage.assets_not_scanned <= report.coverage.assets_not_scanned
 
     def had(rule_id: str, package: str | None, kind: str, about: str) -> bool:
-        outcome = Outcome(rule_id, package).spoil(kind, "", None, about)
+        outcome = Outcome(rule_id, package).spoil(Fault(Code(kind, "", state=State.NOT_EVALUABLE), about=about))
         outcome.word()
         return outcome.findings[0].id in ids
 

@@ -34,6 +34,11 @@ class Fix(NamedTuple):
     details: Mapping[str, Any] = {}
     replacement: str | None = None
     """The value that should stand in place of the faulty one, if that is known or likely."""
+    sought: tuple[str, tuple[str, ...]] | None = None
+    """A row's name, and the packages that lack it. If the change took it from one, that is the cause instead."""
+
+    def words(self) -> str:
+        return fill(self.advice, self.details, self)
 
 
 @dataclass(slots=True)

@@ -6,7 +6,9 @@ from itertools import compress
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pytest_rowtether.results.fault import Code, Fault
 from pytest_rowtether.results.review import State
+from pytest_rowtether.rules import wording
 from pytest_rowtether.rules.expressions import Trace, combine
 from pytest_rowtether.rules.judgement import Judgement, Reason, shown_values
 from pytest_rowtether.rules.outcome import Outcome, without_indices
@@ -29,8 +31,7 @@ def conclude(outcome: Outcome, applies: Array, advice: str = "") -> None:
     by_row = _by_row(elements, applies, holds) if elements else (applies, holds)
     undecided = pc.is_null(applies) if applies.null_count else None
     if limit is not None and limit < len(table):
-        message = f"Only the first {limit:,} of {len(table):,} rows were reviewed. Raise maxRecords, or leave it out."
-        outcome.add(State.NOT_EVALUABLE, "max-records", message, (table.file, None))
+        outcome.report(Fault(wording.MAX_RECORDS, details={"limit": limit, "rows": len(table)}))
         within = pc.less(pa.arange(0, len(table)), arrays.integer(limit))
         by_row = pc.if_else(within, by_row[0], MAYBE), by_row[1]
         within = pc.take(within, elements.owners) if elements else within
@@ -60,14 +61,14 @@ def _fields_read(table: Table, traces: Sequence[Trace]) -> set[str]:
 
 def _report_failed(outcome: Outcome, table: Table, check: Trace, rows: Array, advice: str) -> None:
     if not check.judgement:
-        _report_rows(outcome, table, check, rows, f"does not meet {check.expression}.", advice)
+        _report_rows(outcome, table, check, rows, "{subject} does not meet {test}.", advice)
         return
     _report(outcome, table, check, rows, State.FAIL, advice)
     owners = check.judgement.cells.rows()
     if check.judgement.one_suffices and owners is not None:  # With no elements, none can suffice.
         filled = arrays.marked(owners, check.judgement.cells.row_count)
         bare = pc.and_not(rows, filled if check.picks is None else pc.take(filled, check.picks))
-        _report_rows(outcome, table, check, bare, f"has no elements to meet {check.expression}.", advice)
+        _report_rows(outcome, table, check, bare, "{subject} has no elements to meet {test}.", advice)
 
 
 def _report_unknown(outcome: Outcome, table: Table, traces: Sequence[Trace], rows: Array) -> None:
@@ -120,14 +121,16 @@ def _at_fault(judgement: Judgement, rows: Array, fails: bool) -> list[int]:
 
 def _report_once(outcome: Outcome, table: Table, label: str, reason: Reason) -> None:
     if not any(fault.target == reason.target and fault.row is None for fault in reversed(outcome.faults)):
-        message = f"{label} {reason.words()}"
-        outcome.add(State.NOT_EVALUABLE, reason.kind, message, (table.file, None), field=label, target=reason.target)
+        fault = reason.fault(State.NOT_EVALUABLE, "", label)
+        fault.file = table.file
+        outcome.report(fault)
 
 
-def _report_rows(outcome: Outcome, table: Table, check: Trace, failed: Array, fault: str, advice: str) -> None:
+def _report_rows(outcome: Outcome, table: Table, check: Trace, failed: Array, says: str, advice: str) -> None:
     """A finding for each row or element that fails as a whole, with no one value at fault."""
-    rows, kind = arrays.positions_of(failed), check.expression.operator or "group"
+    rows, code = arrays.positions_of(failed), Code(check.expression.operator or "group", says)
     labels = table.elements.labels(rows) if isinstance(table, Elements) else [""] * len(rows)
     field = check.leaves()[0].expression.field
     for name, label, place in zip(arrays.values_at(table.names, rows), labels, table.places(rows), strict=True):
-        outcome.add(State.FAIL, kind, f"{label or 'The row'} {fault} {advice}".rstrip(), place, name, label or field)
+        details = {"subject": label or "The row", "test": str(check.expression)}
+        outcome.report(Fault(code, *place, name, label or field, details=details, rule_advice=advice))

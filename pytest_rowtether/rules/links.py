@@ -9,21 +9,22 @@ import pyarrow.compute as pc
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.profile.model import ColumnRule
 from pytest_rowtether.project.catalog import Removed
+from pytest_rowtether.results.fault import Fix
+from pytest_rowtether.rules import wording
 from pytest_rowtether.rules.branches import values_under
 from pytest_rowtether.rules.destinations import Destination, find_destination
 from pytest_rowtether.rules.judgement import Judgement, Reason, unreadable
 from pytest_rowtether.rules.packing import names_nothing
 from pytest_rowtether.rules.reached import Reached
-from pytest_rowtether.rules.remedies import remedy_for_missing
+from pytest_rowtether.rules.remedies import fix_for_missing
 from pytest_rowtether.rules.subject import Scope, Subject
-from pytest_rowtether.spelling import quoted
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, Array
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import Table
-from pytest_rowtether.unreal.paths import field_key, object_path, package_of, short_name
+from pytest_rowtether.unreal.paths import field_key, object_path, package_of
 from pytest_rowtether.unreal.values import PATHS, WORDS, Kind
 
 _NAME_KINDS = {*WORDS, Kind.ENUM, Kind.TAG, Kind.INT}
@@ -77,23 +78,27 @@ class Links:
         meant = self.meant_by(position)
         places = " or ".join([destination.label for destination in meant])
         if self.empty[position].as_py():
-            return Reason(f"is empty. It must name a {places or 'row'}.", "empty")
-        about = arrays.fold_word(name)
+            return Reason(
+                wording.EMPTY_REFERENCE, "empty", fix=Fix("It must name a {places}.", {"places": places or "row"})
+            )
+        about, target = arrays.fold_word(name), object_path(meant[0].package) if meant else None
         if not meant:
-            remedy = remedy_for_missing(self.scope, name, [], is_handle=True)
-            return Reason(f"names the row {quoted(name)} but no table. {remedy}", "no-table", about)
-        target = object_path(meant[0].package)
-        if isinstance(meant[0].error, Removed):
-            phrase = f"names {quoted(name)} in {short_name(target)}, and this change deletes that table."
-            return Reason(f"{phrase} Restore it, or point elsewhere.", "missing-row", about, target)
-        if meant[0].error:
-            phrase = f"names {quoted(name)} in {meant[0].package}, and the project has no such table."
-            return Reason(f"{phrase} Commit or restore it, or point elsewhere.", "missing-row", about, target)
-        tables = [destination.table for destination in meant if destination.table and not destination.is_keyed]
-        hint = remedy_for_missing(
-            self.scope, name, tables, is_handle=self.tables is not None, is_ruled=self.tables is None
+            says, fix = wording.NO_TABLE, fix_for_missing(self.scope, name, [], is_handle=True)
+        elif isinstance(meant[0].error, Removed):
+            says, fix = wording.DELETED_TABLE, Fix("Restore it, or point elsewhere.")
+        elif meant[0].error:
+            says, fix = wording.ABSENT_TABLE, Fix("Commit or restore it, or point elsewhere.")
+        else:
+            tables = [destination.table for destination in meant if destination.table and not destination.is_keyed]
+            is_handle = self.tables is not None
+            says, fix = (
+                wording.MISSING_ROW,
+                fix_for_missing(self.scope, name, tables, is_handle=is_handle, is_ruled=not is_handle),
+            )
+        details = {"places": places, "package": meant[0].package} if meant else {}
+        return Reason(
+            says, "missing-row" if meant else "no-table", about, target, fix=fix, missing=name, details=details
         )
-        return Reason(f"names {quoted(name)}, which is no {places}. {hint}", "missing-row", about, target)
 
     def doubt(self, position: int) -> Reason | None:
         if not self.keys[position].is_valid:

@@ -5,6 +5,7 @@ import re
 import pyarrow.compute as pc
 
 from pytest_rowtether.memo import remembered
+from pytest_rowtether.results.fault import Fix
 from pytest_rowtether.spelling import nearest_folded
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.cells.causes import spreadsheet_damage
@@ -27,20 +28,21 @@ def _all_keys(table: Table) -> list[str]:
 class NearRows:
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._hints: dict[str, str] = {}
+        self._fixes: dict[str, Fix | None] = {}
 
-    def hint(self, name: str) -> str:
-        if name not in self._hints and (not self._hints or len(self._hints) * len(self._table) < _COMPARISONS):
-            self._hints[name] = self._search(name)
-        return self._hints.get(name, "")
+    def fix(self, name: str) -> Fix | None:
+        if name not in self._fixes and (not self._fixes or len(self._fixes) * len(self._table) < _COMPARISONS):
+            self._fixes[name] = self._search(name)
+        return self._fixes.get(name)
 
-    def _search(self, name: str) -> str:
+    def _search(self, name: str) -> Fix | None:
         row = _nearest(self._table, arrays.fold_word(name))
         if damage := spreadsheet_damage(name, row or ""):
-            return f"{damage[0].upper()}{damage[1:]}." + (f' Did you mean "{row}"?' if row else "")
+            advice = '{damage}. Did you mean "{replacement}"?' if row else "{damage}."
+            return Fix(advice, {"damage": damage[0].upper() + damage[1:]}, row)
         if row and row_name(name).lower() == row.lower():
-            return f'The row is named "{row}", with no spaces or quotes; write it so.'
-        return f'Did you mean "{row}"?' if row else ""
+            return Fix('The row is named "{replacement}", with no spaces or quotes; write it so.', replacement=row)
+        return Fix('Did you mean "{replacement}"?', replacement=row) if row else None
 
 
 def _is_another_number(key: str, row: str) -> bool:

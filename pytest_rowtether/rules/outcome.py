@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,16 +15,25 @@ from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.results.fault import Code, Fault
 from pytest_rowtether.results.review import Counts, Finding, Gap, Severity, State
+from pytest_rowtether.rules import wording
 from pytest_rowtether.rules.expressions import Trace
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE, Array, text
 from pytest_rowtether.tables.table import Table
-from pytest_rowtether.unreal.paths import object_path, short_name
+from pytest_rowtether.unreal.paths import object_path
 
 PLACE_DIGITS = 6
 """A finding's id starts with this many digits for its rule and table, which a redirector can change."""
 
-Results = tuple[Counts, list[Fault], set[str], bool, list[Gap], list[str]]
+
+class Skipped(NamedTuple):
+    """A value that was not checked. The values of one reason are listed in one note."""
+
+    why: str
+    what: str
+
+
+Results = tuple[Counts, list[Fault], set[str], bool, list[Gap], list[str | Skipped]]
 """An outcome with no traces, as one process sends it to another."""
 
 _ELEMENT_INDEX = re.compile(r"\[\d+\]")
@@ -65,7 +74,7 @@ class Outcome:
     """The faults in words. They are filled in last, by `word`."""
     gaps: list[Gap] = field(default_factory=list)
     """What could not be read, apart from single values. The review fills in their `rule_ids`."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str | Skipped] = field(default_factory=list)
     """Sentences that change no verdict, such as on paths that are outside the repository. Each is shown once."""
     fields_read: set[str] = field(default_factory=set)
     spoiled: bool = False
@@ -162,18 +171,18 @@ class Outcome:
     def is_settled(self) -> bool:
         return self.spoiled or self.applies is not None or bool(self.counts.total)
 
-    def spoil(self, kind: str, message: str, file: str | None, about: str = "") -> "Outcome":
+    def spoil(self, fault: Fault) -> "Outcome":
+        """Says why nothing could be evaluated."""
         self.spoiled = True
         self.counts = Counts(not_evaluable=len(self.table) if self.table else 0)
-        self.add(State.NOT_EVALUABLE, kind, message, (file, None), about=about)
+        self.report(fault)
         return self
 
     def unavailable(self, project: Project, error: Unavailable) -> "Outcome":
         """The finding's id follows the file's content, so it is new if the table changes and is still unreadable."""
         assert self.package is not None
-        file = project.file_of(self.package)
-        message = f"{short_name(self.package)} is unavailable: {error}."
-        return self.spoil("unavailable", message, file, project.inputs.get(file or "", ""))
+        file, details = project.file_of(self.package), {"table": self.package, "cause": str(error)}
+        return self.spoil(Fault(wording.UNAVAILABLE, file, about=project.inputs.get(file or "", ""), details=details))
 
     def settle(self, applies: Array, holds: Array) -> Array:
         """Record each row's state, and give whether it fails."""

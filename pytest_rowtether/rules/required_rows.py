@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.profile.model import GameRule
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.results.review import State
+from pytest_rowtether.results.fault import Fault
+from pytest_rowtether.rules import wording
 from pytest_rowtether.rules.outcome import Outcome
-from pytest_rowtether.rules.remedies import known_cause
+from pytest_rowtether.rules.remedies import fix_for_absent
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.spelling import quoted
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import TRUE
 from pytest_rowtether.tables.fieldpath import Misfit
@@ -87,11 +87,9 @@ def require_rows(rule: GameRule, scope: Scope, table: Table, outcome: Outcome) -
     try:
         required = required_rows(rule, scope.project)
     except (Misfit, Unavailable) as error:
-        message = str(error) if isinstance(error, Misfit) else f"The required rows are not known, since {error}."
-        if outcome.is_settled:
-            outcome.add(State.NOT_EVALUABLE, "required-rows", message, (table.file, None))
-        else:
-            outcome.spoil("required-rows", message, table.file)
+        code = wording.MISFIT_REQUIRED_ROWS if isinstance(error, Misfit) else wording.UNKNOWN_REQUIRED_ROWS
+        report = outcome.report if outcome.is_settled else outcome.spoil
+        report(Fault(code, details={"cause": str(error)}))
         return
     is_required = pc.is_in(table.keys(), arrays.strings([key for each in required for key in each.row_keys]))
     if outcome.applies is None:
@@ -104,7 +102,10 @@ def require_rows(rule: GameRule, scope: Scope, table: Table, outcome: Outcome) -
     missing = {arrays.fold_word(each.name): each for each in required if not each.row_keys & present}
     demand = "the profile" if isinstance(rule.required_rows, list) else rule.required_rows.rpartition("/")[2]
     for name, _, advice in missing.values():
-        remedy = " ".join(filter(None, (known_cause(scope, name, table), rule.message))) or "Add it."
-        message = f"{table.name} has no row {quoted(name)}, which {demand} requires. {remedy} {advice}".rstrip()
-        outcome.add(State.FAIL, "required-row", message, (table.file, None), name, ROW_NAME, name)
+        fix = fix_for_absent(scope, name, table, "" if rule.message else "Add it.")
+        details, own = {"table": table.name, "demand": demand}, f"{rule.message} {advice}".strip()
+        fault = Fault(
+            wording.REQUIRED_ROW, table.file, None, name, ROW_NAME, name, details=details, fix=fix, rule_advice=own
+        )
+        outcome.report(fault)
     outcome.counts = replace(outcome.counts, fail=outcome.counts.fail + len(missing))

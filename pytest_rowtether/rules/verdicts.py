@@ -14,26 +14,25 @@ from pytest_rowtether.results.review import Counts, State
 from pytest_rowtether.rules.conclusion import conclude
 from pytest_rowtether.rules.expressions import Trace
 from pytest_rowtether.rules.judgement import Judgement, Reason
-from pytest_rowtether.rules.outcome import Outcome, Outcomes
+from pytest_rowtether.rules.outcome import Outcome, Outcomes, Skipped
 from pytest_rowtether.spelling import listing
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import TRUE, Array
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.walk import narrowed
 from pytest_rowtether.tables.table import Table
-from pytest_rowtether.unreal.syntax import UNKNOWN
+from pytest_rowtether.unreal.syntax import write_cell
+from pytest_rowtether.unreal.values import CPP_DEFAULTS
 
 
 class Verdict(NamedTuple):
     state: State
     reason: Reason = Reason("")
-    note: str = ""
+    note: Skipped | None = None
     """Why a value that is Not applicable was not checked, if that is worth saying."""
 
 
 PASSES, IDLE = Verdict(State.PASS), Verdict(State.NOT_APPLICABLE)
-_UNKNOWN_DEFAULT = f"^{UNKNOWN}[^{UNKNOWN}]*C\\+\\+[^{UNKNOWN}]*{UNKNOWN}$"
-"""Its cause lies in C++, and it has no trace, since nothing was stored."""
 _HOLDS = {State.PASS: True, State.NOT_APPLICABLE: True, State.FAIL: False, State.NOT_EVALUABLE: None}
 
 
@@ -41,12 +40,12 @@ def given(cells: Cells) -> Cells:
     """Less the cells that are left at a default which no file shows. What those name is the code's affair."""
     if not cells.text().null_count:
         return cells
-    is_default = pc.match_substring_regex(cells.raw, _UNKNOWN_DEFAULT)
+    is_default = pc.is_in(cells.raw, arrays.strings([*map(write_cell, CPP_DEFAULTS)]))
     return narrowed(cells, pc.invert(is_default))
 
 
 def judge_distinct(
-    cells: Cells, words: Array, decide: Callable[[list[str]], list[Verdict]], notes: list[str] | None = None
+    cells: Cells, words: Array, decide: Callable[[list[str]], list[Verdict]], notes: list[str | Skipped] | None = None
 ) -> Judgement:
     """`words` has a word for each cell, or null. `decide` gets the distinct ones, and their notes go to `notes`."""
     encoded = pc.dictionary_encode(words)
@@ -97,14 +96,15 @@ def row_holders(project: Project, packages: Iterable[str]) -> list[Table]:
 
 def note_on(subject: str, item: str) -> Verdict:
     """The verdict on a value that is not checked. `merge_notes` lists the items of a subject in one sentence."""
-    return Verdict(State.NOT_APPLICABLE, note=f"{subject}: {item}")
+    return Verdict(State.NOT_APPLICABLE, note=Skipped(subject, item))
 
 
 def merge_notes(outcomes: Outcomes) -> None:
     items: dict[str, set[str]] = {}
     for outcome in outcomes:
-        for subject, _, item in (note.partition(": ") for note in outcome.notes):
-            items.setdefault(subject, set()).add(item)
-        outcome.notes = []
+        for note in outcome.notes:
+            if isinstance(note, Skipped):
+                items.setdefault(note.why, set()).add(note.what)
+        outcome.notes = [note for note in outcome.notes if isinstance(note, str)]
     if items:
-        outcomes.of().notes = [f"{subject}: {listing(sorted(items[subject]))}." for subject in sorted(items)]
+        outcomes.of().notes += [f"{subject}: {listing(sorted(items[subject]))}." for subject in sorted(items)]

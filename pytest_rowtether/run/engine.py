@@ -12,7 +12,9 @@ from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.discovery import Selection, select_tables
 from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.results.review import Counts, Severity, State
+from pytest_rowtether.results.fault import Fault
+from pytest_rowtether.results.review import Counts, Severity
+from pytest_rowtether.rules import wording
 from pytest_rowtether.rules.applying import apply_column_rule, apply_game_rule
 from pytest_rowtether.rules.hops import follow
 from pytest_rowtether.rules.judgement import Operator
@@ -107,12 +109,14 @@ def evaluate_project(project: Project, toolkit: Toolkit, progress: Progress) -> 
 
 
 def _judge_change(evaluation: Evaluation, baseline: Project) -> None:
+    from pytest_rowtether.change.causes import blame_removed_rows
     from pytest_rowtether.change.change import Change
 
     change = evaluation.change = Change(baseline, evaluation.scope)
     for rule_id, check in evaluation.enabled_checks().items():
         if check.on_change:
             check.on_change(change, evaluation.outcomes[rule_id])
+    blame_removed_rows(change, evaluation.all_outcomes())
 
 
 def _read_tables(scope: Scope, progress: Progress) -> dict[str, Table | Unavailable]:
@@ -168,8 +172,7 @@ def _plan(evaluation: Evaluation) -> list[Task]:
         for package in packages:
             enter(outcomes, package, apply, field_path)
         if apply and not packages:
-            message = f"{rule.table_path} matches no selected table. Correct it, or remove the rule."
-            outcomes.of().add(State.FAIL, "unmatched", message, (project.site.profile_file, None), severity="Error")
+            outcomes.of().report(Fault(wording.UNMATCHED, project.site.profile_file, details={"glob": rule.table_path}))
 
     for rule_id, rules in profile.column_rules().items():
         enter_rule(rule_id, rules[0], "Error", partial(apply_column_rule, rules), rules[0].property_path)

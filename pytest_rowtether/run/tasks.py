@@ -11,7 +11,9 @@ from pytest_rowtether.checks.check import EachTable
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.forking import Progress, in_processes, processes_for, unwatched
 from pytest_rowtether.project.sources import UnreadSource
+from pytest_rowtether.results.fault import Fault
 from pytest_rowtether.results.review import Relation
+from pytest_rowtether.rules import wording
 from pytest_rowtether.rules.outcome import Outcome, Results, file_gap
 from pytest_rowtether.rules.relations import declared_relations, relations_of
 from pytest_rowtether.rules.subject import Scope
@@ -41,9 +43,9 @@ class Task(NamedTuple):
             if not outcome.is_settled:
                 outcome.settle_rows(applies=True)
         except Misfit as error:
-            outcome.spoil("misfit", str(error), self.table.file)
+            outcome.spoil(Fault(wording.MISFIT, details={"cause": str(error)}))
         except Unavailable as error:
-            outcome.spoil("source", f"{self.table.name} cannot be checked, since {error}.", self.table.file)
+            outcome.spoil(Fault(wording.UNREAD_INPUT, details={"table": self.table.name, "cause": str(error)}))
             if isinstance(error, UnreadSource):
                 outcome.gaps.append(replace(file_gap(scope.project, error.file, error.error), hides_uses=False))
         return outcome

@@ -15,6 +15,13 @@ class Unknown:
     """What was stored, or a hash of it, so that a change still shows in a diff."""
 
 
+NO_CPP_DEFAULT = Unknown("it is left at a default that only the C++ code knows")
+EMPTY_CPP_DEFAULT = Unknown("it is left empty, and its default is set in C++, which no file shows")
+LATER_CPP_DEFAULT = Unknown("the table was saved before the field was as it is now, and C++ computes its default")
+CPP_DEFAULTS = (NO_CPP_DEFAULT, EMPTY_CPP_DEFAULT, LATER_CPP_DEFAULT)
+"""Values that nobody gave, and that only the game's code could tell."""
+
+
 @dataclass(frozen=True, slots=True)
 class Pairs:
     """The entries of a map. Its keys can be structs, so it is no dict."""

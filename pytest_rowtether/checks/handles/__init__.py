@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.checks.check import Check
+from pytest_rowtether.results.fault import Code, Fault
 from pytest_rowtether.results.review import State
 from pytest_rowtether.rules.applying import implied_check
 from pytest_rowtether.rules.conclusion import conclude
@@ -16,6 +17,10 @@ from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.arrays import FALSE, TRUE, Array
 from pytest_rowtether.tables.table import Table
+
+UNSEEN_FIELDS = Code(
+    "row-struct", "Fields that no row changes cannot be seen, since {cause}.", state=State.NOT_EVALUABLE
+)
 
 
 def check_handles(scope: Scope, table: Table, outcome: Outcome) -> None:
@@ -34,8 +39,7 @@ def check_handles(scope: Scope, table: Table, outcome: Outcome) -> None:
     )
     conclude(outcome, reduce(pc.or_, having, pa.repeat(FALSE, len(table))))
     if table.gap and len(table):
-        message = f"Fields that no row changes cannot be seen, since {table.gap}."
-        outcome.add(State.NOT_EVALUABLE, "row-struct", message, (table.file, None))
+        outcome.report(Fault(UNSEEN_FIELDS, details={"cause": table.gap}))
 
 
 def _external(scope: Scope, links: Links, outcome: Outcome) -> list[Array]:

@@ -23,7 +23,7 @@ def summarise(evaluation: Evaluation) -> Review:
     findings = [finding for outcome in evaluation.all_outcomes() for finding in outcome.findings]
     gaps = gather_gaps(evaluation)
     notes = apply_waivers(profile.waivers, findings, date.today())
-    notes += dict.fromkeys(note for outcome in evaluation.all_outcomes() for note in outcome.notes)
+    notes += dict.fromkeys(str(note) for outcome in evaluation.all_outcomes() for note in outcome.notes)
     silent = {each.rule_id for each in evaluation.checks if not each.check.suffices_alone}
     rules, totals = rule_results(evaluation, gaps), Totals.of(findings, gaps)
     checked = any(rule.counts.pass_ or rule.counts.fail for rule in rules if rule.id not in silent)

@@ -12,9 +12,8 @@ from pytest_rowtether.tables.cells.column import Cells, Step
 from pytest_rowtether.tables.cells.plain_handles import plain_members
 from pytest_rowtether.unreal import syntax
 from pytest_rowtether.unreal.paths import field_key
-from pytest_rowtether.unreal.values import COLLECTIONS, NUMBERS, UNTYPED, FieldType, Kind, Unknown
+from pytest_rowtether.unreal.values import COLLECTIONS, EMPTY_CPP_DEFAULT, NUMBERS, UNTYPED, FieldType, Kind, Unknown
 
-_NO_DEFAULT = Unknown("it is left empty, and its default is set in C++, which no file shows")
 _NOT_A_STRUCT = syntax.write_cell(Unknown("its members have no names, as those of a struct must"))
 _SWALLOWED = syntax.write_cell(Unknown("a comma is missing between two members"))
 _NOT_A_PAIR = syntax.write_cell(Unknown("a map's entries must be written as (key,value)"))
@@ -24,7 +23,7 @@ def default_text(type: FieldType) -> str:
     """What a field holds when a text file gives it no value."""
     if type.default is not None:
         return syntax.write_cell(type.default)
-    return syntax.write_cell(_NO_DEFAULT) if type.kind in NUMBERS or type.kind in (Kind.BOOL, Kind.ENUM) else ""
+    return syntax.write_cell(EMPTY_CPP_DEFAULT) if type.kind in NUMBERS or type.kind in (Kind.BOOL, Kind.ENUM) else ""
 
 
 HIDDEN_DEFAULT = syntax.read_unknown(default_text(FieldType(Kind.INT)))

@@ -16,13 +16,12 @@ from pytest_rowtether.unreal.assets.cursor import Undecodable
 from pytest_rowtether.unreal.assets.library import Load, TypeLibrary
 from pytest_rowtether.unreal.assets.objects import class_path
 from pytest_rowtether.unreal.assets.package import Package, PackageCursor
-from pytest_rowtether.unreal.assets.scalars import NO_CPP_DEFAULT
 from pytest_rowtether.unreal.assets.stored import StoredTable
 from pytest_rowtether.unreal.assets.structs import TaggedStruct
 from pytest_rowtether.unreal.assets.tags import TOO_DEEP, Tag, read_object_tags, read_own_tags
 from pytest_rowtether.unreal.paths import short_name
 from pytest_rowtether.unreal.redirects import Redirects
-from pytest_rowtether.unreal.values import FieldType, TableKind, Value
+from pytest_rowtether.unreal.values import NO_CPP_DEFAULT, FieldType, TableKind, Value
 
 _BOOKKEEPING = ("NativeClass", "AssetBundleData", "UberGraphFrame")
 

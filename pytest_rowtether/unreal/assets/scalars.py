@@ -12,11 +12,11 @@ from pytest_rowtether.unreal.assets.cursor import Cursor, Undecodable
 from pytest_rowtether.unreal.assets.package import NONE, PackageCursor
 from pytest_rowtether.unreal.assets.tags import PropertyType
 from pytest_rowtether.unreal.assets.text import read_text
-from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, Unknown, Value, integer_type
+from pytest_rowtether.unreal.values import NO_CPP_DEFAULT, UNTYPED, FieldType, Kind, Unknown, Value, integer_type
 
 Reader = Callable[[PackageCursor], Value]
 
-NO_CPP_DEFAULT = Unknown("it is left at a default that only the C++ code knows")
+
 _BLUEPRINT_ENUMERATOR = re.compile(r"NewEnumerator\d+")
 
 

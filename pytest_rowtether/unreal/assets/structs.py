@@ -10,10 +10,9 @@ from pytest_rowtether.unreal import syntax
 from pytest_rowtether.unreal.assets.codec import WORTH_BATCHING, Budget, Codec, CodecFactory, Context, Slot, mismatch
 from pytest_rowtether.unreal.assets.cursor import Undecodable
 from pytest_rowtether.unreal.assets.package import PackageCursor
-from pytest_rowtether.unreal.assets.scalars import NO_CPP_DEFAULT
 from pytest_rowtether.unreal.assets.tags import PropertyType, Tag, read_object_tags, read_tags
 from pytest_rowtether.unreal.assets.template import Template
-from pytest_rowtether.unreal.values import FieldType, Kind, Unknown, Value
+from pytest_rowtether.unreal.values import NO_CPP_DEFAULT, FieldType, Kind, Unknown, Value
 
 TOO_WIDE = f"it has more than {limits.COLUMNS:,} fields"
 NOT_STORED = Unknown("the asset does not store it")

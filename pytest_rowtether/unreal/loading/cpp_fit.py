@@ -10,6 +10,7 @@ from pytest_rowtether.unreal.loading.conversions import Convert, converter, inne
 from pytest_rowtether.unreal.loading.places import Change, Loss, Place, Variant, Within
 from pytest_rowtether.unreal.loading.successors import are_alike, successors
 from pytest_rowtether.unreal.values import (
+    LATER_CPP_DEFAULT,
     NUMBERS,
     PATHS,
     STRUCT_TYPE,
@@ -18,11 +19,8 @@ from pytest_rowtether.unreal.values import (
     FieldType,
     Kind,
     Pairs,
-    Unknown,
     Value,
 )
-
-_NO_DEFAULT = Unknown("the table was saved before the field was as it is now, and C++ computes its default")
 
 
 class Fitted(NamedTuple):
@@ -40,7 +38,7 @@ class Filling(NamedTuple):
 
     @property
     def default(self) -> Value:
-        return _NO_DEFAULT if self.fitted.type.default is None else self.fitted.type.default
+        return LATER_CPP_DEFAULT if self.fitted.type.default is None else self.fitted.type.default
 
 
 @dataclass
