@@ -12,7 +12,7 @@ from pytest_rowtether.tables.arrays import MAYBE, TRUE, Array
 from pytest_rowtether.tables.cells.items import Items
 from pytest_rowtether.tables.cells.spans import Spans
 from pytest_rowtether.unreal.syntax import UNKNOWN
-from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind
+from pytest_rowtether.unreal.values import STRUCT_TYPE, UNTYPED, FieldType, Kind
 
 Step = str | Callable[[list[int]], list[str]]
 """What a value adds to its parent's label: the same for all, or one for each position asked for."""
@@ -34,7 +34,7 @@ class Cells:
         many: bool = False,
     ) -> None:
         self.memo: dict[Any, Any] = {}
-        self.raw = raw
+        self.raw = _with_struct_types(raw) if type.variants and not exact else raw
         """Cell text, never null. An unknown value starts with `syntax.UNKNOWN`."""
         self.type = type
         self.exact = exact
@@ -147,6 +147,11 @@ class Cells:
                 if text is None and self.parent.items().unsplit[above[index]].as_py():
                     steps[index] = ""
         return [label + step for label, step in zip(self.parent.labels(above), steps, strict=True)]
+
+
+def _with_struct_types(cells: Array) -> Array:
+    """The engine spells an InstancedStruct `/Script/Game.Heal(Amount=5)`. Here its struct is its first member."""
+    return pc.replace_substring_regex(cells, r'^\s*(/[^\s"(),=]+)\s*\(', rf'({STRUCT_TYPE}="\1",')
 
 
 def all_by_owner(truths: Array, owners: Array, size: int) -> Array:

@@ -1,0 +1,1 @@
+"""Writes tables in the forms that the engine imports."""
