@@ -1,7 +1,8 @@
-"""Gives the change as the cause of a missing row, in place of a guess."""
+"""Gives the change as the cause of a missing row or asset, in place of a guess."""
 
 from collections.abc import Iterable
 
+from pytest_rowtether.change.assets import explain_missing_asset
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.results.fault import Fix
@@ -15,6 +16,7 @@ _RENAMED = "This change seems to rename it to {replacement:quoted}. Use that nam
 def blame_removed_rows(change: Change, outcomes: Iterable[Outcome]) -> None:
     for fault in (fault for outcome in outcomes for fault in outcome.faults):
         fault.fix = fault.fix and fix_for_removed(change, fault.fix)
+        explain_missing_asset(change, fault)
 
 
 def fix_for_removed(change: Change, guess: Fix) -> Fix:

@@ -77,7 +77,7 @@ def _named(project: ProjectLayout, entry: str) -> Iterator[Located]:
         if path.startswith(folder) or folder.startswith(path):
             raise Unavailable(f"{item.file} may hold some of its assets, and cannot be read: {item.error}")
     matches = path_glob(entry).fullmatch
-    assets = (*content.assets, *content.skipped)
+    assets = project.inventory.all_assets.values()
     yield from sorted(asset for asset in assets if matches(asset[1]) and suffix(asset[0]) == ".uasset")
 
 

@@ -96,6 +96,12 @@ class Inventory:
     def content(self) -> Content:
         return once(self.memo, Content, self._list_content)
 
+    @cached_property
+    def all_assets(self) -> dict[str, Located]:
+        """With those under `skipPaths`, by their packages in lower case."""
+        content = self.content()
+        return {asset[1].lower(): asset for asset in (*content.assets, *content.skipped)}
+
     def texts(self, part: Part) -> Texts:
         """Every file of the code or the config, read."""
         return once(self.memo, part, partial(self._read_texts, part))

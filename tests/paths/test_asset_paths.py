@@ -269,3 +269,20 @@ def test_a_path_in_code_is_a_tables_if_the_baseline_has_a_table_there(game, comp
     (game.root / "Content/Loot.uasset").unlink()
     game.edit("Source/A.cpp", 'Load("/Game/Loot', '\n\nLoad("/Game/Loot')
     assert compare().each("line", "value") == [(3, "/Game/Loot.Loot")]
+
+
+def test_listing_a_broken_path_as_external_does_not_resolve_it(game, compare):
+    put_table(game, w.SOFT_OBJECT, AXE, GONE)
+    game.profile(externalPaths=["/Game/Bought"])
+    game.commit()
+    game.profile(externalPaths=["/Game/Bought", GONE])
+    [finding] = compare().report["findings"]
+    assert (finding["row"], finding["classification"]) == ("r1", "not_observed")
+
+
+def test_a_rule_says_too_that_the_change_removes_an_asset(game, compare):
+    put_text(game, "Axe", gameRules=[game_rule("/Game/DT", "F assetExists /Game/Ui/T_{}")])
+    game.commit()
+    (game.root / file_of(AXE)).unlink()
+    [finding] = compare().report["findings"]
+    assert (finding["missing"], finding["advice"]) == (AXE, "This change removes it. Restore it, or pick another.")

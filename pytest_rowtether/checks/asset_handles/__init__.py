@@ -1,18 +1,18 @@
 """`asset-handles`: row handles in Blueprints, maps and data assets that name a row or table which is not there."""
 
+from pytest_rowtether.checks.asset_handles import wording
 from pytest_rowtether.checks.check import Check
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.project.catalog import Removed
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.mounts import Absent
 from pytest_rowtether.references.index import uses_of
-from pytest_rowtether.results.review import Counts, Severity, State
+from pytest_rowtether.results.fault import Fault
 from pytest_rowtether.results.use import Use
 from pytest_rowtether.rules.outcome import Outcome, Outcomes, file_gap
-from pytest_rowtether.rules.remedies import remedy_for_missing
+from pytest_rowtether.rules.remedies import fix_for_missing
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.spelling import listing, quoted
-from pytest_rowtether.unreal.paths import object_path, short_name
+from pytest_rowtether.spelling import listing
+from pytest_rowtether.unreal.paths import object_path
 
 
 class _TooOld(Unavailable):
@@ -33,11 +33,10 @@ def _check(scope: Scope, outcomes: Outcomes) -> None:
         elif project.file_of(target) is None:
             outside.append(target)
     if outside:
-        outcomes.of().notes.append(f"Handles into tables outside the repository were not checked: {listing(outside)}.")
+        outcomes.of().notes.append(f"{wording.OUTSIDE}: {listing(outside)}.")
     _check_held_tables(scope, outcomes)
-    too_old = _TooOld("it was saved before Unreal 4.15, so its header does not list its row handles; save it again")
     for file in survey.unlisted:
-        outcomes.of().gaps.append(file_gap(project, file, too_old))
+        outcomes.of().gaps.append(file_gap(project, file, _TooOld(wording.TOO_OLD)))
 
 
 def _check_held_tables(scope: Scope, outcomes: Outcomes) -> None:
@@ -47,51 +46,32 @@ def _check_held_tables(scope: Scope, outcomes: Outcomes) -> None:
         if not header.held_tables:
             continue
         by_row = {*header.row_references, *(lookup.table for lookup in header.row_lookups)}
-        for target in filter(
-            uses.is_absent, (project.resolve(path) for path in header.held_tables if path not in by_row)
-        ):
-            is_deleted, outcome = project.is_removed(target), outcomes.of(target)
-            message = f"{file.rpartition('/')[2]} uses the table {quoted(short_name(target))}, "
-            message += "which this change deletes." if is_deleted else f"but there is no {target}."
-            message += " Restore the table, or clear the reference in the editor and save."
-            place, path = (file, None), object_path(target)
-            # Only a deletion shows that the asset worked before, and is not a leftover or work in progress.
-            severity: Severity = "Error" if is_deleted else "Warning"
-            outcome.add(
-                State.FAIL, "absent-table", message, place, value=path, about=package, target=path, severity=severity
-            )
-            outcome.counts += Counts(fail=1)
+        held = (project.resolve(path) for path in header.held_tables if path not in by_row)
+        for table in filter(uses.is_absent, held):
+            path = object_path(table)
+            fault = Fault(wording.ABSENT_TABLE, file, value=path, target=path, missing=table, about=package)
+            outcomes.of(table).report(fault)
 
 
 def _check_uses(scope: Scope, target: str, uses: list[Use], outcome: Outcome) -> None:
-    table, error, name = uses_of(scope).table(target), scope.project.unavailable.get(target), short_name(target)
+    table, error = uses_of(scope).table(target), scope.project.unavailable.get(target)
     if error and not isinstance(error, Absent):
-        outcome.unavailable(scope.project, error).counts = Counts(not_evaluable=len(uses))
+        outcome.unavailable(scope.project, error)
         # One for each row, so that a change which points at another row shows as something new and unchecked.
         for row, use in {use.target_row.lower(): use for use in uses}.items():
-            message = f"{use.file.rpartition('/')[2]} points at the row {quoted(use.target_row)} of {name}"
-            message += f", which is unavailable: {error}."
-            outcome.add(State.NOT_EVALUABLE, "unread-row", message, (use.file, None), about=row, target=use.target)
+            details = {"row_name": use.target_row, "cause": str(error)}
+            outcome.report(Fault(wording.UNREAD_ROW, use.file, target=use.target, about=row, details=details))
+        outcome.settle_places()
         return
-    broken = [use for use in uses if use.broken]
-    for use in broken:
+    outcome.passed(sum(not use.broken for use in uses))
+    for use in (use for use in uses if use.broken):
+        row, code = use.target_row, wording.MISSING_ROW if table else wording.ROW_OF_ABSENT_TABLE
+        fault = Fault(code, use.file, value=row, target=use.target, missing=row if table else target)
+        fault.about = f"{scope.project.mounts.package_of(use.file)} {row}"
+        fault.details = {"row_name": row, "table": target}
         if table:
-            otherwise = "Restore the row, or open the asset and pick another."
-            remedy = remedy_for_missing(scope, use.target_row, [table], is_handle=True, otherwise=otherwise)
-            fault = f"of {name}, which has no such row. {remedy}"
-        else:
-            cause = "this change deletes that table" if isinstance(error, Removed) else f"there is no table {target}"
-            fault = f"in {name}, and {cause}. Restore it, or open the asset and pick another row."
-        outcome.add(
-            State.FAIL,
-            "missing-row",
-            f"{use.file.rpartition('/')[2]} points at the row {quoted(use.target_row)} {fault}",
-            (use.file, None),
-            value=use.target_row,
-            about=f"{scope.project.mounts.package_of(use.file)} {use.target_row}",
-            target=use.target,
-        )
-    outcome.counts = Counts(len(uses) - len(broken), len(broken))
+            fault.fix = fix_for_missing(scope, row, [table], is_handle=True, otherwise=code.advice)
+        outcome.report(fault)
 
 
 CHECK = Check(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 import pyarrow.compute as pc
 
@@ -21,25 +22,28 @@ from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key, object_path
 from pytest_rowtether.unreal.values import FieldType, Kind
 
+if TYPE_CHECKING:
+    from pytest_rowtether.references.asset_paths.finder import Finder
+
 OPERATOR = "assetExists"
-_IN_STRING, _IN_DEFAULT = "missing-asset-in-string", "missing-default-asset"
+_IS_DEFAULT = " It is the default of the row's struct."
 
 
-def judge_table(scope: Scope, table: Table, outcome: Outcome) -> None:
+def judge_table(scope: Scope, table: Table, outcome: Outcome, finder: "Finder | None" = None) -> None:
     judged = []
     for found in paths_in(table, scope.project):
-        decide = partial(_verdicts, scope, found.cells.type)
+        decide = partial(_verdicts, scope, finder, found.cells.type)
         paths = _without_ruled(scope, table, found)
         judged.append((found.field, judge_distinct(found.cells, paths, decide, outcome.notes)))
-    report(outcome, OPERATOR, judged, warnings=[_IN_STRING, _IN_DEFAULT])
+    report(outcome, OPERATOR, judged)
 
 
-def _verdicts(scope: Scope, type: FieldType, paths: list[str]) -> list[Verdict]:
+def _verdicts(scope: Scope, finder: "Finder | None", type: FieldType, paths: list[str]) -> list[Verdict]:
     if set(paths) <= {"None"}:
         return [IDLE] * len(paths)
     from pytest_rowtether.references.asset_paths.finder import finder_of
 
-    verdicts = finder_of(scope).verdicts(paths, upcoming=partial(_all_paths, scope))
+    verdicts = (finder or finder_of(scope)).verdicts(paths, upcoming=partial(_all_paths, scope))
     return [
         _softened(each, path, type) if each.state is State.FAIL else each
         for path, each in zip(paths, verdicts, strict=True)
@@ -50,9 +54,9 @@ def _softened(verdict: Verdict, path: str, type: FieldType) -> Verdict:
     """The engine does not load a plain string, and a row at its struct's default does not store the path."""
     reason = verdict.reason
     if type.kind in (Kind.STRING, Kind.NAME):
-        reason = reason._replace(kind=_IN_STRING)
+        reason = reason._replace(kind="missing-asset-in-string", severity="Warning")
     elif isinstance(type.default, str) and object_path(type.default) == path:
-        reason = reason._replace(kind=_IN_DEFAULT, phrase=f"{reason.phrase} It is the default of the row's struct.")
+        reason = reason._replace(kind="missing-default-asset", severity="Warning", phrase=reason.phrase + _IS_DEFAULT)
     return verdict._replace(reason=reason)
 
 

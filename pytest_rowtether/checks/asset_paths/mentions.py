@@ -1,17 +1,19 @@
 """Finds the paths of tables in C++ and config that name no table."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from pytest_rowtether.checks.asset_paths.cells import PATH, path_in_string
 from pytest_rowtether.facts.config import read_config
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.references.asset_paths.finder import finder_of
-from pytest_rowtether.results.review import Counts, State
+from pytest_rowtether.references.asset_paths.finder import Finder, finder_of
 from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.rules.verdicts import Verdict
 from pytest_rowtether.unreal.literals import decode_source, read_literals
 from pytest_rowtether.unreal.paths import package_of, short_name
 
@@ -35,8 +37,24 @@ class PathInText(NamedTuple):
     """Whether the text around it says that it is a table's."""
 
 
-def check_mentions(scope: Scope, outcome: Outcome) -> None:
+def check_mentions(
+    scope: Scope, outcome: Outcome, finder: Finder | None = None, was_table: Callable[[str], bool] = lambda _: False
+) -> None:
     """Only broken paths are counted: one that is right says nothing about the data."""
+    names = {short_name(package).lower() for package in scope.selected}
+    for file, mention, (state, reason, _) in _doubtful_mentions(scope, finder or finder_of(scope)):
+        path, file_name = mention.path, file.rpartition("/")[2]
+        name = short_name(path)
+        if mention.says_table or _TABLE_NAME.match(name) or name.lower() in names or was_table(package_of(path)):
+            fault = reason.fault(state, reason.kind, mention.name or file_name)
+            fault.details = {**fault.details, "field": fault.field}  # It opens the sentence, and is no table's field.
+            about = f"{file_name} {mention.name} {reason.about}"
+            outcome.report(replace(fault, file=file, line=mention.line, field=None, value=path, about=about))
+
+
+@remembered
+def _doubtful_mentions(scope: Scope, finder: Finder) -> list[tuple[str, PathInText, Verdict]]:
+    """Each path that is broken or cannot be judged, with its file. Only the files that have one are parsed."""
     project = scope.project
     mounts = re.compile(b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.folders) + b"|/C?DT_")
     texts = {
@@ -49,28 +67,15 @@ def check_mentions(scope: Scope, outcome: Outcome) -> None:
     as_path = partial(path_in_string, project)
     written = {place: {text: as_path(text) for text in _WRITTEN_PATH.findall(texts[place])} for place in texts}
     paths = list({path for found in written.values() for path in found.values()} - {"None"})
-    verdicts = dict(zip(paths, finder_of(scope).verdicts(paths) if paths else (), strict=True))
+    verdicts = dict(zip(paths, finder.verdicts(paths), strict=True))
+    mentions = []
     for (file, part), found in written.items():
-        doubtful = {text: path for text, path in found.items() if path != "None" and verdicts[path].reason.phrase}
+        doubtful = {text: path for text, path in found.items() if path != "None" and verdicts[path].reason.kind}
         read = _in_code if part is Part.CODE else _in_config
         for mention in read(project.inventory.texts(part).files[file]) if doubtful else ():
-            if (path := doubtful.get(mention.path)) and (mention.says_table or _is_table(scope, path)):
-                state, reason, _ = verdicts[path]
-                name = file.rpartition("/")[2]
-                message = f"{mention.name or name} {reason.phrase}"
-                about = f"{name} {mention.name} {reason.about}"
-                outcome.add(state, reason.kind, message, (file, mention.line), value=path, about=about)
-                outcome.counts += Counts(fail=1) if state is State.FAIL else Counts(not_evaluable=1)
-
-
-def _is_table(scope: Scope, path: str) -> bool:
-    """Whether its name says so, or the baseline has a table there, or a table has its name."""
-    package = package_of(path)
-    if _TABLE_NAME.match(short_name(path)):
-        return True
-    if scope.baseline and scope.baseline.resolve(package) in scope.baseline.survey().tables:
-        return True
-    return short_name(path).lower() in (short_name(other).lower() for other in scope.selected)
+            if path := doubtful.get(mention.path):
+                mentions.append((file, mention._replace(path=path), verdicts[path]))
+    return mentions
 
 
 def _in_code(source: bytes) -> Iterator[PathInText]:

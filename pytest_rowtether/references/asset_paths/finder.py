@@ -1,51 +1,55 @@
 """Decides whether a path names an asset, is broken, lies outside the repository, or cannot be judged."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from functools import cached_property
+from itertools import count
 from threading import Lock
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.files.tree import join, relative
+from pytest_rowtether.files.paths import ASSET_SUFFIXES
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.references.asset_paths.advice import Advice, whole
+from pytest_rowtether.references.asset_paths import outside, wording
 from pytest_rowtether.references.asset_paths.classes import is_declared
-from pytest_rowtether.references.asset_paths.ignoring import kept_out
-from pytest_rowtether.references.asset_paths.mounts import ENGINE_MOUNTS, listed_plugins, meant_instead, mount_of
 from pytest_rowtether.references.asset_paths.tracing import REDIRECTOR, End, Trail, follow
+from pytest_rowtether.results.fault import Code, Fix
 from pytest_rowtether.results.review import State
 from pytest_rowtether.rules.judgement import Reason
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.rules.verdicts import IDLE, PASSES, Verdict, note_on
-from pytest_rowtether.unreal.paths import package_of
+from pytest_rowtether.spelling import nearest, shorten
+from pytest_rowtether.unreal.paths import package_of, short_name
 
-_IGNORED = "Git ignores them"
-_EXTERNAL = "externalPaths lists them"
-_FOREIGN = "they belong to the engine or to an absent plugin"
+_MOST_GUESSES = 200
+"""Each guess reads a whole folder, and nobody reads that many."""
+_SIMILARITY = 85
+_PATH_LENGTH = 400
+"""Longer than other values are shown, since the end of a path is what tells."""
+_FAULTY_ENDS = {End.MALFORMED: wording.MALFORMED, End.NO_OBJECT: wording.NO_OBJECT, End.DEAD_END: wording.DEAD_END}
 
 
-def _unchecked(why: str, folder: str) -> Verdict:
-    return note_on(f"Paths into these folders were not checked, since {why}", folder)
-
-
-def _broken(phrase: str, package: str) -> Verdict:
-    return Verdict(State.FAIL, Reason(phrase, "assetExists", package.lower()))
+def _verdict(code: Code, path: str, package: str, fix: Fix | None = None, **more: object) -> Verdict:
+    """`package` is where the path leads."""
+    paths = {"path": path, "written": package_of(path), "package": package}
+    details = {name: shorten(text, _PATH_LENGTH) for name, text in paths.items()} | more
+    missing = package if code.state is State.FAIL else None
+    reason = Reason(code.says, code.kind, package.lower(), fix=fix or Fix(code.advice), missing=missing)
+    return Verdict(code.state, reason._replace(details=details))
 
 
 def _unknown(path: str, cause: object) -> Verdict:
-    phrase = f"names {whole(path)}, which cannot be looked for: {cause}."
-    return Verdict(State.NOT_EVALUABLE, Reason(phrase, "asset-unavailable", package_of(path).lower()))
+    return _verdict(wording.UNKNOWN, path, package_of(path), cause=str(cause))
 
 
 class Finder:
-    def __init__(self, scope: Scope) -> None:
-        self._scope, self._project, self._baseline = scope, scope.project, scope.baseline
-        self._is_external = scope.is_external
-        self._advice = Advice(scope.project, scope.baseline)
+    def __init__(self, scope: Scope, lost: Set[str] = frozenset()) -> None:
+        """`lost` has packages, in lower case, that are known to belong in the repository and not to be there."""
+        self._scope, self._project, self._lost = scope, scope.project, lost
         self._classes = scope.project.survey().classes if Part.ASSETS in scope.parts else {}
         self._verdicts: dict[str, Verdict] = {"None": IDLE}
         self._absent: dict[str, tuple[Trail, str]] = {}
         """The paths that Git has yet to be asked about, with the file that each would have."""
+        self._guesses = count()
         self._lock = Lock()
 
     def verdicts(self, paths: list[str], upcoming: Callable[[], Iterable[str]] = tuple) -> list[Verdict]:
@@ -65,7 +69,7 @@ class Finder:
             if path in self._verdicts or path in self._absent:
                 continue
             try:
-                verdict = PASSES if self._was_scanned(path) else self._verdict(path)
+                verdict = PASSES if self._was_scanned(path) else self._decide(path)
             except Unavailable as error:
                 verdict = _unknown(path, error)
             if verdict:
@@ -80,91 +84,93 @@ class Finder:
         """Nearly every path names the main asset of a package whose header has been read already."""
         package, _, name = path.lower().partition(".")
         class_name = self._classes.get(package)
-        if not class_name or class_name == REDIRECTOR or self._is_external(package):
+        if not class_name or class_name == REDIRECTOR or self._scope.is_external(package):
             return False
         own = package.rpartition("/")[2]
         return name == own or (name == f"{own}_c" and class_name.endswith("Blueprint"))
 
-    def _verdict(self, path: str) -> Verdict | None:
+    def _decide(self, path: str) -> Verdict | None:
         """None if that depends on what Git ignores."""
-        if self._is_external(package_of(path)):
-            return _unchecked(_EXTERNAL, self._outermost_absent(package_of(path)))
+        if self._scope.is_external(package_of(path)):
+            return self._unchecked(wording.EXTERNAL, package_of(path))
         trail = follow(self._project, path)
         if trail.end is End.ASSET:
             return PASSES
-        if self._is_external(trail.package):
-            return _unchecked(_EXTERNAL, self._outermost_absent(trail.package))
-        if trail.end in (End.NO_MOUNT, End.NO_FILE):
-            if stem := self._project.mounts.stem(trail.package) or self._former_stem(trail.package):
-                self._absent[path] = trail, f"{stem}.uasset"
-                return None
-            return self._under_other_mount(path, trail.package)
-        return self._missing(path, trail)
-
-    def _missing(self, path: str, trail: Trail) -> Verdict:
-        for file, error in self._project.unread_config.items():
-            return _unknown(path, f"{file} may redirect it, and {error}")
-        return _broken(self._advice.phrase(path, trail), trail.package)
-
-    def _missing_class(self, path: str) -> Verdict:
-        for file, error in self._project.unread_config.items():
-            return _unknown(path, f"{file} may redirect it, and {error}")
-        phrase = (
-            f"names the C++ class {whole(path)}, which no header of that module declares. Restore it, or pick another. "
-            "If it was renamed or moved, add a ClassRedirects line under [CoreRedirects] in Config/DefaultEngine.ini."
-        )
-        return _broken(phrase, path)
+        if self._scope.is_external(trail.package):
+            return self._unchecked(wording.EXTERNAL, trail.package)
+        if trail.end not in (End.NO_MOUNT, End.NO_FILE) or trail.package.lower() in self._lost:
+            return self._broken(path, trail)
+        if stem := self._project.mounts.stem(trail.package):
+            self._absent[path] = trail, f"{stem}.uasset"
+            return None
+        return self._under_other_mount(path, trail.package)
 
     def _decide_absent(self) -> None:
         absent, self._absent = self._absent, {}
         try:
-            ignored = kept_out(self._scope, (file for _, file in absent.values()))
+            ignored = outside.kept_out(self._scope, (file for _, file in absent.values()))
         except Unavailable as error:
             self._verdicts |= {path: _unknown(path, error) for path in absent}
             return
         for path, (trail, file) in absent.items():
-            if file in ignored:
-                self._record(path, _unchecked(_IGNORED, self._outermost_absent(trail.package)))
-            else:
-                self._record(path, self._missing(path, trail))
+            verdict = self._unchecked(wording.IGNORED, trail.package) if file in ignored else self._broken(path, trail)
+            self._record(path, verdict)
 
-    def _outermost_absent(self, package: str) -> str:
-        """The package's highest folder that the project lacks, such as that of a bought pack, or else its own."""
-        steps, files = package.split("/"), self._project.files
-        for depth in range(3, len(steps)):
-            stem = self._project.mounts.stem("/".join(steps[:depth]))
-            if stem is None or not files.exists(stem):
-                return "/".join(steps[: depth if stem else 2])
-        return "/".join(steps[:-1])
-
-    # Mounts that the project does not have
-
-    @cached_property
-    def _listed_plugins(self) -> set[str]:
-        return listed_plugins(self._project)
-
-    def _former_stem(self, package: str) -> str | None:
-        """Where the baseline had it, if the change takes its plugin out of the game altogether."""
-        stem = self._baseline and self._baseline.mounts.stem(package)
-        if not (self._baseline and stem) or mount_of(package).lower() in self._listed_plugins:
-            return None
-        if self._project.inventory.hidden_plugins:
-            return None
-        return join(self._project.site.folder, relative(stem, self._baseline.site.folder))
+    def _unchecked(self, why: str, package: str) -> Verdict:
+        return note_on(why, outside.outermost_absent_folder(self._project, package))
 
     def _under_other_mount(self, path: str, package: str) -> Verdict:
-        mount = mount_of(package)
+        mount = outside.mount_of(package)
         if (is_there := is_declared(self._project, path)) is not None:
-            return PASSES if is_there else self._missing_class(path)
-        if mount.lower() in ENGINE_MOUNTS:
-            return _unchecked(_FOREIGN, f"/{mount}")
+            return PASSES if is_there else self._may_be_redirected(path) or _verdict(wording.NO_CLASS, path, path)
+        if mount.lower() in outside.ENGINE_MOUNTS:
+            return note_on(wording.FOREIGN, f"/{mount}")
         for folder, _, error in self._project.inventory.hidden_plugins:
             return _unknown(path, f"its plugin may be in {folder}, and {error}")
-        is_known = mount.lower() in self._listed_plugins or mount.lower() == "game"
-        if not is_known and (meant := meant_instead(self._project, package)):
-            phrase = f"names {whole(package)}, but the project has no plugin {mount}. Did you mean {whole(meant)}?"
-            return _broken(phrase, package)
-        return _unchecked(_FOREIGN, f"/{mount}")
+        is_known = mount.lower() in outside.listed_plugins(self._project) or mount.lower() == "game"
+        if not is_known and (meant := outside.meant_instead(self._project, package)):
+            fix = Fix(wording.NO_PLUGIN.advice, replacement=meant)
+            return _verdict(wording.NO_PLUGIN, path, package, fix, mount=mount)
+        return note_on(wording.FOREIGN, f"/{mount}")
+
+    def _may_be_redirected(self, path: str) -> Verdict | None:
+        for file, error in self._project.unread_config.items():
+            return _unknown(path, f"{file} may redirect it, and {error}")
+        return None
+
+    def _broken(self, path: str, trail: Trail) -> Verdict:
+        end, package, name = trail
+        if unknown := self._may_be_redirected(path):
+            return unknown
+        if code := _FAULTY_ENDS.get(end):
+            return _verdict(code, path, package, object=name)
+        is_redirected = package.lower() != package_of(path).lower()
+        if end is End.EMPTY_PACKAGE:
+            code = wording.REDIRECTED_TO_EMPTY if is_redirected else wording.EMPTY
+        else:
+            code = wording.REDIRECTED_TO_NO_FILE if is_redirected else wording.NO_FILE
+        namesakes = self._by_name.get(short_name(package).lower(), [])
+        if others := [other for other in namesakes if other.lower() != package.lower()]:
+            fix = Fix(wording.POINT_AT_NAMESAKE, {"namesakes": others}, others[0] if len(others) == 1 else None)
+            return _verdict(code, path, package, fix)
+        return _verdict(code, path, package, self._neighbour(package), is_absent_asset=True)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for _, package in self._project.inventory.all_assets.values():
+            found.setdefault(package.rpartition("/")[2].lower(), []).append(package)
+        return found
+
+    def _neighbour(self, package: str) -> Fix | None:
+        """Offers an asset of a similar name, in the folder where the package would be."""
+        stem, (folder, _, name) = self._project.mounts.stem(package), package.rpartition("/")
+        if stem is None or next(self._guesses) >= _MOST_GUESSES:
+            return None
+        files = self._project.files.names(stem.rpartition("/")[0])
+        names = (file.rpartition(".")[0] for file in files if file.lower().endswith(ASSET_SUFFIXES))
+        found = nearest(name, (other for other in names if other.lower() != name.lower()), _SIMILARITY)
+        return Fix(wording.POINT_AT_NEIGHBOUR, {"neighbour": found}, f"{folder}/{found}") if found else None
 
 
 @remembered
