@@ -53,9 +53,8 @@ class Check:
     """Whether it leaves a field to a column rule on it. Column rules are then part of its fingerprint."""
     skips_when_off: Part | None = None
     """A part of the project that no check reads while this one is switched off."""
-    is_original: bool = False
-    """Whether the first release had it. Only then is its id reserved: a profile may have used a later check's id for
-    a game rule, and the check is then reported as `builtin:ID`."""
+    revised_in: str = ""
+    """The last release, such as "0.3.0", in which it came to find more. It outdates the reports saved before."""
     rank: int = 100
     """Orders the built-in checks in a report."""
 

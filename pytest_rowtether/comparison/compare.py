@@ -30,7 +30,6 @@ from pytest_rowtether.results.comparison import Classification, ComparedFinding,
 from pytest_rowtether.results.review import ExitCode, Finding, Review, Status
 from pytest_rowtether.run.engine import Progress, no_progress, open_scope
 from pytest_rowtether.run.gaps import UNMATCHED_GAP
-from pytest_rowtether.spelling import listing
 from pytest_rowtether.unreal.paths import package_of, short_name
 from pytest_rowtether.workspace import Run, Workspace
 
@@ -118,13 +117,8 @@ def compare_runs(
         _add_changes(comparison, base, candidate, guard)
     if unselected := comparison.new_unselected_tables:
         comparison.notes.append(f"New, and not reviewed: {concerns.names(unselected)}. Add it to tablePaths.")
-    if unrun := sorted({finding.rule_id for finding in after.findings if matcher.never_ran(finding.rule_id)}):
-        comparison.notes.append(
-            f"The saved baseline never ran {listing(unrun)}, so what is found there is not held against this change. "
-            "Save a new baseline."
-        )
-    if not before.tool_version:
-        comparison.notes.append("The saved baseline is from release 0.1, which found less. Save a new one.")
+    if before.tool_version != after.tool_version:
+        comparison.notes.append("The baseline was saved by another release. Save a new one.")
     removal = removals.removal(comparison, matcher)
     comparison.gaps = compare_gaps(matcher, rows_removed=bool(removal))
     if guarded and comparison.profile_changed and not accept_profile_change:
@@ -226,6 +220,7 @@ def _coverage_losses(
 def _other_concerns(comparison: Comparison, matcher: Matcher, guard: Candidate | None) -> Iterator[str]:
     yield from concerns.about_hidden_findings(comparison, matcher)
     if matcher.baseline_run is None:
+        yield from concerns.about_undated_findings(comparison)
         yield from concerns.about_saved_report(comparison, matcher)
     yield from concerns.about_composites(matcher.run)
     yield from concerns.about_deleted_tables(comparison, matcher, guard)

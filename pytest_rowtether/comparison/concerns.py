@@ -76,6 +76,16 @@ def about_tables_leaving_rules(matcher: Matcher) -> Iterator[str]:
                 yield f"{names(left)} moved, and the rule {rule.id} no longer covers it. Widen the rule's tablePath."
 
 
+def about_undated_findings(comparison: Comparison) -> Iterator[str]:
+    undated = (each for each in comparison.findings if each.classification is Classification.UNDATED)
+    if serious := [each for each in undated if not (each.is_warning or each.waiver)]:
+        checks = listing(sorted({finding.rule_id for finding in serious}))
+        yield (
+            f"{count_of(len(serious), 'finding')} of {checks} may be new or old, since the baseline was saved before "
+            "that was checked as it is now. Save a new baseline, or compare with a revision."
+        )
+
+
 def about_saved_report(comparison: Comparison, matcher: Matcher) -> Iterator[str]:
     """A saved report holds no profile, so nothing can show whether a change to the profile hides a fault."""
     if not comparison.inputs_changed:

@@ -1,17 +1,19 @@
 """Says of each finding whether it is new, unchanged, resolved or not observed."""
 
+import re
 from collections.abc import Callable
 from functools import cached_property
 from itertools import chain
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pytest_rowtether.comparison.first_release import BlindSpots
 from pytest_rowtether.comparison.sides import Candidate, review_of
 from pytest_rowtether.comparison.twins import Key, moved_twins, pair_elements, renamed_twins
 from pytest_rowtether.files.site import ancestors
 from pytest_rowtether.files.tree import join
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.profile.model import COVERAGE_ID
 from pytest_rowtether.results.comparison import Classification, ComparedFinding
 from pytest_rowtether.results.review import Finding, Review, RuleResult, State, finding_values
@@ -68,8 +70,8 @@ class Matcher:
         self._rules_after = {self.places.rule(rule.id): rule for rule in self.review.rules}
         self._checks = self.run.evaluation.enabled_checks()
         self._outcomes = self.places.outcomes(self.run)
+        self.memo: dict[Any, Any] = {}
         self._undecided: dict[Place, set[str]] = {}
-        self._first_release = None if self.baseline.tool_version else BlindSpots(self.baseline, self._checks)
         self._follow_twins()
 
     def follow(self, path: str) -> str:
@@ -101,23 +103,31 @@ class Matcher:
         is_saved = self.baseline_run is None and bool(self._rules_before)
         return is_saved and rule_id in self._checks and not (old and old.enabled)
 
+    @remembered
+    def is_outdated(self, rule_id: str) -> bool:
+        """Whether this is a check that is new, or may find more, since the baseline was saved."""
+        check, saved_by, own = self._checks.get(rule_id), self.baseline.tool_version, self.review.tool_version
+        if check is None or saved_by == own:
+            return self.never_ran(rule_id)
+        is_revised = not _release(check.revised_in) <= _release(saved_by) <= _release(own)
+        return is_revised or self.never_ran(rule_id) or not self.is_same_rule(rule_id.lower())
+
     def is_new(self, finding: Finding) -> bool:
-        """A Warning, or a waived failure, that has become an Error is new."""
+        return self._baseline_lacks(finding) and not self.is_outdated(finding.rule_id)
+
+    def _baseline_lacks(self, finding: Finding) -> bool:
+        """It does lack an Error that it has only as a Warning, or waived."""
         key = self.key(finding)
         old = self.before.get(key)
         if old is None:
-            return not (
-                self.never_ran(finding.rule_id) or (self._first_release and self._first_release.missed(finding))
-            )
+            return True
         if finding.state is State.NOT_EVALUABLE and finding.value != old.value:
             # An edit that could not be checked is lost coverage, unless it points outside the repository.
             return not finding.target or bool(self.run.project.file_of(self.run.project.resolve(finding.target)))
         if not finding.is_error or old.is_error:
             return False
         check = self._checks.get(finding.rule_id)
-        by_older_release = self.baseline.tool_version != self.review.tool_version
-        is_regraded = check is not None and (by_older_release or not check.worsens)
-        return not (is_regraded and old.is_warning and self.is_same_rule(key[0]))
+        return not (check and not check.worsens and old.is_warning and self.is_same_rule(key[0]))
 
     def is_same_rule(self, rule_key: str) -> bool:
         old, rule = self._rules_before.get(rule_key), self._rules_after.get(rule_key)
@@ -144,8 +154,9 @@ class Matcher:
         result = []
         for finding in self.review.findings:
             key, check = self.key(finding), self._checks.get(finding.rule_id)
-            if self.is_new(finding):
-                result.append(compared(finding, Classification.NEW, previewed=key not in shipped))
+            if self._baseline_lacks(finding):
+                age = Classification.UNDATED if self.is_outdated(finding.rule_id) else Classification.NEW
+                result.append(compared(finding, age, previewed=key not in shipped))
             elif key not in imported and not (check and check.about_sources):
                 result.append(compared(finding, Classification.NOT_OBSERVED, why=_ONLY_PREVIEWED))
             else:
@@ -206,6 +217,11 @@ class Matcher:
         project = self.run.project
         folder = self.baseline_run.project.site.folder if self.baseline_run else project.site.folder
         return {join(folder, gap.subject) for gap in self.review.gaps if gap.hides_uses and not gap.is_table}
+
+
+def _release(version: str) -> list[int]:
+    """A version as it is ordered. Reports of the first release name none."""
+    return [int(number) for number in re.findall("[0-9]{1,9}", version)[:3]]
 
 
 def _undecided_rows(outcome: Outcome) -> set[str]:

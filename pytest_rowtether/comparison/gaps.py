@@ -3,7 +3,6 @@
 from dataclasses import fields
 
 from pytest_rowtether.comparison.findings import Matcher
-from pytest_rowtether.comparison.first_release import recorded_gaps
 from pytest_rowtether.files.tree import relative
 from pytest_rowtether.results.comparison import ComparedGap, Minded
 from pytest_rowtether.results.review import Gap
@@ -12,11 +11,9 @@ _SUBMODULE = "submodule"
 
 
 def compare_gaps(matcher: Matcher, *, rows_removed: bool) -> list[ComparedGap]:
-    baseline, gaps = matcher.baseline, matcher.review.gaps
-    known = baseline.gaps if baseline.tool_version else recorded_gaps(baseline, matcher.review, matcher.run.project)
-    before = {_key(gap, matcher): gap for gap in known}
+    before = {_key(gap, matcher): gap for gap in matcher.baseline.gaps}
     compared = []
-    for gap in gaps:
+    for gap in matcher.review.gaps:
         old, minded = before.pop(_key(gap, matcher), None), None
         if old is None and not all(map(matcher.never_ran, gap.rule_ids)):
             minded = Minded.NEW

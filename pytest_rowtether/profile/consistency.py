@@ -1,7 +1,7 @@
 """What a profile must satisfy beyond its shape."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Protocol
 
@@ -54,20 +54,13 @@ class Signature(Protocol):
     def takes_other_field(self) -> bool: ...
 
 
-class NamedCheck(Protocol):
-    @property
-    def is_original(self) -> bool: ...
-
-
 Signatures = Mapping[str, Signature]
-NamedChecks = Mapping[str, NamedCheck]
 
 
-def inconsistencies(profile: Profile, operators: Signatures, checks: NamedChecks) -> Iterator[Problem]:
-    for name in profile.builtins.keys() - checks.keys():
+def inconsistencies(profile: Profile, operators: Signatures, checks: Collection[str]) -> Iterator[Problem]:
+    for name in profile.builtins.keys() - set(checks):
         hint = did_you_mean(name, checks) or f" The checks are {', '.join(checks)}."
         yield ("builtins", name), f'unknown built-in check "{shorten(name)}".{hint}'
-    reserved = {COVERAGE_ID, *(name for name, check in checks.items() if check.is_original)}
     if profile.schema_version == 1 and profile.game_rules:
         yield ("gameRules",), 'game rules need "schemaVersion": 2.'
     yield from bad_settings(profile)
@@ -83,7 +76,7 @@ def inconsistencies(profile: Profile, operators: Signatures, checks: NamedChecks
     for index, rule in enumerate(profile.game_rules):
         at = ("gameRules", index)
         yield from bad_table(rule.table_path, (*at, "tablePath"), patterns)
-        yield from _bad_id(rule, first_of_id.setdefault(rule.id.lower(), rule), (*at, "id"), reserved)
+        yield from _bad_id(rule, first_of_id.setdefault(rule.id.lower(), rule), (*at, "id"))
         yield from _bad_game_rule(rule, at)
         yield from _bad_expressions(rule.conditions, (*at, "conditions"), operators)
         yield from _bad_expressions(rule.checks, (*at, "checks"), operators)
@@ -114,8 +107,8 @@ def _circular_hops(rules: Sequence[ColumnRule]) -> Iterator[Problem]:
                 yield ("rules", index), f"{shorten(path)} {message}"
 
 
-def _bad_id(rule: GameRule, twin: GameRule, at: Location, reserved: set[str]) -> Iterator[Problem]:
-    if rule.id.lower() in reserved or rule.id.lower().startswith("ref:"):
+def _bad_id(rule: GameRule, twin: GameRule, at: Location) -> Iterator[Problem]:
+    if rule.id.lower() == COVERAGE_ID or rule.id.lower().startswith("ref:"):
         yield at, f'the id "{shorten(rule.id)}" is reserved. Choose another.'
     elif twin is not rule:
         yield at, f'the id "{shorten(rule.id)}" is used twice.'

@@ -1,14 +1,14 @@
 """Validates a profile, and words its errors."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from pytest_rowtether.errors import ProfileError
-from pytest_rowtether.profile.consistency import NamedChecks, Signatures, inconsistencies
+from pytest_rowtether.profile.consistency import Signatures, inconsistencies
 from pytest_rowtether.profile.document import Document
 from pytest_rowtether.profile.model import (
     TOO_DEEP,
@@ -34,7 +34,7 @@ _HOLDERS: dict[str, type[Model]] = {
 }
 
 
-def load_profile(document: Document, operators: Signatures, checks: NamedChecks) -> Profile:
+def load_profile(document: Document, operators: Signatures, checks: Collection[str]) -> Profile:
     profile, problems = build_profile(document.content, operators, checks)
     if profile is None:
         raise ProfileError("\n".join(located(document, problems)))
@@ -50,7 +50,7 @@ def located(document: Document | None, problems: Iterable[Problem]) -> list[str]
     return shown + ([f"...and {len(lines) - _MOST_SHOWN} more."] if len(lines) > _MOST_SHOWN else [])
 
 
-def build_profile(content: Any, operators: Signatures, checks: NamedChecks) -> tuple[Profile | None, list[Problem]]:
+def build_profile(content: Any, operators: Signatures, checks: Collection[str]) -> tuple[Profile | None, list[Problem]]:
     try:
         profile = Profile.model_validate(content)
     except ValidationError as error:

@@ -14,6 +14,8 @@ from pytest_rowtether.results.use import Use
 
 class Classification(StrEnum):
     NEW = "new"
+    UNDATED = "undated"
+    """A saved baseline lacks it, and had another version of its check or none, so it may be new or old."""
     UNCHANGED = "unchanged"
     RESOLVED = "resolved"
     NOT_OBSERVED = "not_observed"
@@ -32,7 +34,7 @@ class ComparedFinding(Finding):
     @property
     def is_current(self) -> bool:
         """Whether the candidate has it, so that it counts in the candidate's totals."""
-        return self.still_ships or self.classification in (Classification.NEW, Classification.UNCHANGED)
+        return self.still_ships or self.classification not in (Classification.RESOLVED, Classification.NOT_OBSERVED)
 
 
 class Minded(StrEnum):

@@ -179,7 +179,7 @@ def test_a_report_that_powershell_saved_as_utf_16(compare, save):
     assert compare(base=saved).code == 0
 
 
-@pytest.mark.parametrize("report", ["check.json", "gate.json"])
+@pytest.mark.parametrize("report", ["check.json", "gate.json", "check-0.2.json"])
 def test_a_version_1_report_is_still_a_baseline(compare, tmp_path, report):
     """Teams keep these for years. Never regenerate the files: a failure here means that an upgrade would break them."""
     project = copy_writable(FROZEN / "project", tmp_path / "project")

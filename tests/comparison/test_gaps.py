@@ -99,7 +99,7 @@ def npcs(*names):
     return w.table(NPCS, row, {name: {"Drop": ("/Absent/DT_Items", "Axe")} for name in names})
 
 
-def test_a_check_that_a_saved_report_never_ran_is_not_held_against_the_change(shop, compare, saved):
+def test_a_check_that_a_saved_report_never_ran_gives_errors_that_are_neither_new_nor_old(cli, shop, compare, saved):
     shop.write("Source/Game/Shop.cpp", 'Table->FindRow<FItemRow>("Saw", TEXT(""));')
     file = saved()
     report = json.loads(file.read_text())
@@ -108,21 +108,31 @@ def test_a_check_that_a_saved_report_never_ran_is_not_held_against_the_change(sh
     report["findings"] = [each for each in report["findings"] if each["ruleId"] != "row-names"]
     file.write_text(json.dumps(report))
     ran = compare(base=file)
-    assert (ran.code, ("row-names", "Saw") in classified(ran.json, "unchanged")) == (0, True)
-    assert "never ran row-names" in ran.json["notes"][0]
+    assert (ran.code, ran.json["newErrors"], classified(ran.json, "undated")) == (3, 0, [("row-names", "Saw")])
+    assert "Save a new baseline" in ran.json["concerns"][0]
+    assert "cannot tell whether it is new" in cli("compare", shop.root, "--base", file).out
 
 
-def test_a_report_of_the_first_release_knows_its_gaps(cli, tmp_path):
+@pytest.mark.parametrize(("release", "code"), [("", 3), ("0.1.9", 3), ("0.2.0", 1), ("10.0", 3)])
+def test_a_report_of_another_release_speaks_for_the_checks_that_have_not_changed(shop, compare, saved, release, code):
+    file = saved()
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"toolVersion": release}))
+    assert compare(base=file).code == 0
+    shop.write(
+        "Content/Data/DT_Npcs.uasset", (shop.root / "Content/Data/DT_Npcs.uasset").read_bytes().replace(b"Axe", b"Awl")
+    )
+    ran = compare(base=file)
+    assert (ran.code, ("handles", "Smith") in classified(ran.json, "new" if code == 1 else "undated")) == (code, True)
+
+
+def test_a_report_of_the_first_release_lists_no_gaps_and_so_excuses_none(cli, tmp_path):
     released = Path(__file__).parent / "version_1"
     game = Game(copy_writable(released / "partial", tmp_path / "game"))
     (game.root / "profile.json").rename(game.root / "rowtether.json")  # Under that name, pytest would collect it.
 
-    def compare():
-        return cli("compare", game.root, "--base", released / "partial.json", "--format", "json")
-
-    assert (compare().code, len(compare().json["gaps"])) == (0, 5)
-    game.write("Content/DT_Far.uasset", pointer_to(b"another"))
-    assert (compare().code, minded(compare().json)) == (3, [("Content/DT_Far.uasset", "new")])
+    ran = cli("compare", game.root, "--base", released / "partial.json", "--format", "json")
+    assert (ran.code, ran.json["newErrors"], len(ran.json["gaps"])) == (3, 0, 5)
+    assert "Save a new one" in ran.json["notes"][-1]
 
 
 def test_a_deleted_table_is_no_fix_while_its_rule_still_names_it(shop, compare):

@@ -128,7 +128,7 @@ def test_yaml_conveniences():
         ("min\n        value: 1", "matches\n        value: (?=a)", 8, "RE2"),
         ("- field: Price\n        operator: min", "- not: {field: A, operator: eq}", 6, "no field, operator or value"),
         ("id: price", "name: price", 3, '"id" is required'),
-        ("id: price", "id: import", 3, "reserved"),
+        ("id: price", "id: Coverage", 3, "reserved"),
         ("id: price", "id: price\n    severity: Warnign", 4, 'Did you mean "Warning"?'),
         ("tablePath: /Game/Items", "tablePath: /Game/Itmes", 4, 'Did you mean "/Game/Items"?'),
         ("tablePath: /Game/Items", "tablePath: Content/Items.csv", 4, "is not a table path"),

@@ -1,8 +1,11 @@
 """A review as a whole: status, coverage, limits, waivers and fingerprints."""
 
+from types import ModuleType
+
 import pytest
 
-from pytest_rowtether.extensions import load_extensions
+from pytest_rowtether import open_project
+from pytest_rowtether.extensions import Check, load_extensions
 from tests.support import asset_writer as w
 from tests.support.projects import column_rule, game_rule
 
@@ -224,3 +227,29 @@ def test_a_waiver_may_spell_a_rule_and_field_as_any_report_does(game, rule):
         rules=[column_rule(T, "Next Row", T)], waivers=[{"rule": rule, "field": "nextrow", "reason": "Meant."}]
     )
     assert game.review().clean
+
+
+@pytest.mark.parametrize("taken", ["handles", "tags"])
+def test_a_game_rule_may_take_the_id_of_any_check(game, taken):
+    game.write("Content/T.csv", "---,Price\nfree,0\n")
+    game.profile(gameRules=[game_rule(T, "Price min 1", id=taken)])
+    review = game.review()
+    assert [finding.rule_id for finding in review.findings] == [taken]
+    assert f"builtin:{taken}" in rules_of(review)
+
+
+@pytest.mark.parametrize("unknown", [[], ["a"], ["a", "b", "c", "d"]])
+def test_adding_a_check_never_lifts_coverage(game, unknown):
+    def judge(scope, table, outcome):
+        for row in unknown:
+            outcome.cannot_tell(row, "Who knows?")
+
+    game.write("Content/T.csv", "---,Price\na,1\nb,x\nc,x\nd,x\n")
+    game.profile(gameRules=[game_rule(T, "Price min 1")])
+    checks = [Check(f"own-{number}", "Own", judge) for number in range(6)]
+    plugins = [ModuleType(f"studio_{count}") for count in range(7)]
+    for count, plugin in enumerate(plugins):
+        plugin.rowtether_checks = lambda some=checks[:count]: some
+    shares = [open_project(game.root, plugins=[plugin]).check().coverage.percent for plugin in plugins]
+    assert shares == sorted(shares, reverse=True)
+    assert (shares[-1] < shares[0]) == bool(unknown)

@@ -109,7 +109,7 @@ def _reply(before: Job, after: Job, section: Section, page: Page) -> Reply:
     refs: dict[str, str | list[str]] = {"beforeJobId": before.id, "afterJobId": after.id, "jobId": after.id}
     steps = ["You can read on with CompareReviews, at nextOffset."] if data["hasMore"] else []
     if section == "findings" and items:
-        still_there = items[0].classification in (Classification.NEW, Classification.UNCHANGED)
+        still_there = items[0].classification not in (Classification.RESOLVED, Classification.NOT_OBSERVED)
         refs |= finding_refs(after.id if still_there else before.id, items[0])
         steps.append("You can see why a finding was made with ExplainFinding.")
     return Reply(data, refs, steps, warnings)

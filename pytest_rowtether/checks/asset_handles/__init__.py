@@ -81,6 +81,5 @@ CHECK = Check(
     needs=[Part.ASSETS],
     idle="no Blueprint, map or data asset points into a selected table",
     skips_when_off=Part.ASSETS,
-    is_original=True,
     rank=20,
 )

@@ -55,6 +55,6 @@ CHECK = Check(
     check_handles,
     yields_to_rules=True,
     idle="no selected table has a row handle that is not under a column rule",
-    is_original=True,
+    revised_in="0.2.0",
     rank=10,
 )

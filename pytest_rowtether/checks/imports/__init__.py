@@ -135,6 +135,5 @@ CHECK = Check(
     idle="no selected table has a text source",
     suffices_alone=False,
     about_sources=True,
-    is_original=True,
     rank=30,
 )

@@ -25,6 +25,5 @@ CHECK = Check(
     wants=lambda scope, package: (scope.project.file_of(package) or "").lower().endswith(".uasset"),
     about_sources=True,
     worsens=False,  # Old drift becomes an Error when its file is touched at all, even just requoted.
-    is_original=True,
     rank=40,
 )

@@ -4,13 +4,14 @@ The text is spliced rather than loaded and dumped. A round trip through ruamel.y
 last value of the rule before it, so removing or moving a rule loses or misplaces its neighbour's comment.
 """
 
+from collections.abc import Collection
 from contextlib import suppress
 
 import webencodings
 import yaml
 
 from pytest_rowtether.errors import ProfileError, UsageError
-from pytest_rowtether.profile.consistency import NamedChecks, Signatures, inconsistencies
+from pytest_rowtether.profile.consistency import Signatures, inconsistencies
 from pytest_rowtether.profile.document import Document
 from pytest_rowtether.profile.editing.editor import edit, meaning
 from pytest_rowtether.profile.loading import load_profile, located
@@ -19,7 +20,7 @@ from pytest_rowtether.profile.model import Profile
 _PASSES = 4
 
 
-def rewritten(name: str, data: bytes, wanted: Profile, operators: Signatures, checks: NamedChecks) -> bytes:
+def rewritten(name: str, data: bytes, wanted: Profile, operators: Signatures, checks: Collection[str]) -> bytes:
     """The bytes of the profile file `name`, changed so that they load as exactly the wanted profile.
 
     A new entry is written with the keys that were set on its model, so build it with no defaults spelt out.

@@ -62,7 +62,7 @@ def listing(report: Report) -> Listing:
     found = wording.by_classification(comparison)
     shipping = [finding for finding in found[Classification.NOT_OBSERVED] if finding.still_ships]
     unchecked = [finding for finding in found[Classification.NOT_OBSERVED] if not finding.still_ships]
-    counted, old = found[Classification.NEW], found[Classification.UNCHANGED]
+    counted, old = [*found[Classification.NEW], *found[Classification.UNDATED]], found[Classification.UNCHANGED]
     if not isinstance(report, Comparison):  # A release answers for old faults too.
         counted, shipping, old = [*counted, *shipping, *old], [], []
     removals = Removals(comparison)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pytest_rowtether.render.wording import standing
-from pytest_rowtether.results.comparison import ComparedFinding
+from pytest_rowtether.results.comparison import Classification, ComparedFinding
 from pytest_rowtether.results.review import Finding
 from pytest_rowtether.results.use import Use
 from pytest_rowtether.spelling import count_of
@@ -106,6 +106,8 @@ def _remarks(finding: Finding) -> Iterator[str]:
         yield f"Waived: {finding.waiver}"
     if not isinstance(finding, ComparedFinding):
         return
+    if finding.classification is Classification.UNDATED:
+        yield "The saved baseline cannot tell whether it is new."
     if finding.previewed:
         yield "This breaks once the changed source is imported."
     if finding.still_ships:

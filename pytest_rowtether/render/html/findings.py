@@ -120,4 +120,6 @@ def _change(finding: Finding) -> str:
         return ""
     if finding.still_ships:
         return "Still shipping"
-    return "New" if finding.classification is Classification.NEW else "Already there"
+    return {Classification.NEW: "New", Classification.UNDATED: "New or old"}.get(
+        finding.classification, "Already there"
+    )

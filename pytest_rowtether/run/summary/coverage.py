@@ -19,6 +19,9 @@ from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path
 
+_CHECKS_COUNTED = 4
+"""Only the checks with the least coverage count. Otherwise each new check would lift it, perhaps past its minimum."""
+
 
 def as_percent(share: float, *, is_whole: bool = True) -> float:
     """Rounding never makes 100 of less."""
@@ -28,9 +31,9 @@ def as_percent(share: float, *, is_whole: bool = True) -> float:
 def measure_coverage(evaluation: Evaluation, rules: Sequence[RuleResult], gaps: Sequence[Gap]) -> Coverage:
     project, profile = evaluation.scope.project, evaluation.scope.profile
     selected, read = len(evaluation.tables), evaluation.readable_tables()
-    # Otherwise each check that is added would lift a project's coverage, perhaps past its minimum.
-    added = {each.rule_id for each in evaluation.checks if not each.check.is_original}
-    scores = [rule.coverage for rule in rules if rule.enabled and not (rule.id in added and rule.coverage == 100)]
+    checks, enabled = evaluation.enabled_checks(), [rule for rule in rules if rule.enabled]
+    scores = [rule.coverage for rule in enabled if rule.id not in checks]
+    scores += sorted(rule.coverage for rule in enabled if rule.id in checks)[:_CHECKS_COUNTED]
     share = sum(scores) / len(scores) / 100 if scores else 1.0
     if share == 1 or not read:  # With every check on it switched off, an unread table still counts.
         share = len(read) / (selected or 1)
