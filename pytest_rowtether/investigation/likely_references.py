@@ -31,7 +31,7 @@ def find_likely_references(
 ) -> LikelyReferences:
     found, picked, tables = LikelyReferences(), [], set(holders)
     for reference in _inferred(scope):
-        column, target, filled, strays = reference
+        column, target, filled, strays, _ = reference
         if column.table in tables and (not field or is_within(column.path, field.partition("[")[0])):
             positions = in_element(column.cells, arrays.where(strays if broken_only else filled), field)
             total, broken = len(positions), pc.take(strays, positions).true_count
@@ -45,7 +45,7 @@ def find_likely_references(
 
 @remembered
 def _inferred(scope: Scope) -> list[Reference]:
-    return list(inferred_references(scope))
+    return [each for each in inferred_references(scope) if each.is_sure]
 
 
 def _as_uses(reference: Reference, positions: Array) -> Iterator[Use]:

@@ -1,6 +1,6 @@
 """The one index of who names which row. It follows composites and redirects, whatever the profile selects."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -50,27 +50,26 @@ def uses_of(scope: Scope) -> "Uses":
 
 
 class Uses:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, former_parents: Callable[[str], list[str]] = lambda package: []) -> None:
+        """`former_parents` gives the tables that a composite used to be made of, whose rows its users may still name."""
+        self._former_parents = former_parents
         self.memo: dict[Any, Any] = {}
         self._scope, self._project = scope, scope.project
         self.nodes = Nodes()
 
-    def find(self, package: str, rows: Rows = None) -> Found:
-        """Every use of some rows of a table, which may be one that the change deletes."""
-        return self.outside_links(package, rows)._replace(in_cells=self.in_cells(package, rows))
+    def find(self, package: str, rows: Rows = None, former: Table | None = None) -> Found:
+        """Every use of some rows of a table. `former` is an earlier version of it, which may be all that is left."""
+        return self.outside_links(package, rows, former)._replace(in_cells=self.in_cells(package, rows))
 
-    def outside_links(self, package: str, rows: Rows) -> Found:
+    def outside_links(self, package: str, rows: Rows, former: Table | None = None) -> Found:
         """The uses that are neither handles in cells nor declared references."""
         from pytest_rowtether.references.mentions import uses_by_value
 
-        found, table = Found([], self.in_headers(package, rows), []), self.table(package)
-        if table is None and self._scope.baseline:
-            with suppress(Unavailable):
-                table = self._scope.baseline.table(package)
+        handles, table = self.in_headers(package, rows), self.table(package) or former
         if table is None:
-            return found
-        plain = uses_by_value(self._scope, table, table.names.to_pylist() if rows is None else rows)
-        return Found([], found.others + plain.uses, plain.gaps)
+            return Found([], handles, [])
+        by_value = uses_by_value(self._scope, table, table.names.to_pylist() if rows is None else rows, former)
+        return Found([], handles + by_value.uses, by_value.gaps)
 
     # Tables
 
@@ -82,7 +81,7 @@ class Uses:
     def is_absent(self, package: str) -> bool:
         """Whether a table is certainly not there. One that has a file is not read, as it may not be selected."""
         project = self._project
-        if project.file_of(package) and not (project.is_removed(package) or project.holds_nothing(package)):
+        if project.file_of(package) and package not in project.unavailable and not project.holds_nothing(package):
             return False
         return self.table(package) is None and is_absent(
             self._scope, package, project.unavailable[project.resolve(package)]
@@ -101,7 +100,7 @@ class Uses:
             if (part := self._project.resolve(pending.pop())).lower() not in found:
                 found.add(part.lower())
                 pending += self._project.parents_of(part)
-                pending += self._scope.baseline.parents_of(part) if self._scope.baseline else []
+                pending += self._former_parents(part)
         return found
 
     # Handles and declared references in cells
@@ -237,7 +236,7 @@ class Uses:
             found, complete = all_links(scope, table)
             if not complete or any(links.tables and links.keys.null_count for links in found):
                 unread.append(table.package)
-        return [package for package in unread if not self._project.is_removed(package)]
+        return [package for package in unread if not self.is_absent(package)]
 
     @remembered
     def unread_files(self) -> list[str]:

@@ -81,8 +81,8 @@ def _is_named_as_one(match: Match) -> bool:
 
 def _values_speak(match: Match) -> bool:
     """Whether the values alone, with no help from the field's name, are too good to be chance."""
-    circle = evidence.Circle(len(match.found) + len(match.missing), match.found, match.best.numbered_rows)
-    return evidence.is_reference(match.reading.spot, circle, is_topic=False)
+    neighbours = evidence.Neighbours(len(match.found) + len(match.missing), match.found, match.best.numbered_rows)
+    return evidence.is_reference(match.reading.spot, neighbours, is_topic=False)
 
 
 def _of_numbers(match: Match) -> Strength:

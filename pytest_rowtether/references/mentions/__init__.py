@@ -17,11 +17,11 @@ class UsesByValue(NamedTuple):
     """Files that hold the bytes of a wanted name where they could not be decoded."""
 
 
-def uses_by_value(scope: Scope, table: Table, rows: Sequence[str]) -> UsesByValue:
-    """The rows may be gone from the table, and the table may be the baseline's. Only `scope.parts` are searched."""
+def uses_by_value(scope: Scope, table: Table, rows: Sequence[str], former: Table | None = None) -> UsesByValue:
+    """The rows may be gone from the table, and the table from the project. Only `scope.parts` are searched."""
     from pytest_rowtether.references.mentions.search import search
 
-    weighed, gaps = search(scope, table, rows)
+    weighed, gaps = search(scope, table, rows, former)
     keys = {fold_word(each.mention.value) for each in weighed}
     present = KnownTables(readable_leaves(scope.project, [table.package])).homes(keys)
     uses = [

@@ -43,7 +43,7 @@ class Haystack(Protocol):
         """The mentions of some folded names. A number may be left out where no name nearby has one of the topics."""
 
     def neighbours(self, mention: Mention) -> list[Set[str]]:
-        """The folded values at its spot: those closest to it first, then those of a wider circle."""
+        """The folded values at its spot: those closest to it first, then those of other files too."""
 
 
 def by_key(mentions: Iterable[Mention]) -> dict[str, list[Mention]]:

@@ -3,6 +3,7 @@
 A few values of every column are looked up among all row names in one pass. Only a column that passes is read whole.
 """
 
+from pytest_rowtether.memo import remembered
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -36,9 +37,11 @@ class Reference(NamedTuple):
     """Whether each value names anything."""
     strays: Array
     """Whether each value is filled and is no row."""
+    is_sure: bool = True
 
 
-def inferred_references(scope: Scope) -> Iterator[Reference]:
+@remembered
+def inferred_references(scope: Scope) -> list[Reference]:
     tables = known_tables.selected_tables(scope)
     samples = {(table, field): _sample(scope, table, field) for table in tables.tables for field in table.fields}
     rows = tables.homes({value for sample in samples.values() for values in sample for value in values}).keys()
@@ -54,9 +57,7 @@ def inferred_references(scope: Scope) -> Iterator[Reference]:
     found = [_compare(column, target) for column, target in targets.items() if target]
     unknown = [set(pc.unique(pc.filter(each.column.keys, each.strays)).to_pylist()) for each in found]
     homes = tables.homes(set().union(*unknown))
-    for reference, keys in zip(found, unknown, strict=True):
-        if confirmed := _confirm(scope, reference, keys, homes) if keys else reference:
-            yield confirmed
+    return [_confirm(each, keys, homes) for each, keys in zip(found, unknown, strict=True)]
 
 
 def _sample(scope: Scope, table: Table, field: str) -> list[set[str]]:
@@ -103,8 +104,8 @@ def _best_target(column: Column, values: list[str], homes: dict[str, list[Table]
     if any(rank(table)[0] > rank(target)[0] for table in votes):
         return None  # Its name says one table, and its values another.
     rows = {value for value in values if target in homes.get(value, ())}
-    circle, topic = evidence.Circle(len(values), rows, len(target)), evidence.topicality(column.spot, target)
-    return target if evidence.is_reference(column.spot, circle, topic > 0) else None
+    neighbours, topic = evidence.Neighbours(len(values), rows, len(target)), evidence.topicality(column.spot, target)
+    return target if evidence.is_reference(column.spot, neighbours, topic > 0) else None
 
 
 def _compare(column: Column, target: Table) -> Reference:
@@ -113,24 +114,12 @@ def _compare(column: Column, target: Table) -> Reference:
     return Reference(column, target, filled, pc.and_(filled, pc.is_null(arrays.look_up(keys, target.keys()))))
 
 
-def _confirm(scope: Scope, reference: Reference, unknown: set[str], homes: dict[str, list[Table]]) -> Reference | None:
+def _confirm(reference: Reference, unknown: set[str], homes: dict[str, list[Table]]) -> Reference:
     """Rows of other tables with the same struct are no strays, since games split one list among several tables."""
-    column, target, filled, _ = reference
+    column, target, filled, *_ = reference
     keys = [key for key in unknown if not any(known_tables.are_alike(target, home) for home in homes.get(key, ()))]
     strays = pc.is_in(column.keys, arrays.strings(keys))
     rows = len(pc.unique(pc.filter(column.keys, pc.and_not(filled, strays))))
-    if len(keys) * _ROWS_PER_STRAY > rows and not _was_reference(scope, column, target):
-        return None
-    return reference._replace(strays=strays)
+    return reference._replace(strays=strays, is_sure=len(keys) * _ROWS_PER_STRAY <= rows)
 
 
-def _was_reference(scope: Scope, column: Column, target: Table) -> bool:
-    """Whether every value of the column was a row of the target in the baseline."""
-    loaded = scope.baseline.loaded if scope.baseline else {}
-    old, old_target = loaded.get(column.table.package), loaded.get(target.package)
-    field = column.path.partition(".")[0]
-    if not (old and old_target and field in old.fields):
-        return False
-    values = set().union(*(each.sample for each in columns_in(scope, old, field) if each.path == column.path))
-    values -= words.NO_ROW
-    return len(values) >= 2 and len(known_tables.KnownTables([old_target]).homes(values)) == len(values)

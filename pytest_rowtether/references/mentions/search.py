@@ -11,7 +11,7 @@ from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.references import known_tables, words
 from pytest_rowtether.references.mentions import evidence
-from pytest_rowtether.references.mentions.evidence import Circle, Likelihood, Weighed, Weight
+from pytest_rowtether.references.mentions.evidence import Neighbours, Fit, Weighed, Weight
 from pytest_rowtether.references.mentions.in_assets import Assets
 from pytest_rowtether.references.mentions.in_tables import Tables, all_columns
 from pytest_rowtether.references.mentions.in_text import CodeHaystack, Config
@@ -50,11 +50,12 @@ def _topics(scope: Scope) -> set[str]:
     return {words.topic_of(table.name) for table in known_tables.all_tables(scope).tables} - {""}
 
 
-def search(scope: Scope, table: Table, rows: Sequence[str]) -> Sightings:
+def search(scope: Scope, table: Table, rows: Sequence[str], former: Table | None = None) -> Sightings:
+    """`former` is an earlier version of the table, whose rows count as its own."""
     keys = set(map(fold_word, rows)) - {"", "none"}
     if not keys:
         return Sightings([], [])
-    target = _Target(scope, table)
+    target = _Target(scope, table, former)
     mentions = [(haystack, each) for haystack in _haystacks(scope) for each in haystack.find(keys, target.topics)]
     assets = _assets(scope)
     return Sightings(list(target.weigh(mentions, keys)), assets.gaps(keys) if assets else [])
@@ -67,13 +68,12 @@ def _some_of(values: Set[str]) -> Set[str]:
 class _Target:
     """The table that is asked about, as it is and as it was."""
 
-    def __init__(self, scope: Scope, table: Table) -> None:
+    def __init__(self, scope: Scope, table: Table, former: Table | None) -> None:
         self._scope, self._table = scope, table
         self.topics = words.topics_of(table).keys()
-        versions = [table]
-        for project in filter(None, (scope.project, scope.baseline)):
-            with suppress(Unavailable):  # It is new, or deleted.
-                versions.append(project.table(table.package))
+        versions = [table, former or table]
+        with suppress(Unavailable):  # It is deleted.
+            versions.append(scope.project.table(table.package))
         self._versions = list(dict.fromkeys(versions))
         self._packages = {leaf.package.lower() for version in versions for leaf in (version, *version.leaves())}
 
@@ -82,10 +82,10 @@ class _Target:
         for haystack, mention in mentions:
             if (mention.file, mention.spot) not in neighbours:
                 neighbours[mention.file, mention.spot] = list(map(_some_of, haystack.neighbours(mention)))
-        values = set(keys).union(*(circle for circles in neighbours.values() for circle in circles))
+        values = set(keys).union(*(group for groups in neighbours.values() for group in groups))
         homes = known_tables.all_tables(self._scope).homes(values)
         rows = {*keys, *known_tables.KnownTables(self._versions).homes(values)}
-        weighed: dict[tuple[str, Spot, str], tuple[Weight | None, Likelihood, dict[Table, Likelihood]]] = {}
+        weighed: dict[tuple[str, Spot, str], tuple[Weight | None, Fit, dict[Table, Fit]]] = {}
         for _, mention in mentions:
             case = mention.file, mention.spot, mention.value
             if case not in weighed:
@@ -96,13 +96,13 @@ class _Target:
 
     def _weigh(
         self, mention: Mention, neighbours: list[Set[str]], rows: Set[str], homes: dict[str, list[Table]]
-    ) -> tuple[Weight | None, Likelihood, dict[Table, Likelihood]]:
+    ) -> tuple[Weight | None, Fit, dict[Table, Fit]]:
         key, spot = fold_word(mention.value), mention.spot
         others = [values - words.NO_ROW - {key} for values in neighbours]
-        circles = [Circle(len(values), values & rows, len(self._table)) for values in others]
-        fit = Likelihood(len(circles[-1].rows), evidence.topicality(spot, self._table))
+        groups = [Neighbours(len(values), values & rows, len(self._table)) for values in others]
+        fit = Fit(len(groups[-1].rows), evidence.topicality(spot, self._table))
         rivals = {
-            rival: Likelihood(
+            rival: Fit(
                 sum(rival in homes.get(value, ()) for value in others[-1]),
                 evidence.topicality(spot, rival),
             )
@@ -114,8 +114,8 @@ class _Target:
         if (is_ours := self._is_looked_up_here(mention)) is not None:
             sure = evidence.POSSIBLE if spot.is_foreign else Weight(Certainty.CERTAIN)
             return sure if is_ours else None, fit, rivals
-        verdict = evidence.weigh(mention.value, spot, circles, fit.topicality > 0)
-        if verdict and verdict.reason == evidence.BY_NAME and evidence.topic_at(spot) in _topics(self._scope):
+        verdict = evidence.weigh(mention.value, spot, groups, fit.topicality > 0)
+        if verdict and verdict.sign is evidence.Sign.NAME and evidence.topic_at(spot) in _topics(self._scope):
             return evidence.POSSIBLE, fit, rivals  # The spot is named after another table.
         is_outdone = any(
             each > fit and not known_tables.are_alike(self._table, rival) for rival, each in rivals.items()

@@ -1,0 +1,47 @@
+"""What a comparison adds: a likely use is an Error once the change removes its row."""
+
+from collections.abc import Hashable
+
+from pytest_rowtether.change.broken_uses import broken_uses, was_reference
+from pytest_rowtether.change.change import Change
+from pytest_rowtether.checks.row_names import wording
+from pytest_rowtether.checks.row_names.columns import report_strays
+from pytest_rowtether.checks.row_names.faults import fault_at
+from pytest_rowtether.references.mentions.references import inferred_references
+from pytest_rowtether.results.fault import Fault
+from pytest_rowtether.rules.outcome import Outcomes
+from pytest_rowtether.rules.remedies import fix_for_missing
+from pytest_rowtether.unreal.paths import package_of
+
+
+def on_change(change: Change, outcomes: Outcomes) -> None:
+    for outcome in outcomes:
+        for fault in outcome.faults:
+            if fault.code is wording.NO_SUCH_TABLE and change.deletes(fault.details["package"]):
+                fault.fix = wording.DELETED_TABLE
+    for reference in inferred_references(change.scope):
+        if not reference.is_sure and was_reference(change, reference):
+            report_strays(change.scope, reference, outcomes.of(reference.column.table.package))
+    _report_broken_uses(change, outcomes)
+
+
+def _report_broken_uses(change: Change, outcomes: Outcomes) -> None:
+    """Each takes the place of the Warning for a stray value, and leaves a lookup that has failed already."""
+    scope, (uses, gaps) = change.scope, broken_uses(change)
+    if gaps:
+        outcomes.of().gaps += gaps
+    failed = {_place(fault) for outcome in outcomes for fault in outcome.faults if fault.code is not wording.STRAY}
+    for edit, (mention, verdict, *_) in uses:
+        fix = fix_for_missing(scope, mention.value, [edit.new]) if edit.new else wording.DELETED_TABLE
+        code, target = wording.REMOVED_ROW[verdict.sign], (edit.new or edit.old).package
+        label = ".".join(filter(None, (mention.spot.context, mention.spot.label)))
+        fault = fault_at(scope, mention, code, target, fix, table=edit.old.name, label=label)
+        if _place(fault) not in failed:
+            failed.add(_place(fault))
+            outcomes.of(package_of(mention.table or target)).report(fault)
+    for outcome in outcomes:
+        outcome.faults = [each for each in outcome.faults if each.code is not wording.STRAY or _place(each) not in failed]
+
+
+def _place(fault: Fault) -> Hashable:
+    return fault.file, fault.line, fault.row, fault.field, fault.value

@@ -1,0 +1,45 @@
+"""Judges the columns that no rule declares, and whose values show them to be references."""
+
+import json
+from collections.abc import Sequence
+from functools import reduce
+
+import pyarrow.compute as pc
+
+from pytest_rowtether.checks.row_names import wording
+from pytest_rowtether.checks.row_names.faults import fault_at
+from pytest_rowtether.references.mentions.references import Reference, inferred_references
+from pytest_rowtether.rules.outcome import Outcome, Outcomes
+from pytest_rowtether.rules.remedies import fix_for_missing
+from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.fieldpath import root_field
+
+
+def check_columns(scope: Scope, outcomes: Outcomes) -> None:
+    by_table: dict[str, list[Reference]] = {}
+    for reference in inferred_references(scope):
+        if reference.is_sure:
+            by_table.setdefault(reference.column.table.package, []).append(reference)
+    for package, references in by_table.items():
+        _check_table(scope, references, outcomes.of(package))
+
+
+def _check_table(scope: Scope, references: Sequence[Reference], outcome: Outcome) -> None:
+    for reference in references:
+        report_strays(scope, reference, outcome)
+    filled = reduce(pc.or_, (each.column.cells.any_in_row(each.filled) for each in references))
+    failed = reduce(pc.or_, (each.column.cells.any_in_row(each.strays) for each in references))
+    outcome.passed(filled.true_count - failed.true_count)
+
+
+def report_strays(scope: Scope, reference: Reference, outcome: Outcome) -> None:
+    column, target = reference.column, reference.target
+    table = outcome.table = column.table
+    outcome.fields_read.add(root_field(table, column.path) or column.path)
+    rule = {"tablePath": table.package, "propertyPath": column.path, "targetTablePath": target.package}
+    for mention in column.mentions(arrays.positions_of(reference.strays)):
+        fix = fix_for_missing(scope, mention.value, [target])
+        fault = fault_at(scope, mention, wording.STRAY, target.package, fix, tables=[target.name])
+        fault.rule_advice = wording.HOW_TO_DECLARE.format(rule=json.dumps(rule, ensure_ascii=False))
+        outcome.report(fault)
