@@ -57,11 +57,3 @@ def count_of(count: int, noun: str) -> str:
 
 def listing(names: Sequence[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
-
-
-def nearest_folded(word: str, known: Sequence[str], cutoff: int = 60) -> int | None:
-    """The position of the most similar word, where letter case is already alike."""
-    from rapidfuzz import fuzz, process
-
-    found = process.extractOne(word[:200], known, scorer=fuzz.ratio, score_cutoff=cutoff)
-    return found[2] if found else None

@@ -1,9 +1,10 @@
 """The uses by plain value that a change breaks by removing or renaming rows."""
 
 from contextlib import suppress
-from pytest_rowtether.errors import Unavailable
+
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.change.table_edit import TableEdit
+from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.references import words
 from pytest_rowtether.references.known_tables import KnownTables, are_alike, has_named_rows

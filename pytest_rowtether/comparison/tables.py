@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pytest_rowtether.comparison.changed_cells import changed_cells, emptied_fields
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.references.index import uses_of
+from pytest_rowtether.references.index import Uses
 from pytest_rowtether.results.comparison import ChangedCell, RemovedKey, TableChange
 from pytest_rowtether.results.use import Certainty, Use
 from pytest_rowtether.rules.subject import Scope
@@ -57,11 +57,12 @@ def table_changes(before: Project, scopes: Sequence[Scope], paths: Iterable[str]
         package, origin = after.resolve(path), before.resolve(path)
         if package not in origins or before.file_of(origin):
             origins[package] = origin
-    changes = []
+    changes, indexes = [], [Uses(scope, before.parents_of) for scope in scopes]
     for package, origin in sorted(origins.items()):
-        change, renames = _change(_Version.of(before, origin), _Version.of(after, package), after)
+        old = _Version.of(before, origin)
+        change, renames = _change(old, _Version.of(after, package), after)
         if change:
-            change.removed_keys = _removed_keys(package, change.removed_rows, renames, scopes)
+            change.removed_keys = _removed_keys(package, old.table, change.removed_rows, renames, indexes)
             changes.append(change)
     return changes
 
@@ -142,9 +143,11 @@ def _parent_of_rows(composite: Table) -> Array:
     return pc.search_sorted(arrays.integers(last_rows), composite.inherited)
 
 
-def _removed_keys(package: str, rows: Sequence[str], renames: Renames, scopes: Sequence[Scope]) -> list[RemovedKey]:
+def _removed_keys(
+    package: str, old: Table | None, rows: Sequence[str], renames: Renames, indexes: Sequence[Uses]
+) -> list[RemovedKey]:
     uses: dict[str, dict[Hashable, Use]] = {}
-    for use in (use for scope in scopes if rows for use in uses_of(scope).find(package, rows).all()):
+    for use in (use for index in indexes if rows for use in index.find(package, rows, old).all()):
         place = use.file, use.row, use.field, None if use.table_path else use.line
         uses.setdefault(arrays.fold_word(use.target_row), {}).setdefault(place, use)
     keys = []

@@ -51,7 +51,7 @@ def uses_of(scope: Scope) -> "Uses":
 
 class Uses:
     def __init__(self, scope: Scope, former_parents: Callable[[str], list[str]] = lambda package: []) -> None:
-        """`former_parents` gives the tables that a composite used to be made of, whose rows its users may still name."""
+        """`former_parents` gives the tables that a composite used to be made of, whose rows may still be named."""
         self._former_parents = former_parents
         self.memo: dict[Any, Any] = {}
         self._scope, self._project = scope, scope.project

@@ -205,9 +205,10 @@ class Outcome:
         self.counts = Counts(holds.true_count if applies else 0, len(failed), 0 if applies else size, len(unknown))
 
     def settle_places(self) -> None:
-        """Each fault is a place that fails or is unknown, beside those that `passed`."""
-        failed = sum(fault.state is State.FAIL for fault in self.faults)
-        self.counts = Counts(self.places_passed, failed, 0, len(self.faults) - failed)
+        """Each fault is a place that fails or is unknown, beside those that `passed`. A row is one place."""
+        places = {(fault.state, fault.row or number) for number, fault in enumerate(self.faults)}
+        failed = sum(state is State.FAIL for state, _ in places)
+        self.counts = Counts(self.places_passed, failed, 0, len(places) - failed)
 
     def results(self) -> Results:
         return self.counts, self.faults, self.fields_read, self.spoiled, self.gaps, self.notes

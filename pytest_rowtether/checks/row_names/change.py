@@ -40,7 +40,9 @@ def _report_broken_uses(change: Change, outcomes: Outcomes) -> None:
             failed.add(_place(fault))
             outcomes.of(package_of(mention.table or target)).report(fault)
     for outcome in outcomes:
-        outcome.faults = [each for each in outcome.faults if each.code is not wording.STRAY or _place(each) not in failed]
+        outcome.faults = [
+            each for each in outcome.faults if each.code is not wording.STRAY or _place(each) not in failed
+        ]
 
 
 def _place(fault: Fault) -> Hashable:

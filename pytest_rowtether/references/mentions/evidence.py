@@ -3,8 +3,8 @@
 Two signs tell a use from chance: what else its spot holds, and how the spot and the name are spelled.
 """
 
-from enum import Enum, auto
 from collections.abc import Sequence, Set
+from enum import Enum, auto
 from typing import NamedTuple
 
 from pytest_rowtether.facts.spots import Spot

@@ -3,14 +3,13 @@
 A few values of every column are looked up among all row names in one pass. Only a column that passes is read whole.
 """
 
-from pytest_rowtether.memo import remembered
 import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import pyarrow.compute as pc
 
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.references import known_tables, words
 from pytest_rowtether.references.mentions import evidence
 from pytest_rowtether.references.mentions.in_tables import Column, columns_in, may_hold_names
@@ -121,5 +120,3 @@ def _confirm(reference: Reference, unknown: set[str], homes: dict[str, list[Tabl
     strays = pc.is_in(column.keys, arrays.strings(keys))
     rows = len(pc.unique(pc.filter(column.keys, pc.and_not(filled, strays))))
     return reference._replace(strays=strays, is_sure=len(keys) * _ROWS_PER_STRAY <= rows)
-
-

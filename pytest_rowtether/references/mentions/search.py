@@ -11,7 +11,7 @@ from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.references import known_tables, words
 from pytest_rowtether.references.mentions import evidence
-from pytest_rowtether.references.mentions.evidence import Neighbours, Fit, Weighed, Weight
+from pytest_rowtether.references.mentions.evidence import Fit, Neighbours, Weighed, Weight
 from pytest_rowtether.references.mentions.in_assets import Assets
 from pytest_rowtether.references.mentions.in_tables import Tables, all_columns
 from pytest_rowtether.references.mentions.in_text import CodeHaystack, Config
