@@ -42,6 +42,23 @@ class TableEdit:
         assert self.new is not None
         return difference(self.old, self.new)
 
+    def touches(self, row: str | None, field: str | None) -> bool:
+        """Whether a cell is new, gone or changed. With no row, whether any cell of the field is."""
+        assert self.new is not None
+        if field and self.old.fields.get(field) != self.new.fields.get(field):
+            return True
+        rows = self._touched_rows.get(None, set()), self._touched_rows.get(field, set())
+        return any(rows) if row is None else any(row.lower() in each for each in rows)
+
+    @cached_property
+    def _touched_rows(self) -> dict[str | None, set[str]]:
+        """In lower case, by the field that changed. Those that came or went stand under None."""
+        names = self.new.names.to_pylist() if self.new else []
+        found: dict[str | None, set[str]] = {None: {row.lower() for row in (*self.added_rows, *self.removed_rows)}}
+        for cell in self.difference.cells:
+            found.setdefault(cell.field, set()).add(names[cell.after_row].lower())
+        return found
+
     @cached_property
     def _removed(self) -> Array:
         return _rows_only_in(self.old, self.new) if self.new else pa.arange(0, len(self.old))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from pytest_rowtether.change.moves import Moves, follow_moves
+from pytest_rowtether.change.sources import source_changed_alone
 from pytest_rowtether.comparison.merging import merge_reviews
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.names import is_profile_name
@@ -73,8 +74,8 @@ def is_capped(review: Review) -> bool:
 
 def review_candidate(head: Workspace, before: Run, moves: Moves, progress: Progress) -> Candidate:
     shipped = head.review(progress, earlier=before.project)
-    changed = {package: shipped.project.source_changed_alone(package) for package in sorted(shipped.project.loaded)}
-    previews = {package: source for package, source in changed.items() if source}
+    change, packages = shipped.evaluation.change, sorted(shipped.project.loaded)
+    previews = {package: source for package in packages if change and (source := source_changed_alone(change, package))}
     return Candidate(shipped, head.review(progress, previews, before.project) if previews else None, moves=moves)
 
 

@@ -65,7 +65,7 @@ def dump_file(file: Path, extensions: Extensions, *, download: bool = True) -> D
     data = Folder(file.parent, files.git).read(file.name, download=download)
     if file.suffix.lower() not in (".uasset", ".umap"):
         table = loader.text(f"/Game/{file.stem}", file.name, data, digest(data), None, None)
-        return Dump(table.rows(verbatim=True), [remark.message for remark in table.remarks])
+        return Dump(table.rows(verbatim=True), [f"{remark.says} {remark.advice}".strip() for remark in table.remarks])
     folder = project_of(files, inside)
     folders = [folder] if content or descriptors(files, folder) else projects_below(files, folder) or [folder]
     projects = [Project(Site(files, each, None), loader) for each in folders]

@@ -104,12 +104,6 @@ class Project(ProjectLayout):
             return isinstance(error, Absent)
         return False
 
-    def source_changed_alone(self, package: str) -> Source | None:
-        """The source of a table, if it would import otherwise than the baseline's while the asset is the same."""
-        if self.earlier is None:
-            return None
-        return once(self.memo, ("alone", package), partial(history.source_changed_alone, package, self.earlier, self))
-
     # Reading
 
     def table(self, path: str) -> Table:

@@ -1,10 +1,12 @@
 """Gives tables what the project's C++ headers say of their row structs."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from threading import RLock
 from typing import TYPE_CHECKING, NamedTuple
 
+from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.inventory import Inventory, Part
 from pytest_rowtether.tables.asset_table import Asset, asset_table
 from pytest_rowtether.tables.table import Table
@@ -13,6 +15,7 @@ from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, TableKind
 
 if TYPE_CHECKING:
     from pytest_rowtether.unreal.cpp.code import Code
+    from pytest_rowtether.unreal.cpp.declarations import Enum, Struct
     from pytest_rowtether.unreal.cpp.definitions import Definitions
     from pytest_rowtether.unreal.loading.cpp_fit import Fit
 
@@ -42,6 +45,16 @@ class RowStructs:
         """Whether any header declares a struct or an enum."""
         with self._lock:
             return bool(self._inventory.texts(Part.CODE).files) and self.code.declares_types
+
+    def readable_struct(self, path: str) -> "Struct | None":
+        with suppress(Unavailable):
+            return self.code.struct(path)
+        return None
+
+    def readable_enum(self, name: str) -> "Enum | None":
+        with suppress(Unavailable):
+            return self.code.enum(name)
+        return None
 
     @cached_property
     def _definitions(self) -> "Definitions":

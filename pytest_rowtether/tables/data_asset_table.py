@@ -130,6 +130,6 @@ def _made_unique(names: list[str], faults: list[Remark]) -> list[str]:
         count = counts[name.lower()] = counts.get(name.lower(), 0) + 1
         unique.append(name if count == 1 else f"{name} ({count})")
         if count > 1:
-            message = f"An earlier row has the key {name} too, so a look-up finds only one of them. Give each its own."
-            faults.append(Remark("duplicate-key", message, True, unique[-1], value=name))
+            says = f"An earlier row has the key {name} too, so a look-up finds only one of them."
+            faults.append(Remark("duplicate-key", says, "Give each its own.", True, unique[-1], value=name))
     return unique

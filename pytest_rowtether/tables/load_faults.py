@@ -10,16 +10,18 @@ from pytest_rowtether.unreal.values import FieldType, Pairs, Value
 if TYPE_CHECKING:
     from pytest_rowtether.unreal.assets import StoredTable
 
-_NO_ROW_STRUCT = (
-    "The table has lost its row struct, so the game loads none of its values. "
-    "Restore the table from a version that has one, or make it again."
+_NO_ROW_STRUCT = Remark(
+    "no-row-struct",
+    "The table has lost its row struct, so the game loads none of its values.",
+    "Restore the table from a version that has one, or make it again.",
+    loses_data=True,
 )
 
 
 def stored_faults(stored: "StoredTable") -> Iterator[Remark]:
     """One that `loses_data` is an Error. Any other says why some values cannot be read."""
     if stored.row_struct_unset:
-        yield Remark("no-row-struct", _NO_ROW_STRUCT, loses_data=True)
+        yield _NO_ROW_STRUCT
         return
     if stored.parents is not None:  # A composite's own rows are never loaded.
         return
@@ -37,11 +39,11 @@ def skipped_parent(parent: Table, row_struct: str) -> Remark:
     theirs, own = (path.rpartition(".")[2] for path in (parent.row_struct, row_struct))
     if theirs.lower() == own.lower():
         theirs, own = parent.row_struct, row_struct
-    message = (
-        f"Its parent {parent.name} has the row struct {theirs}, not {own}, so the game leaves out all of that "
-        "table's rows. Remove the parent, or give both the same struct."
+    says = f"Its parent {parent.name} has the row struct {theirs}, not {own}, so the game leaves out all of that "
+    says += "table's rows."
+    return Remark(
+        "skipped-parent", says, "Remove the parent, or give both the same struct.", True, value=parent.package
     )
-    return Remark("skipped-parent", message, loses_data=True, value=parent.package)
 
 
 def _has_choices(type: FieldType) -> bool:
@@ -64,8 +66,6 @@ def _deleted_entries(value: Value, type: FieldType | None, row: str, field: str)
             yield from _deleted_entries(key, type.key, row, f"{field}.Key")
             yield from _deleted_entries(item, type.element, row, f"{field}[{show(key)}]")
     elif type.choices and isinstance(value, str) and value and value not in type.choices.values():
-        message = (
-            f"It holds {value}, an entry that the enum {type.name} no longer has, so the game loads no valid choice. "
-            "Pick another entry and save the table, or restore the enum."
-        )
-        yield Remark("deleted-enum-entry", message, True, row, field, value)
+        says = f"It holds {value}, an entry that the enum {type.name} no longer has, so the game loads no valid choice."
+        advice = "Pick another entry and save the table, or restore the enum."
+        yield Remark("deleted-enum-entry", says, advice, True, row, field, value)

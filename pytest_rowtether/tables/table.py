@@ -29,7 +29,8 @@ class Remark:
     """Something in a file that the engine would not import or load as its author meant."""
 
     kind: str
-    message: str
+    says: str
+    advice: str = ""
     loses_data: bool = False
     """Whether the game is known to lose data by it."""
     row: str | None = None

@@ -93,7 +93,7 @@ def test_the_header_is_found_below_a_title_with_any_separator(rows, separator, p
 def test_what_stands_above_a_header_is_passed_over(text, line):
     layout = layout_of(text)
     assert layout.header_line == line
-    assert f"the header is on line {line}" in layout.remarks[0].message
+    assert f"the header is on line {line}" in layout.remarks[0].says
 
 
 def test_the_assets_fields_settle_what_shape_cannot():

@@ -1,41 +1,33 @@
 """`import`: what the engine drops or garbles when it imports a text file."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 
 import pyarrow.compute as pc
 
 from pytest_rowtether.checks.check import Check
 from pytest_rowtether.checks.imports.cell_faults import cell_faults, not_a_class
+from pytest_rowtether.checks.imports.wording import CONFLICT, STILL_LOST, fault_of
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.sources import Hash
-from pytest_rowtether.results.review import Counts, State
+from pytest_rowtether.results.fault import Fault
 from pytest_rowtether.rules.outcome import Outcome, Outcomes
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.table import Remark, Table
 from pytest_rowtether.tables.text.conflicts import HasConflictMarkers
-from pytest_rowtether.tables.text.key_column import are_rows_of, moved_key_message
-from pytest_rowtether.tables.text.ragged import shifted_message
+from pytest_rowtether.tables.text.ragged import shifted_row
 from pytest_rowtether.unreal.paths import object_path
 from pytest_rowtether.unreal.values import Kind
-
-_STILL_LOST = " The asset was imported from this file, and lacks that data."
-_CONFLICT = (
-    "The file holds the markers of an unresolved merge conflict, so none of its rows were read. "
-    "Choose which lines to keep, and delete the markers."
-)
 
 
 def check_import(scope: Scope, table: Table, outcome: Outcome) -> None:
     if has_source := bool(scope.project.source_behind(table)):
         _check_source(scope, table, outcome)
     elif not table.exact:
-        for remark in [*_faults(table), *_blueprints_for_classes(scope, table), *_key_moved_since(scope, table)]:
-            _report(outcome, table, remark, remark.loses_data)
+        for remark in [*_faults(table), *_blueprints_for_classes(scope, table)]:
+            outcome.report(fault_of(remark, table.file, remark.loses_data))
     outcome.settle_rows(applies=has_source or not table.exact)
 
 
@@ -47,7 +39,7 @@ def _check_source(scope: Scope, table: Table, outcome: Outcome) -> None:
     assert pair is not None
     for remark in [*_faults(pair.written), *lost_references(pair)]:
         lost = remark.loses_data and pair.hash is Hash.SAME and asset_lacks(pair, remark)
-        _report(outcome, pair.written, remark, lost, _STILL_LOST if lost else "")
+        outcome.report(fault_of(remark, pair.written.file, lost, STILL_LOST if lost else ""))
 
 
 def report_conflicts(scope: Scope, outcomes: Outcomes) -> None:
@@ -63,8 +55,8 @@ def report_conflicts(scope: Scope, outcomes: Outcomes) -> None:
                 file = source.file
                 project.imported(outcome.package, source)
         except HasConflictMarkers as conflict:
-            outcome.faults, outcome.counts = [], Counts(fail=1)
-            outcome.add(State.FAIL, "conflict", _CONFLICT, (file, conflict.line))
+            outcome.faults = [Fault(CONFLICT, file, conflict.line)]
+            outcome.settle_places()
         except Unavailable:
             continue  # The outcome already says so.
 
@@ -76,41 +68,11 @@ def _faults(table: Table) -> Iterator[Remark]:
     shifted = set()
     for remark in table.remarks:
         if remark.kind == "short-row" and (misfit := misfits.get(remark.line)):
-            message = shifted_message(str(misfit.value), str(misfit.field))
-            remark = replace(remark, kind="shifted-row", message=message, loses_data=True)
+            remark = replace(shifted_row(str(misfit.value), str(misfit.field)), row=remark.row, line=remark.line)
         if remark.kind == "shifted-row":
             shifted.add(remark.line)
         yield remark
     yield from (remark for remark in in_cells if remark.line not in shifted)
-
-
-def _key_moved_since(scope: Scope, table: Table) -> Iterator[Remark]:
-    """With no asset, only the baseline shows which column used to hold the row names."""
-    earlier = scope.project.earlier
-    if earlier is None or any(remark.kind == "layout" for remark in table.remarks):
-        return
-    with suppress(Unavailable):
-        old = earlier.table(table.package)
-        if old is table or old.exact or are_rows_of(table.names, old):
-            return
-        # If a field merely repeats the old names, the rows were renamed. Here another field has gone too.
-        former = [field for field in old.fields if not table.find_field(field)]
-        if any(are_rows_of(old.cells(field).raw, table) for field in former):
-            moved = (field for field in table.fields if are_rows_of(table.cells(field).raw, old))
-            yield from (Remark("layout", moved_key_message(field), True, line=1) for field in islice(moved, 1))
-
-
-def _report(outcome: Outcome, written: Table, remark: Remark, lost: bool, ending: str = "") -> None:
-    outcome.add(
-        State.FAIL,
-        remark.kind,
-        remark.message + ending,
-        (written.file, remark.line),
-        remark.row,
-        remark.field,
-        remark.value,
-        severity="Error" if lost else "Warning",
-    )
 
 
 def _blueprints_for_classes(scope: Scope, table: Table) -> Iterator[Remark]:

@@ -63,8 +63,8 @@ def _spreadsheet_faults(table: Table, field: str) -> Iterator[Remark]:
         lost = bool(len(rows)) and _are_errors_among_numbers(cells, rows)
         for (name, line), value in zip(table.named_rows(rows), pc.take(cells.text(), rows).to_pylist(), strict=True):
             subject, about = ("The row's name", None) if field == ROW_NAME else (field, field)
-            message = f"{subject} is {quoted(value)}: {spreadsheet_damage(value)}."
-            yield Remark("spreadsheet", message, lost, name, about, value, line)
+            says = f"{subject} is {quoted(value)}: {spreadsheet_damage(value)}."
+            yield Remark("spreadsheet", says, "", lost, name, about, value, line)
 
 
 def _are_errors_among_numbers(cells: Cells, rows: Array) -> bool:
@@ -119,9 +119,9 @@ def _exponents(table: Table, field: str, part: Cells) -> Iterator[Remark]:
     values = pc.take(part.text(), found).to_pylist()
     for (name, line), value in zip(table.named_rows(part.rows_at(found)), values, strict=True):
         cause = spreadsheet_damage(value) if re.search(_LONG_NUMBER, value) else ""
-        message = f"{field} holds {quoted(value)}, and the engine may read only its first digits"
-        message += f": {cause or 'write the whole number out'}."
-        yield Remark("spreadsheet", message, bool(cause), name, field, shorten(value, VALUE_LENGTH), line)
+        says = f"{field} holds {quoted(value)}, and the engine may read only its first digits"
+        says += f": {cause or 'write the whole number out'}."
+        yield Remark("spreadsheet", says, "", bool(cause), name, field, shorten(value, VALUE_LENGTH), line)
 
 
 def _out_of_bounds(table: Table, field: str, part: Cells) -> Iterator[Remark]:
@@ -135,8 +135,8 @@ def _out_of_bounds(table: Table, field: str, part: Cells) -> Iterator[Remark]:
     written = pc.take(part.text(), found).to_pylist()
     for (name, line), value in zip(table.named_rows(part.rows_at(found)), written, strict=True):
         if "e" not in value.lower():  # An exponent has a remark of its own.
-            message = f"{field} holds {quoted(value)}, which does not fit: it takes {least:,} to {most:,}."
-            yield Remark("unreadable-cell", message, True, name, field, shorten(value, VALUE_LENGTH), line)
+            says = f"{field} holds {quoted(value)}, which does not fit: it takes {least:,} to {most:,}."
+            yield Remark("unreadable-cell", says, "", True, name, field, shorten(value, VALUE_LENGTH), line)
 
 
 def _misspelt_members(table: Table, field: str, part: Cells) -> Iterator[Remark]:
@@ -150,17 +150,17 @@ def _misspelt_members(table: Table, field: str, part: Cells) -> Iterator[Remark]
         if meant:
             owners = pc.filter(part.items().owners, pc.equal(codes, arrays.integer(code)))
             lacking = pc.filter(owners, pc.invert(pc.take(compound.has_member(part, meant), owners)))
-            message = f'{field} has no member {quoted(spelling)}, so the engine ignores it. Did you mean "{meant}"?'
+            says = f"{field} has no member {quoted(spelling)}, so the engine ignores it."
             for name, line in table.named_rows(part.rows_at(lacking)):
-                yield Remark("misspelt-member", message, False, name, field, spelling, line)
+                yield Remark("misspelt-member", says, f'Did you mean "{meant}"?', False, name, field, spelling, line)
 
 
 def _padding(table: Table) -> list[Remark]:
     """One remark for the file, at the first padded cell."""
     found = [remark for field in table.fields for remark in _first_padded(table, field)]
     fields = listing([str(remark.field) for remark in found], most=5)
-    message = f"Cells of {fields} have spaces around their values, which the engine keeps or trips over. Remove them."
-    return [replace(remark, message=message) for remark in found[:1]]
+    says = f"Cells of {fields} have spaces around their values, which the engine keeps or trips over."
+    return [replace(remark, says=says, advice="Remove them.") for remark in found[:1]]
 
 
 def _first_padded(table: Table, field: str) -> list[Remark]:
@@ -175,5 +175,5 @@ def _first_padded(table: Table, field: str) -> list[Remark]:
 
 
 def not_a_class(field: str, path: str, lost: bool, row: str, line: int | None) -> Remark:
-    message = f"{field} names a Blueprint where its class is needed, so an import stores None. Write {path}_C."
-    return Remark("not-a-class", message, lost, row, field, path, line)
+    says = f"{field} names a Blueprint where its class is needed, so an import stores None."
+    return Remark("not-a-class", says, f"Write {path}_C.", lost, row, field, path, line)

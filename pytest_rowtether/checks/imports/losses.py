@@ -127,7 +127,5 @@ def lost_references(pair: Pairing) -> Iterator[Remark]:
             yield not_a_class(field, str(part.written), part.stored == "None", cell.row, cell.line)
         elif part := cell.causes.get(Cause.UNRESOLVED):
             path = str(part.written)
-            message = f"{field} names {quoted(path)}, which is not in the project, so the import stored None."
-            yield Remark(
-                "unresolved", f"{message} Correct the path, and reimport.", True, cell.row, field, path, cell.line
-            )
+            says = f"{field} names {quoted(path)}, which is not in the project, so the import stored None."
+            yield Remark("unresolved", says, "Correct the path, and reimport.", True, cell.row, field, path, cell.line)

@@ -50,9 +50,9 @@ def unreadable_cells(table: Table, field: str, parts: list[Cells]) -> Iterator[R
             cause, meant = "a comma is missing, and the member after it is lost", _MISSING_COMMA.sub(",", raw)
         elif cause == EXPONENT_INSIDE:
             meant = unknown.trace
-        message = f"{field} holds {quoted(shown)}, which the engine will not import as written: {cause}."
+        says = f"{field} holds {quoted(shown)}, which the engine will not import as written: {cause}."
         yield UnreadableCell(
-            "unreadable-cell", message, _is_lost(unknown, type), name, field, shown, line, position, meant
+            "unreadable-cell", says, "", _is_lost(unknown, type), name, field, shown, line, position, meant
         )
 
 

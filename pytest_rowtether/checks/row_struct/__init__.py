@@ -1,26 +1,34 @@
 """`row-struct`: stored values that the row struct no longer loads."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
 from pytest_rowtether.checks.check import Check
+from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.loader import digest
-from pytest_rowtether.results.review import Counts, Gap, State
+from pytest_rowtether.results.fault import Code, Fault
+from pytest_rowtether.results.review import Gap, State
 from pytest_rowtether.rules.outcome import Outcome, Outcomes
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.table import Table
 
-if TYPE_CHECKING:
-    from pytest_rowtether.unreal.loading.cpp_fit import Fit
-
 
 def _check_table(scope: Scope, table: Table, outcome: Outcome) -> None:
-    _report_load_faults(table, outcome)
-    is_previewed = table.package.lower() in scope.project.previews  # An import replaces every stored value.
-    asset = None if is_previewed else scope.project.asset(table.package)
-    is_judged = asset is not None and _check_asset(scope, asset, outcome)
-    outcome.settle_rows(applies=is_judged or bool(outcome.faults))
+    project = scope.project
+    faults, is_judged = list(_load_faults(table)), False
+    is_previewed = table.package.lower() in project.previews  # An import replaces every stored value.
+    if not is_previewed and (asset := project.asset(table.package)):
+        saved, fit = project.row_structs.loading(asset)
+        if saved.stored.as_saved or project.inventory.texts(Part.CODE).files:
+            faults += _asset_faults(project, asset)
+        for error in fit.unreadable.values() if fit else ():
+            content = digest(project.inventory.texts(Part.CODE).files[error.file])
+            outcome.gaps.append(Gap(error.code, error.name, str(error), error.file, content=content))
+        is_judged = bool(saved.stored.as_saved or (fit and (fit.structs or fit.enums)))
+    for fault in faults:
+        outcome.report(fault)
+    outcome.settle_rows(applies=is_judged or bool(faults))
 
 
 def _check_composites(scope: Scope, outcomes: Outcomes) -> None:
@@ -29,52 +37,31 @@ def _check_composites(scope: Scope, outcomes: Outcomes) -> None:
     waiting = [loaded[package] for package in scope.selected if package in loaded]
     seen = set(waiting)
     for table in waiting:
-        if table.parents is not None and table.load_faults:
-            outcome = outcomes.of(table.package)
-            _report_load_faults(table, outcome)
-            failed = sum(fault.loses_data for fault in table.load_faults)
-            outcome.counts = Counts(0, failed, 0, len(table.load_faults) - failed)
+        for fault in _load_faults(table) if table.parents is not None else ():
+            fault.file = table.file
+            outcomes.of(table.package).report(fault)
         waiting += [parent for parent in table.parents or () if parent not in seen]
         seen.update(table.parents or ())
 
 
-def _report_load_faults(table: Table, outcome: Outcome) -> None:
-    for fault in table.load_faults:
-        row = table.find_row(fault.row) if fault.row else None
-        [place] = [(table.file, None)] if row is None else table.places([row])
-        state = State.FAIL if fault.loses_data else State.NOT_EVALUABLE
-        outcome.add(
-            state, fault.kind, fault.message, place, fault.row, fault.field, fault.value, about=fault.value or ""
-        )
+def _asset_faults(project: Project, asset: Asset) -> Iterator[Fault]:
+    from pytest_rowtether.checks.row_struct import enumerators, fields, missing_struct, stored_rows
 
-
-def _check_asset(scope: Scope, asset: Asset, outcome: Outcome) -> bool:
-    """Gives whether any struct or enum of the project was there to judge it by."""
-    saved, fit = scope.project.row_structs.loading(asset)
+    saved, fit = project.row_structs.loading(asset)
     if saved.stored.as_saved:
-        from pytest_rowtether.checks.row_struct.fields import report_blueprint_fields
-
-        report_blueprint_fields(scope, saved, outcome)
+        yield from fields.blueprint_field_faults(project, saved)
     if fit:
-        _check_fit(scope, saved, fit, outcome)
-    if any(side and side.inventory.texts(Part.CODE).files for side in (scope.project, scope.baseline)):
-        from pytest_rowtether.checks.row_struct.missing_struct import report_missing_struct
-
-        report_missing_struct(scope, asset.table, outcome)
-    return bool(saved.stored.as_saved or (fit and (fit.structs or fit.enums)))
+        rows = stored_rows.StoredRows(saved.stored.row_names, saved.stored.column)
+        yield from filter(None, (fields.cpp_field_fault(project, saved, fit, rows, loss) for loss in fit.losses))
+        yield from enumerators.enumerator_faults(project, fit, rows)
+    yield from filter(None, [missing_struct.missing_struct_fault(project, asset.table)])
 
 
-def _check_fit(scope: Scope, saved: Asset, fit: "Fit", outcome: Outcome) -> None:
-    from pytest_rowtether.checks.row_struct.enumerators import report_enumerators
-    from pytest_rowtether.checks.row_struct.fields import report_cpp_fields
-    from pytest_rowtether.checks.row_struct.stored_rows import StoredRows
-
-    rows = StoredRows(saved.stored.row_names, saved.stored.column)
-    report_cpp_fields(scope, saved, fit, rows, outcome)
-    report_enumerators(scope, saved, fit, rows, outcome)
-    files = scope.project.inventory.texts(Part.CODE).files
-    for error in fit.unreadable.values():
-        outcome.gaps.append(Gap(error.code, error.name, str(error), error.file, content=digest(files[error.file])))
+def _load_faults(table: Table) -> Iterator[Fault]:
+    for each in table.load_faults:
+        code = Code(each.kind, "{says}", "{advice}", state=State.FAIL if each.loses_data else State.NOT_EVALUABLE)
+        details = {"says": each.says, "advice": each.advice}
+        yield Fault(code, row=each.row, field=each.field, value=each.value, about=each.value or "", details=details)
 
 
 CHECK = Check(

@@ -1,15 +1,14 @@
-"""Reports the fields whose stored values are lost: renamed, removed, or given another type."""
+"""The fields whose stored values are lost: renamed, removed, or given another type."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import NamedTuple
 
-from pytest_rowtether.checks.row_struct.stored_rows import StoredRows, rows_phrase
-from pytest_rowtether.checks.row_struct.wording import ADD_REDIRECT
+from pytest_rowtether.checks.row_struct import wording
+from pytest_rowtether.checks.row_struct.stored_rows import StoredRows
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.results.review import Severity, State
-from pytest_rowtether.rules.outcome import Outcome
-from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.results.fault import Fault, Fix
 from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.cells.equality import canonical
 from pytest_rowtether.tables.table import Place
@@ -18,43 +17,50 @@ from pytest_rowtether.unreal.loading.blueprint_fit import blueprint_losses
 from pytest_rowtether.unreal.loading.conversions import innermost
 from pytest_rowtether.unreal.loading.cpp_fit import Fit
 from pytest_rowtether.unreal.loading.places import Change, Loss, is_blank, label, leaves
-from pytest_rowtether.unreal.loading.successors import are_alike
 from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.values import FieldType, Kind, Pairs, Value
 
 
-class _Verdict(NamedTuple):
-    kind: str
-    severity: Severity
-    message: str
+def cpp_field_fault(project: Project, asset: Asset, fit: Fit, rows: StoredRows, loss: Loss) -> Fault | None:
+    """None if no row loses anything. `asset` and `rows` are as the file has them."""
+    if loss.successor and not rows.holding(loss.place, _is_set):
+        loss = loss.with_no_successor()
+    if not (losing := rows.holding(loss.place, partial(_loses, loss))):
+        return None
+    definition = fit.structs[loss.struct]
+    fault = _fault(project, asset, loss, definition.owners[0].name, losing)
+    fault.file, fault.line = _declared_at(loss, definition)
+    old, new = innermost(loss.stored), innermost(loss.declared or loss.stored)
+    if loss.successor:
+        fault.code = wording.RENAMED
+    elif old.kind is new.kind is Kind.STRUCT and old.name != new.name and old.members.keys() & new.members.keys():
+        fault.fix = Fix(wording.STRUCT_RENAMED, {"old": old.name, "new": new.name})
+    return fault
 
 
-def report_cpp_fields(scope: Scope, asset: Asset, fit: Fit, rows: StoredRows, outcome: Outcome) -> None:
-    """`asset` and `rows` are as the file has them."""
-    for seen in fit.losses:
-        is_chance = seen.successor and (
-            _was_removed_earlier(scope, asset, seen) or not rows.holding(seen.place, _is_set)
-        )
-        loss = seen._replace(successor="", declared=None) if is_chance else seen
-        if losing := rows.holding(loss.place, partial(_loses, loss)):
-            definition = fit.structs[loss.struct]
-            verdict = _judge_cpp(scope, asset, loss, definition, rows_phrase(losing))
-            _add(outcome, loss, verdict, _declared_at(loss, definition))
-
-
-def report_blueprint_fields(scope: Scope, asset: Asset, outcome: Outcome) -> None:
+def blueprint_field_faults(project: Project, asset: Asset) -> Iterator[Fault]:
     """A row stores only what differs from a Blueprint struct's default, so each stored value counts."""
     assert asset.stored.as_saved is not None
     saved_type, column = asset.stored.as_saved()
     rows = StoredRows(asset.stored.row_names, column)
     for loss in blueprint_losses(saved_type, asset.stored.row_type):
         if losing := rows.holding(loss.place, lambda value: any(True for _ in leaves(value))):
-            _add(outcome, loss, _judge_blueprint(scope, asset, loss, rows_phrase(losing)), (asset.table.file, None))
+            yield _fault(project, asset, loss, loss.struct, losing)
 
 
-def _add(outcome: Outcome, loss: Loss, verdict: _Verdict, place: Place) -> None:
-    kind, severity, message = verdict
-    outcome.add(State.FAIL, kind, message, place, field=label(loss.place), about=loss.struct, severity=severity)
+def _fault(project: Project, asset: Asset, loss: Loss, struct: str, rows: list[str]) -> Fault:
+    name = str(loss.place[-1])
+    details = {"struct": struct, "owner": loss.struct, "name": name, "rows": rows, "count": len(rows)}
+    if loss.successor:
+        code, details["heir"] = wording.REPLACED, loss.successor
+    elif loss.declared:
+        code = wording.ROUNDED if loss.change is Change.ROUNDED else wording.RETYPED
+        details |= {"was": _shown(loss.stored), "now": _shown(loss.declared)}
+    elif len(loss.place) == 1 and (source := _source_with_column(project, asset, name)):
+        code, details["source"] = wording.STILL_IN_SOURCE, source
+    else:
+        code = wording.REMOVED
+    return Fault(code, field=label(loss.place), about=loss.struct, details=details)
 
 
 def _is_set(value: Value) -> bool:
@@ -72,84 +78,17 @@ def _loses(loss: Loss, value: Value) -> bool:
     return canonical(value, loss.stored) != canonical(default, loss.stored)
 
 
-def _was_removed_earlier(scope: Scope, asset: Asset, loss: Loss) -> bool:
-    """A field that is added where another was deleted before is not that one renamed."""
-    with suppress(Unavailable):
-        before = scope.baseline and scope.baseline.asset(asset.table.package)
-        if scope.baseline and before and (fit := scope.baseline.row_structs.loading(before).fit):
-            leftovers = (each.place for each in fit.losses if each.change is Change.REMOVED and not each.successor)
-            return loss.place in leftovers and not are_alike(str(loss.place[-1]), loss.successor)
-    return False
-
-
-def _judge_cpp(scope: Scope, asset: Asset, loss: Loss, definition: Definition, rows: str) -> _Verdict:
-    struct, name = definition.owners[0], loss.place[-1]
-    if loss.successor:
-        owner = struct.name[1:]
-        redirect = f'+PropertyRedirects=(OldName="{owner}.{name}",NewName="{owner}.{loss.successor}")'
-        message = (
-            f"{struct.name} no longer has the field {name}, so its values in {rows} are lost. "
-            f"If that is meant, save the table again. If it was renamed to {loss.successor}, {ADD_REDIRECT} {redirect}"
-        )
-        return _Verdict("field-renamed", "Error", message)
-    if loss.change is Change.REMOVED:
-        return _judge_removed(scope, asset, loss, struct.name, rows)
-    assert loss.declared is not None
-    if loss.change is Change.ROUNDED:
-        message = (
-            f"{name} of {struct.name} now holds whole numbers, so the fractions in {rows} are cut off. "
-            "Restore its type, or check the values and save the table again."
-        )
-        return _Verdict("field-rounded", "Warning", message)
-    verdict = _judge_retyped(loss, struct.name, rows)
-    old, new = innermost(loss.stored), innermost(loss.declared)
-    if old.kind is new.kind is Kind.STRUCT and old.name != new.name and old.members.keys() & new.members.keys():
-        redirect = f'+StructRedirects=(OldName="{old.name}",NewName="{new.name}")'
-        return verdict._replace(message=f"{verdict.message} If the struct was renamed, {ADD_REDIRECT} {redirect}")
-    return verdict
-
-
-def _judge_blueprint(scope: Scope, asset: Asset, loss: Loss, rows: str) -> _Verdict:
-    if loss.successor:
-        message = (
-            f"{loss.successor} was deleted from {loss.struct} and added again, which makes it another field, so its "
-            f"values in {rows} are lost. Restore the struct, or enter the values again and save the table."
-        )
-        return _Verdict("field-replaced", "Error", message)
-    if loss.change is Change.REMOVED:
-        return _judge_removed(scope, asset, loss, loss.struct, rows)
-    return _judge_retyped(loss, loss.struct, rows)
-
-
-def _judge_removed(scope: Scope, asset: Asset, loss: Loss, struct: str, rows: str) -> _Verdict:
-    lost = f"{struct} no longer has the field {loss.place[-1]}, so its values in {rows} are lost"
-    if len(loss.place) == 1 and (source := _source_with_column(scope, asset, str(loss.place[0]))):
-        remedy = "Restore the field, or delete the column and reimport."
-        return _Verdict("field-in-source", "Error", f"{lost}, though {source} still has that column. {remedy}")
-    return _Verdict("field-removed", "Warning", f"{lost}. If that is meant, save the table again to clear them.")
-
-
-def _judge_retyped(loss: Loss, struct: str, rows: str) -> _Verdict:
-    assert loss.declared is not None
-    message = (
-        f"{loss.place[-1]} of {struct} was saved as {_shown(loss.stored)} and is now {_shown(loss.declared)}. "
-        f"The engine does not convert that, so its values in {rows} are lost. "
-        "Restore its type, or enter or import the values again and save the table."
-    )
-    return _Verdict("field-retyped", "Error", message)
-
-
 def _shown(type: FieldType) -> str:
     return f"set of {type.element}" if type.name == "Set" else str(type)
 
 
-def _source_with_column(scope: Scope, asset: Asset, field: str) -> str:
-    """The name of the table's source, if it still gives the field. `import` reports one that cannot be read."""
+def _source_with_column(project: Project, asset: Asset, field: str) -> str:
+    """The table's source, if it still gives the field. `import` reports one that cannot be read."""
     with suppress(Unavailable):
-        if not asset.stored.ignore_extra_fields and (source := scope.project.source_of(asset)):
-            sheet = scope.project.loader.sheet(*source, asset)
+        if not asset.stored.ignore_extra_fields and (source := project.source_of(asset)):
+            sheet = project.loader.sheet(*source, asset)
             if field_key(field) in {field_key(header) for header in sheet.headers if header != sheet.key_header}:
-                return source.file.rpartition("/")[2]
+                return source.file
     return ""
 
 

@@ -3,11 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-from pytest_rowtether.spelling import count_of, listing
 from pytest_rowtether.unreal.loading.places import Place, values_at
 from pytest_rowtether.unreal.values import Value
-
-_ROWS_NAMED = 3
 
 
 class StoredRows:
@@ -24,7 +21,3 @@ class StoredRows:
         distinct = {id(cell): cell for cell in cells}
         found = {key for key, cell in distinct.items() if any(map(matches, values_at([cell], place)))}
         return [name for name, cell in zip(self._names, cells, strict=True) if id(cell) in found]
-
-
-def rows_phrase(rows: Sequence[str]) -> str:
-    return f"{count_of(len(rows), 'row')} ({listing(rows, _ROWS_NAMED)})"

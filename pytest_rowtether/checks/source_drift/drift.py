@@ -1,18 +1,20 @@
 """Reports what a reimport would change in an asset."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from itertools import chain
 
 import pyarrow.compute as pc
 
+from pytest_rowtether.checks.source_drift import wording
 from pytest_rowtether.checks.source_pairs import Cause, DriftedCell, Pairing, pairing
 from pytest_rowtether.memo import remembered
-from pytest_rowtether.project.history import Edits, edits_to_asset_alone
 from pytest_rowtether.project.sources import Hash
-from pytest_rowtether.results.review import Severity, State
+from pytest_rowtether.results.fault import Code, Fault
+from pytest_rowtether.results.review import State
 from pytest_rowtether.rules.judgement import VALUE_LENGTH, shown_values
 from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.spelling import count_of, quoted, shorten
+from pytest_rowtether.spelling import quoted, shorten
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.causes import spreadsheet_damage
@@ -25,67 +27,37 @@ from pytest_rowtether.tables.text.ragged import SURPLUS
 from pytest_rowtether.tables.text.row_names import row_name
 from pytest_rowtether.unreal.values import Kind
 
-_ADVICE = {
-    Hash.SAME: "The asset was edited in the editor; make the same change in {} to keep it.",
-    Hash.NOT_RECORDED: "No import is on record, so make the two agree or delete {} if it is not used.",
-    Hash.CHANGED: "{} is not the file that was imported; find out which is newer before you reimport.",
-}
-_CHANGED_ALONE = "This change edits {} but not the asset, which is what ships; reimport it and commit the asset."
-_ASSET_ALONE = "This change alters the table but not this file. Make the same change here, or export over it."
-_FILLED_BY_KEY = "In JSON the row's name also fills this field; rename the field, or set another Import Key Field."
-_RESOLVABLE = "Either that asset was added after the import, or the field was cleared in the editor."
 _SHARED_START = 40
 _CONTEXT = 30
 
 
-@dataclass
-class _Report:
-    pair: Pairing
-    outcome: Outcome
-    severity: Severity
-    advice: str
-    edits: Edits | None
-    """What this change did to the asset, if it left a source alone that is not the one imported."""
-
-    def drift(
-        self, kind: str, effect: str, row: str, line: int | None, field: str | None = None, value: str | None = None
-    ) -> None:
-        # Which rows a reimport would reset depends on what the others hold.
-        is_edit = self.edits is not None and self.edits.touch(None if kind == "reset" else row, field)
-        self.outcome.add(
-            State.FAIL,
-            kind,
-            f"A reimport would {effect}. {_ASSET_ALONE if is_edit else self.advice}",
-            (self.pair.written.file, line),
-            row,
-            field,
-            value and shorten(value, VALUE_LENGTH),
-            about=value or "",
-            severity="Warning" if is_edit else self.severity,
-        )
-
-    def doubt(self, kind: str, message: str, row: str | None, line: int | None, field: str) -> None:
-        is_edit = kind == "default" and self.edits is not None and self.edits.touch(row, field)
-        state = State.FAIL if is_edit else State.NOT_EVALUABLE
-        self.outcome.add(state, kind, message, (self.pair.written.file, line), row, field, severity="Warning")
-
-
 def report_drift(scope: Scope, table: Table, outcome: Outcome) -> bool:
     """Returns whether the table was compared with a source."""
-    pair, project = pairing(scope, table), scope.project
+    pair = pairing(scope, table)
     if pair is None or pair.import_failed():  # `import` has then said all that there is to say.
         return False
-    alone, is_stale = bool(project.source_changed_alone(table.package)), pair.hash is Hash.CHANGED
-    advice = (_CHANGED_ALONE if alone else _ADVICE[pair.hash]).format(pair.written.file.rpartition("/")[2])
-    edits = edits_to_asset_alone(pair.asset, project.earlier, project) if is_stale and project.earlier else None
-    report = _Report(pair, outcome, "Error" if alone or is_stale else "Warning", advice, edits)
-    _report_added(pair, report)
-    _report_removed(pair, report)
-    _report_cells(pair, report)
-    for field, type in pair.written.fields.items():
-        if hides_default(type) and field in pair.stored.fields:
-            _report_resets(pair, field, report)
+    hiding = [field for field, type in pair.written.fields.items() if hides_default(type) and field in table.fields]
+    for fault in chain(_added(pair), _removed(pair), _cells(pair), *(_resets(pair, field) for field in hiding)):
+        outcome.report(fault)
     return True
+
+
+def _fault(
+    pair: Pairing,
+    code: Code,
+    row: str | None,
+    line: int | None,
+    field: str | None = None,
+    new: str = "",
+    **details: object,
+) -> Fault:
+    """`new` is what a reimport would write in the cell."""
+    fault = Fault(code, pair.written.file, line, row, field, about=new, details=details)
+    if code.state is State.FAIL:
+        fault.value = shorten(new, VALUE_LENGTH) if code.kind == "cell" else None
+        fault.severity = "Error" if pair.hash is Hash.CHANGED else "Warning"
+        fault.fix = None if code.advice else wording.BY_HASH[pair.hash]
+    return fault
 
 
 def _noted(pair: Pairing, *kinds: str) -> set[str]:
@@ -97,27 +69,27 @@ def _damage(written: str, stored: str) -> str:
     return damage and f" ({damage})"
 
 
-def _report_added(pair: Pairing, report: _Report) -> None:
+def _added(pair: Pairing) -> Iterator[Fault]:
     dropped = _noted(pair, "short-row", "shifted-row") if pair.hash is Hash.SAME else set()
     removed = pc.take(pair.stored.names, pair.difference.removed).to_pylist()
     by_digits = {name.lstrip("0"): name for name in removed if name.isdigit()}
     for name, line in pair.written.named_rows(pair.difference.added):
         if GARBLED not in name and name.lower() not in dropped:
             damage = _damage(name, by_digits.get(name.lstrip("0"), ""))
-            report.drift("row-added", f"add this row, which the asset lacks{damage}", name, line)
+            yield _fault(pair, wording.ROW_ADDED, name, line, damage=damage)
 
 
-def _report_removed(pair: Pairing, report: _Report) -> None:
+def _removed(pair: Pairing) -> Iterator[Fault]:
     dropped, has_comments = _noted(pair, *SURPLUS), bool(pair.rows_noted("comment"))
     has_garbled = GARBLED.encode() in arrays.content(pair.written.names)
     for name in pc.take(pair.stored.names, pair.difference.removed).to_pylist():
         is_comment = has_comments and name.startswith(("#", "//"))
         is_garbled = has_garbled and ("?" in name or not name.isascii())
         if not (is_comment or is_garbled or name.lower() in dropped):
-            report.drift("row-removed", "delete this row, which the source lacks", name, None)
+            yield _fault(pair, wording.ROW_REMOVED, name, None)
 
 
-def _report_cells(pair: Pairing, report: _Report) -> None:
+def _cells(pair: Pairing) -> Iterator[Fault]:
     for cell in pair.changed_cells():
         if GARBLED in cell.row or _is_left_to_default(pair, cell):
             continue
@@ -125,20 +97,18 @@ def _report_cells(pair: Pairing, report: _Report) -> None:
         if Cause.DRIFT in cell.causes:
             before, after = show(cell.change.before), show(cell.change.after)
             damage = _damage(pair.written.cells(field).trimmed()[cell.change.after_row].as_py(), before)
-            effect = f"change {field} from {_contrast(before, after)} to {_contrast(after, before)}{damage}"
             is_key = field.lower() == "name" and after == cell.row and pair.written.file.lower().endswith(".json")
-            (replace(report, advice=_FILLED_BY_KEY) if is_key else report).drift(
-                "cell", effect, cell.row, cell.line, field, after
+            shown = {"before": _contrast(before, after), "after": _contrast(after, before), "damage": damage}
+            yield _fault(
+                pair, wording.FILLED_BY_KEY if is_key else wording.CELL, cell.row, cell.line, field, after, **shown
             )
         elif part := cell.causes.get(Cause.RESOLVABLE):
-            effect = f"set {field} to {quoted(str(part.written))}, where the asset holds None"
-            replace(report, advice=_RESOLVABLE).drift("cell", effect, cell.row, cell.line, field, str(part.written))
+            yield _fault(pair, wording.RESOLVABLE, cell.row, cell.line, field, str(part.written))
         elif part := cell.causes.get(Cause.UNKNOWN):
             side = "asset" if first_unknown(part.stored) else "source"
             unknown = first_unknown([part.stored, part.written])
             assert unknown is not None
-            message = f"{field} cannot be compared, since its value in the {side} cannot be read: {unknown.cause}."
-            report.doubt("unreadable", message, cell.row, cell.line, field)
+            yield _fault(pair, wording.UNREADABLE, cell.row, cell.line, field, side=side, cause=unknown.cause)
 
 
 @remembered
@@ -169,8 +139,8 @@ def _is_left_to_default(pair: Pairing, cell: DriftedCell) -> bool:
     return field not in pair.written.given and held == _presumed_default(pair, field)
 
 
-def _report_resets(pair: Pairing, field: str, report: _Report) -> None:
-    """Report the rows that a reimport would reset. All with no value get one default, so those that differ change."""
+def _resets(pair: Pairing, field: str) -> Iterator[Fault]:
+    """The rows that a reimport would reset. All with no value get one default, so those that differ change."""
     rows = arrays.where(pc.and_(_unwritten(pair, field), pc.is_valid(pair.stored_rows())))
     no_column = field not in pair.written.given
     if not len(rows) or pair.written.preserves:
@@ -180,16 +150,11 @@ def _report_resets(pair: Pairing, field: str, report: _Report) -> None:
     for (name, line), value in zip(
         pair.written.named_rows(pc.take(rows, odd)), shown_values(held, odd.to_pylist()), strict=True
     ):
-        effect = f"reset {field} from {quoted(value)} to the struct's default, since the source gives no value"
-        report.drift("reset", effect, name, line, field)
+        yield _fault(pair, wording.RESET, name, line, field, held=value)
     [first] = decode(held.subset(arrays.integers([0])))
     if not (len(odd) or no_column or is_zero(first)):
         [(_, line)] = pair.written.named_rows(rows[:1])
-        message = (
-            f"{field} is empty in {count_of(len(rows), 'row')} of the source, and {quoted(show(first))} in the asset. "
-            "No file shows whether that is its C++ default. Write the value in, or reimport."
-        )
-        report.doubt("default", message, None, line, field)
+        yield _fault(pair, wording.MAY_BE_DEFAULT, None, line, field, rows=len(rows), held=show(first))
 
 
 def _contrast(value: str, other: str) -> str:

@@ -22,9 +22,9 @@ from pytest_rowtether.unreal.paths import field_key
 
 _HEADER_SAMPLE = 4096
 _SHEET_WIDTH = 16_384
-_PADDED_QUOTE = "A space stands before an opening quote, so the engine may not see the cell as quoted. Remove it."
-_EMPTY_COLUMN = "The first column is empty. The engine takes row names from it, and would drop every row. Delete it."
-_ONE_COLUMN = "The file has only one column, and the engine imports nothing from such a file. Add a column for a field."
+_PADDED_QUOTE = "A space stands before an opening quote, so the engine may not see the cell as quoted."
+_EMPTY_COLUMN = "The first column is empty. The engine takes row names from it, and would drop every row."
+_ONE_COLUMN = "The file has only one column, and the engine imports nothing from such a file."
 
 
 def read_csv(data: bytes, hints: Hints) -> Sheet:
@@ -33,7 +33,7 @@ def read_csv(data: bytes, hints: Hints) -> Sheet:
     layout = find_layout(data, hints)
     if len(unpadded := _unpadded(data, layout)) < len(data):
         data, layout = unpadded, find_layout(unpadded, hints)
-        remarks.append(Remark("padding", _PADDED_QUOTE, line=layout.header_line))
+        remarks.append(Remark("padding", _PADDED_QUOTE, "Remove it.", line=layout.header_line))
     grid, ragged = _read_body(data, layout)
     if mended := _without_quoted_rows(data, layout, ragged.values(), hints):
         data, layout, lines = mended
@@ -46,9 +46,9 @@ def read_csv(data: bytes, hints: Hints) -> Sheet:
     grid.drop(_blank_among(arrays.where(is_blank(grid.columns[0])), grid.columns[1:]))
     margin = _empty_margin(grid, layout.headers)
     if margin and not layout.remarks:
-        remarks.append(Remark("layout", _EMPTY_COLUMN, True, line=layout.header_line))
+        remarks.append(Remark("layout", _EMPTY_COLUMN, "Delete it.", True, line=layout.header_line))
     if len(layout.headers) == 1 and len(grid.records):
-        remarks.append(Remark("layout", _ONE_COLUMN, True, line=layout.header_line))
+        remarks.append(Remark("layout", _ONE_COLUMN, "Add a column for a field.", True, line=layout.header_line))
     key = margin + _key_column(layout.headers[margin:], hints)
     remarks += take_totals(grid, key)
 
@@ -110,8 +110,8 @@ def _drop_comments(grid: Grid) -> list[Remark]:
     marked = arrays.where(pc.match_substring_regex(grid.columns[0], COMMENT))
     if not len(marked):
         return []
-    message = f"The engine knows no comments, and would take {count_of(len(marked), 'such line')} for data. Delete any."
-    remark = Remark("comment", message, line=grid.lines(marked[:1].to_pylist())[0])
+    says = f"The engine knows no comments, and would take {count_of(len(marked), 'such line')} for data."
+    remark = Remark("comment", says, "Delete any.", line=grid.lines(marked[:1].to_pylist())[0])
     grid.drop(_blank_among(marked, grid.columns[1:]))
     return [remark]
 

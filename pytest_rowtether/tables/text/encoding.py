@@ -13,10 +13,7 @@ from pytest_rowtether.tables.text.records import line_at
 
 GARBLED = "\ufffd"
 _NUL_IN_FIRST_LINE = re.compile(rb"[^\r\n\0]{0,4096}[\r\n]?\0")
-_CODE_PAGE = (
-    "The file is in a legacy code page, so the engine garbles every character that is not ASCII. "
-    "Save it as UTF-8 and reimport it."
-)
+_CODE_PAGE = "The file is in a legacy code page, so the engine garbles every character that is not ASCII."
 
 
 def to_utf8(data: bytes) -> tuple[bytes, list[Remark]]:
@@ -28,7 +25,8 @@ def to_utf8(data: bytes) -> tuple[bytes, list[Remark]]:
         text, encoding = webencodings.decode(data, webencodings.UTF8)
         data = text.encode()
         if encoding.name == "utf-8":
-            remarks.append(Remark("code-page", _CODE_PAGE, True, line=line_at(data, data.find(GARBLED.encode()))))
+            line = line_at(data, data.find(GARBLED.encode()))
+            remarks.append(Remark("code-page", _CODE_PAGE, "Save it as UTF-8 and reimport it.", True, line=line))
     if _NUL_IN_FIRST_LINE.match(data):
         raise Unavailable("it is binary, or UTF-16 with no byte order mark; save it as UTF-8")
     return data.removeprefix(codecs.BOM_UTF8), remarks

@@ -85,13 +85,14 @@ class ImportedSheet:
         headers = Headers(dict(self.fields), self.sheet.importer)
         all_known = bool(self.asset and self.fields and not self.asset.table.gap)
         ignored: dict[int, str | None] = {}
+        line = self.sheet.header_line
         for index, header in enumerate(self.sheet.headers):
             name = header if header in self.fields else headers.meant_by(header)
             if name and all_known and not headers.fills(self._spelling(index), name):
                 ignored[index] = name
             elif name in self.columns:
-                message = f'Two columns are headed "{shorten(header)}". The engine may use either. Delete one.'
-                self.remarks.append(Remark("duplicate-column", message, field=name, line=self.sheet.header_line))
+                says = f'Two columns are headed "{shorten(header)}". The engine may use either.'
+                self.remarks.append(Remark("duplicate-column", says, "Delete one.", field=name, line=line))
             elif name is not None:
                 self.columns[name] = index
             elif header and header == self.sheet.key_header:
@@ -115,13 +116,15 @@ class ImportedSheet:
             return None
         if not header:
             example = shorten(cells[filled[0].as_py()].as_py(), 40)
-            message = f'The column that holds "{example}" has no header, so the engine ignores it.'
-            return Remark("headless-column", message, line=self.lines(filled[:1].to_pylist())[0])
+            says = f'The column that holds "{example}" has no header, so the engine ignores it.'
+            return Remark("headless-column", says, line=self.lines(filled[:1].to_pylist())[0])
         ignored = f'The row struct has no field "{shorten(self._spelling(index))}", so the engine ignores that column.'
         advice = f'Spaces count here, so write "{meant}".' if meant else ""
         if meant := meant or misspelling_of(header, (name for name in self.fields if name not in self.columns), 75):
-            message = f"{ignored} " + (advice or f'Did you mean "{meant}"?')
-            return MisspeltColumn("misspelt-column", message, True, field=header, line=line, meant=meant, cells=cells)
+            advice = advice or f'Did you mean "{meant}"?'
+            return MisspeltColumn(
+                "misspelt-column", ignored, advice, True, field=header, line=line, meant=meant, cells=cells
+            )
         steps = 'the field, delete the column, or tick "Ignore Extra Fields" on the table.'
         remedy = f"Add {steps}"
         if unfilled := [name for name in self.fields if name not in self.columns]:
@@ -130,7 +133,7 @@ class ImportedSheet:
             )
         if field_key(header) in KEY_HEADERS and self.sheet.first_header is not None:
             remedy += " If it holds the row names, make it the first column."
-        return Remark("unknown-column", f"{ignored} {remedy}", not _NOTES.search(header), field=header, line=line)
+        return Remark("unknown-column", ignored, remedy, not _NOTES.search(header), field=header, line=line)
 
     def _column(self, index: int, type: FieldType = UNTYPED) -> Array:
         sheet = self.sheet

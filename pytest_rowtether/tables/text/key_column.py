@@ -21,22 +21,21 @@ def with_meant_keys(sheet: Sheet, stored: Table | None) -> Sheet:
     if moved is None or sheet.first_header is None:
         return sheet
     first = sheet.first_header
-    remark = Remark("layout", moved_key_message(sheet.headers[moved], first), True, line=sheet.header_line)
     return replace(
         sheet,
         keys=sheet.column(moved),
         headers=[*sheet.headers[:moved], first, *sheet.headers[moved + 1 :]],
         spellings=[*sheet.spellings[:moved], first, *sheet.spellings[moved + 1 :]],
         column=lambda index: sheet.keys if index == moved else sheet.column(index),
-        remarks=[*sheet.remarks, remark],
+        remarks=[*sheet.remarks, moved_key(sheet.headers[moved], sheet.header_line, first)],
     )
 
 
-def moved_key_message(meant: str, first: str = "") -> str:
+def moved_key(meant: str, line: int | None, first: str = "") -> Remark:
     taken = f'the first column, "{shorten(first)}"' if first else "the first column"
     home = f'the column "{shorten(meant)}"' if meant else "a column with no header"
-    problem = f"The key column was moved: the row names are in {home}, but the engine takes them from {taken}."
-    return f"{problem} To fix that, make it the first column."
+    says = f"The key column was moved: the row names are in {home}, but the engine takes them from {taken}."
+    return Remark("layout", says, "To fix that, make it the first column.", True, line=line)
 
 
 def _moved_column(sheet: Sheet, stored: Table | None) -> int | None:

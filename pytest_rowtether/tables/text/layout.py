@@ -208,5 +208,5 @@ def _remarks(reading: _Reading) -> list[Remark]:
         remedies.append("delete what stands above the header")
     if not causes:
         return []
-    message = f"The engine would import none of this file's data: {'; '.join(causes)}."
-    return [Remark("layout", f"{message} To fix that, {' and '.join(remedies)}.", True, line=line)]
+    says = f"The engine would import none of this file's data: {'; '.join(causes)}."
+    return [Remark("layout", says, f"To fix that, {' and '.join(remedies)}.", True, line=line)]

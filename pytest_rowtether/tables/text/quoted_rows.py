@@ -36,8 +36,6 @@ def unquote_rows(data: bytes, width: int | None) -> tuple[bytes, list[int]]:
 
 
 def quoted_rows_remark(lines: list[int]) -> Remark:
-    message = (
-        f"The file has {count_of(len(lines), 'line')} quoted whole, and the engine reads such a line as one cell. "
-        "Split the text into columns in the spreadsheet, and save it again."
-    )
-    return QuotedRows("layout", message, True, line=lines[0])
+    says = f"The file has {count_of(len(lines), 'line')} quoted whole, and the engine reads such a line as one cell."
+    advice = "Split the text into columns in the spreadsheet, and save it again."
+    return QuotedRows("layout", says, advice, True, line=lines[0])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 
 from pytest_rowtether.spelling import count_of, shorten
@@ -28,40 +29,37 @@ def restore_ragged(grid: Grid, ragged: dict[int, bytes], layout: SheetLayout, ke
             raise HasConflictMarkers("CSV", grid.line_of(record))
         if re.match(COMMENT, cells[0]):
             cells = cells[:1]
-        elif verdict := _judge(cells, layout.headers, form_of):
-            kind, message = verdict
+        elif remark := _judge(cells, layout.headers, form_of):
             row = "".join(cells[key : key + 1]).strip() or None
-            remarks.append(Remark(kind, message, kind != "short-row", row, line=grid.line_of(record)))
-            if kind in SURPLUS:
+            remarks.append(replace(remark, row=row, line=grid.line_of(record)))
+            if remark.kind in SURPLUS:
                 continue
         kept[record] = (cells + [""] * width)[:width]
     grid.insert(kept)
     return remarks
 
 
-def _judge(cells: list[str], headers: list[str], form_of: Callable[[int], str | None]) -> tuple[str, str] | None:
-    """The kind and message of the remark on a row, if it needs one."""
+def _judge(cells: list[str], headers: list[str], form_of: Callable[[int], str | None]) -> Remark | None:
     found = f"The row has {count_of(len(cells), 'cell')} under a header of {len(headers)}"
     if not "".join(cells).strip():
         return None
     if "".join(cells[len(headers) :]).strip():
         remedy = 'Put double quotes around each cell that holds a comma, as in "(A,B)".'
-        return "surplus", f"{found}, so the engine drops it. {remedy}"
+        return Remark("surplus", f"{found}, so the engine drops it.", remedy, True)
     if len(cells) > len(headers):
-        return "empty-surplus", f"{found}, so the engine drops it, though the surplus is empty. Remove the last commas."
+        says = f"{found}, so the engine drops it, though the surplus is empty."
+        return Remark("empty-surplus", says, "Remove the last commas.", True)
     if not any(headers[len(cells) :]):
         return None
     for column, cell in enumerate(cells[1:], 1):
         if (form := _form(cell)) and _is_misplaced(form, column, len(headers) - len(cells), form_of):
-            return "shifted-row", shifted_message(cell, headers[column])
-    return "short-row", f"{found}, so the remaining fields keep their defaults. Add the missing commas."
+            return shifted_row(cell, headers[column])
+    return Remark("short-row", f"{found}, so the remaining fields keep their defaults.", "Add the missing commas.")
 
 
-def shifted_message(cell: str, field: str) -> str:
-    return (
-        f'The row lacks a cell, so its values have moved to the left: "{shorten(cell, 60)}" lands in {shorten(field)}. '
-        "Add the missing comma."
-    )
+def shifted_row(cell: str, field: str) -> Remark:
+    moved = f'its values have moved to the left: "{shorten(cell, 60)}" lands in {shorten(field)}'
+    return Remark("shifted-row", f"The row lacks a cell, so {moved}.", "Add the missing comma.", True)
 
 
 def _is_misplaced(form: str, column: int, missing: int, form_of: Callable[[int], str | None]) -> bool:

@@ -15,12 +15,12 @@ from pytest_rowtether.tables.text.layout import COMMENT
 from pytest_rowtether.tables.text.sheet import Sheet
 
 _REMOVED = " \"',\t\r\n"
-_MESSAGES = {
-    "renamed": 'The engine removes spaces, quotes and commas from row names, so this row is "{}". Refer to it so.',
-    "empty-key": "The row has no name, so the engine drops it. Name it, or delete it.",
-    "none-key": '"{}" is the empty name to the engine, which drops the row. Rename it.',
-    "duplicate-key": 'An earlier row is also named "{}", so the engine drops this one. Rename it, or delete it.',
-    "case-key": 'An earlier row differs from "{}" only in letter case, so the engine drops this one. Rename it.',
+_WORDING = {
+    "renamed": ('The engine removes spaces, quotes and commas from row names, so this row is "{}".', "Refer to it so."),
+    "empty-key": ("The row has no name, so the engine drops it.", "Name it, or delete it."),
+    "none-key": ('"{}" is the empty name to the engine, which drops the row.', "Rename it."),
+    "duplicate-key": ('An earlier row is also named "{}", so the engine drops this one.', "Rename it, or delete it."),
+    "case-key": ('An earlier row differs from "{}" only in letter case, so the engine drops this one.', "Rename it."),
 }
 DROPPING = ("empty-key", "none-key", "duplicate-key", "case-key")
 
@@ -72,6 +72,7 @@ def _seen_before(names: Array) -> Array:
 
 
 def _remarks(sheet: Sheet, names: Array, kind: str, rows: list[int]) -> Iterator[Remark]:
+    says, advice = _WORDING[kind]
     lines = sheet.lines(rows) if sheet.lines else [None] * len(rows)
     for name, key, line in zip(arrays.values_at(names, rows), arrays.values_at(sheet.keys, rows), lines, strict=True):
-        yield Remark(kind, _MESSAGES[kind].format(shorten(name)), kind in DROPPING, name or None, value=key, line=line)
+        yield Remark(kind, says.format(shorten(name)), advice, kind in DROPPING, name or None, value=key, line=line)

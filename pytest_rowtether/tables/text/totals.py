@@ -31,9 +31,9 @@ def take_totals(grid: Grid, key: int) -> list[Remark]:
         return []
     [line] = grid.lines([last])
     if name:
-        return [Remark("totals", f"{_SUSPECT}, and the engine imports it as a row. Delete it.", row=name, line=line)]
+        return [Remark("totals", f"{_SUSPECT}, and the engine imports it as a row.", "Delete it.", row=name, line=line)]
     grid.drop(arrays.integers([last]))
-    return [Remark("totals", f"{_SUSPECT}. The engine drops it, since it has no name. Delete it.", line=line)]
+    return [Remark("totals", f"{_SUSPECT}. The engine drops it, since it has no name.", "Delete it.", line=line)]
 
 
 def _holds_totals(columns: list[Array], is_labelled: bool) -> bool:

@@ -43,6 +43,9 @@ class Loss(NamedTuple):
     successor: str = ""
     """The field that seems to have taken the place of a removed one."""
 
+    def with_no_successor(self) -> "Loss":
+        return self._replace(successor="", declared=None)
+
 
 def label(place: Place) -> str:
     """As a rule would write it, such as `Drops.Count`."""

@@ -1,0 +1,17 @@
+"""The words of `import`. The readers of text say most of what goes wrong, in their remarks."""
+
+from pytest_rowtether.results.fault import Code, Fault
+from pytest_rowtether.tables.table import Remark
+
+CONFLICT = Code(
+    "conflict",
+    "The file holds the markers of an unresolved merge conflict, so none of its rows were read.",
+    "Choose which lines to keep, and delete the markers.",
+)
+STILL_LOST = "The asset was imported from this file, and lacks that data."
+
+
+def fault_of(remark: Remark, file: str, is_lost: bool, ending: str = "") -> Fault:
+    code = Code(remark.kind, "{says}", "{advice}", "Error" if is_lost else "Warning")
+    details = {"says": remark.says, "advice": f"{remark.advice} {ending}".strip()}
+    return Fault(code, file, remark.line, remark.row, remark.field, remark.value, details=details)
