@@ -17,8 +17,8 @@ _PART_KINDS = (Kind.STRING, Kind.NAME, Kind.UNTYPED, Kind.TEXT, Kind.ENUM, Kind.
 
 
 def _asset_exists(subject: Subject, expression: Expression) -> Judgement:
-    from pytest_rowtether.references.asset_paths.finder import finder_of
-    from pytest_rowtether.rules.verdicts import judge_distinct
+    from pytest_rowtether.references.asset_paths.finder import as_class, finder_of
+    from pytest_rowtether.rules.verdicts import Verdict, judge_distinct
 
     cells, template = subject.values(), str(expression.value)
     if cells.kind not in (_PART_KINDS if template else _PATH_KINDS):
@@ -28,7 +28,12 @@ def _asset_exists(subject: Subject, expression: Expression) -> Judgement:
     paths = arrays.map_distinct(scalars.words(cells), lambda word: object_path((template or "{}").replace("{}", word)))
     empty = pc.fill_null(subject.names_nothing(cells), FALSE)
     paths = pc.if_else(empty, arrays.text("None"), paths)
-    judgement = judge_distinct(cells, paths, finder_of(subject.scope).verdicts)
+
+    def decide(distinct: list[str]) -> list[Verdict]:
+        verdicts = finder_of(subject.scope).verdicts(distinct)
+        return list(map(as_class, distinct, verdicts)) if cells.type.is_class else verdicts
+
+    judgement = judge_distinct(cells, paths, decide)
     judgement.applies = pc.or_(judgement.applies, empty)  # An empty value passes.
     return judgement
 

@@ -78,6 +78,8 @@ class Texts:
 
     files: dict[str, bytes] = field(default_factory=dict)
     unread: list[Unread] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """The files and folders under `skipPaths`. They are no gaps, but they may declare anything."""
 
 
 class Inventory:
@@ -123,9 +125,18 @@ class Inventory:
         name, suffixes = _TEXT_PARTS[part]
         found = Texts(unread=list(self.hidden_plugins))
         refused = partial(self._refuse, found.unread, suffixes)
-        walks = (self.files.walk(join(root, name), self._holds_own_work, refused) for root in self._roots)
+
+        def is_wanted(path: str) -> bool:
+            if is_skipped := self.skips(path):
+                found.skipped.append(path)
+            return not is_skipped
+
+        def enter(folder: str) -> bool:
+            return _holds_own_work(folder) and is_wanted(folder)
+
+        walks = (self.files.walk(join(root, name), enter, refused) for root in self._roots)
         files = [file for walk in walks for file in walk if file.lower().endswith(suffixes) and "/._" not in file]
-        files = [file for file in files if not self.skips(file)]
+        files = list(filter(is_wanted, files))
         self.files.prefetch(files, download=False)
         for file in files:
             try:
@@ -133,10 +144,6 @@ class Inventory:
             except Unavailable as error:
                 refused(file, error)
         return found
-
-    def _holds_own_work(self, folder: str) -> bool:
-        name = posixpath.basename(folder).lower()
-        return name != "thirdparty" and not name.startswith(".") and not self.skips(folder)
 
     def _refuse(self, unread: list[Unread], suffixes: tuple[str, ...], path: str, error: Unavailable) -> None:
         """A refused path is of concern if it has one of the suffixes, or none, as a folder has."""
@@ -157,6 +164,11 @@ class Inventory:
             if is_in_bounds(path) and self.folder in ancestors(path) and is_authored(path):
                 self._refuse(unread, (), path, error)
         return unread
+
+
+def _holds_own_work(folder: str) -> bool:
+    name = posixpath.basename(folder).lower()
+    return name != "thirdparty" and not name.startswith(".")
 
 
 def _as_text(data: bytes) -> bytes:

@@ -97,6 +97,8 @@ class FieldType:
     """An optional, or a part of one. Empty text means that it is not set."""
     bounds: range | None = field(default=None, compare=False)
     """The values that an integer can take, if its width is known. The engine converts among widths on load."""
+    is_class: bool = field(default=False, compare=False)
+    """Whether a path must name a class. Only a header or a Blueprint struct shows it: both are stored alike."""
 
     @property
     def is_handle(self) -> bool:

@@ -4,6 +4,8 @@ import pytest
 
 from tests.paths.content import put_table
 from tests.support import asset_writer as w
+from tests.support.asset_writer.properties import Type
+from tests.support.projects import game_rule
 
 CHECK = "asset-paths"
 HEADER = "Source/Game/Public/Boat.h"
@@ -42,3 +44,46 @@ def test_a_class_of_another_module_is_not_checked(game, check):
     put_table(game, w.SOFT_OBJECT, "/Script/Engine.Pawn")
     seen = check()
     assert (seen.counts, seen.notes[0].partition(": ")[2]) == ((0, 0, 1, 0), "/Script.")
+
+
+@pytest.mark.parametrize(
+    ("skipped", "counts"),
+    [("/Game/Art", (0, 1, 0, 0)), ("Source/Other", (0, 1, 0, 0)), ("Source/Game/Legacy", (0, 0, 1, 0))],
+)
+def test_only_skipping_headers_of_its_own_module_may_hide_a_class(game, check, skipped, counts):
+    game.write(HEADER, "")
+    game.write("Source/Other/Other.h", "")
+    game.write("Source/Game/Legacy/Old.h", "")
+    game.profile(skipPaths=[skipped])
+    assert check().counts == counts
+
+
+BLUEPRINT = "/Game/BP_Boat.BP_Boat"
+
+
+@pytest.mark.parametrize(
+    ("declared", "stored", "is_class"),
+    [
+        ("TSoftClassPtr<AActor>", w.SOFT_OBJECT, True),
+        ("TSubclassOf<AActor>", w.OBJECT, True),
+        ("UClass*", w.OBJECT, True),
+        ("TSoftObjectPtr<UBlueprint>", w.SOFT_OBJECT, False),
+    ],
+)
+def test_a_field_that_holds_a_class_must_not_name_the_blueprint(game, check, declared, stored, is_class):
+    game.write("Content/BP_Boat.uasset", w.asset("/Game/BP_Boat"))
+    game.write("Source/Game/Row.h", f"USTRUCT() struct FRow : FTableRowBase {{ UPROPERTY() TArray<{declared}> F; }};")
+    put_table(game, w.Array(stored), [f"{BLUEPRINT}_C", "/Script/Game.Boat"], [BLUEPRINT])
+    assert check().each("row", "severity", "replacement") == [("r1", "Error", f"{BLUEPRINT}_C")] * is_class
+
+
+def test_a_blueprint_struct_shows_that_a_field_holds_a_class_to_rules_too(game, check):
+    game.write("Content/BP_Boat.uasset", w.asset("/Game/BP_Boat"))
+    declared = w.Struct("/Game/S_Row", {"F": w.Array(Type("SoftClass", "None", None))})
+    game.write("Content/S_Row.uasset", w.blueprint_struct(declared))
+    stored = w.Struct("/Game/S_Row", {"F": w.Array(w.SOFT_OBJECT)})
+    rows = {"a": {"F": [f"{BLUEPRINT}_C"]}, "b": {"F": [BLUEPRINT]}}
+    game.write("Content/DT.uasset", w.table("/Game/DT", stored, rows))
+    assert check().each("row", "kind") == [("b", "not-a-class")]
+    game.profile(gameRules=[game_rule("/Game/DT", "F assetExists")])
+    assert [(each["ruleId"], each["row"]) for each in check().report["findings"]] == [("rule", "b")]

@@ -41,9 +41,10 @@ def judge_table(scope: Scope, table: Table, outcome: Outcome, finder: "Finder | 
 def _verdicts(scope: Scope, finder: "Finder | None", type: FieldType, paths: list[str]) -> list[Verdict]:
     if set(paths) <= {"None"}:
         return [IDLE] * len(paths)
-    from pytest_rowtether.references.asset_paths.finder import finder_of
+    from pytest_rowtether.references.asset_paths.finder import as_class, finder_of
 
     verdicts = (finder or finder_of(scope)).verdicts(paths, upcoming=partial(_all_paths, scope))
+    verdicts = list(map(as_class, paths, verdicts)) if type.is_class else verdicts
     return [
         _softened(each, path, type) if each.state is State.FAIL else each
         for path, each in zip(paths, verdicts, strict=True)

@@ -7,7 +7,7 @@ from pytest_rowtether.checks.row_struct import wording
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.references.asset_paths.classes import is_module
+from pytest_rowtether.references.asset_paths.classes import is_module, is_whole_module
 from pytest_rowtether.results.fault import Fault, Fix
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.cpp.code import is_in_cpp, lies_in_module
@@ -29,7 +29,7 @@ def missing_struct_fault(project: Project, table: Table, *, was_declared: bool =
 def _deleted(project: Project, table: Table, was_declared: bool) -> Fault | None:
     """A struct of the engine or of an absent plugin is in no header either, so it takes more to call one deleted."""
     folder = project.row_structs.code.module_folder(table.row_struct)
-    if not (was_declared or (folder and is_module(project, folder) and not project.profile.skip_paths)):
+    if not (was_declared or (folder and is_whole_module(project, folder))):
         return None
     name = table.row_struct.rpartition(".")[2]
     return Fault(wording.STRUCT_DELETED, details={"name": name}, fix=_fix(project, table, name))

@@ -2,6 +2,8 @@
 
 import posixpath
 
+from pytest_rowtether.files.site import ancestors
+from pytest_rowtether.files.tree import suffix
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.unreal.cpp.code import is_in_cpp
@@ -19,8 +21,15 @@ def is_declared(project: Project, path: str) -> bool | None:
     if code.declares(path):
         return True
     folder = code.module_folder(path)
-    is_whole = not (project.profile.skip_paths or project.inventory.texts(Part.CODE).unread)
-    return False if folder and is_whole and is_module(project, folder) else None
+    return False if folder and is_whole_module(project, folder) else None
+
+
+def is_whole_module(project: Project, folder: str) -> bool:
+    """Whether a folder is a module of which every header was read, so that what none declares is not there."""
+    code = project.inventory.texts(Part.CODE)
+    unseen = (*code.skipped, *(item.file for item in code.unread))
+    hides_headers = any(folder in ancestors(path) and suffix(path) in ("", ".h") for path in unseen)
+    return is_module(project, folder) and not hides_headers
 
 
 def is_module(project: Project, folder: str) -> bool:

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Set
 from functools import cached_property
-from itertools import count
 from threading import Lock
+from typing import Any
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.paths import ASSET_SUFFIXES
@@ -17,11 +17,10 @@ from pytest_rowtether.results.review import State
 from pytest_rowtether.rules.judgement import Reason
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.rules.verdicts import IDLE, PASSES, Verdict, note_on
-from pytest_rowtether.spelling import nearest, shorten
+from pytest_rowtether.spelling import NearNames, shorten
+from pytest_rowtether.unreal.cpp.code import is_in_cpp
 from pytest_rowtether.unreal.paths import package_of, short_name
 
-_MOST_GUESSES = 200
-"""Each guess reads a whole folder, and nobody reads that many."""
 _SIMILARITY = 85
 _PATH_LENGTH = 400
 """Longer than other values are shown, since the end of a path is what tells."""
@@ -32,13 +31,21 @@ def _verdict(code: Code, path: str, package: str, fix: Fix | None = None, **more
     """`package` is where the path leads."""
     paths = {"path": path, "written": package_of(path), "package": package}
     details = {name: shorten(text, _PATH_LENGTH) for name, text in paths.items()} | more
-    missing = package if code.state is State.FAIL else None
+    missing = None if code in (wording.UNKNOWN, wording.NOT_A_CLASS) else package
     reason = Reason(code.says, code.kind, package.lower(), fix=fix or Fix(code.advice), missing=missing)
     return Verdict(code.state, reason._replace(details=details))
 
 
 def _unknown(path: str, cause: object) -> Verdict:
     return _verdict(wording.UNKNOWN, path, package_of(path), cause=str(cause))
+
+
+def as_class(path: str, verdict: Verdict) -> Verdict:
+    """The verdict on a path in a field that holds a class. That of the Blueprint `BP_Boat` is `BP_Boat.BP_Boat_C`."""
+    if verdict.state is not State.PASS or is_in_cpp(path) or path.lower().endswith("_c"):
+        return verdict
+    fix = Fix(wording.NOT_A_CLASS.advice, replacement=f"{path}_C")
+    return _verdict(wording.NOT_A_CLASS, path, package_of(path), fix)
 
 
 class Finder:
@@ -49,7 +56,7 @@ class Finder:
         self._verdicts: dict[str, Verdict] = {"None": IDLE}
         self._absent: dict[str, tuple[Trail, str]] = {}
         """The paths that Git has yet to be asked about, with the file that each would have."""
-        self._guesses = count()
+        self.memo: dict[Any, Any] = {}
         self._lock = Lock()
 
     def verdicts(self, paths: list[str], upcoming: Callable[[], Iterable[str]] = tuple) -> list[Verdict]:
@@ -165,12 +172,15 @@ class Finder:
     def _neighbour(self, package: str) -> Fix | None:
         """Offers an asset of a similar name, in the folder where the package would be."""
         stem, (folder, _, name) = self._project.mounts.stem(package), package.rpartition("/")
-        if stem is None or next(self._guesses) >= _MOST_GUESSES:
+        found = self._names_in(stem.rpartition("/")[0]).to(name) if stem else None
+        if found is None or found.lower() == name.lower():
             return None
-        files = self._project.files.names(stem.rpartition("/")[0])
-        names = (file.rpartition(".")[0] for file in files if file.lower().endswith(ASSET_SUFFIXES))
-        found = nearest(name, (other for other in names if other.lower() != name.lower()), _SIMILARITY)
-        return Fix(wording.POINT_AT_NEIGHBOUR, {"neighbour": found}, f"{folder}/{found}") if found else None
+        return Fix(wording.POINT_AT_NEIGHBOUR, {"neighbour": found}, f"{folder}/{found}")
+
+    @remembered
+    def _names_in(self, folder: str) -> NearNames:
+        files = (file for file in self._project.files.names(folder) if file.lower().endswith(ASSET_SUFFIXES))
+        return NearNames([file.rpartition(".")[0] for file in files], _SIMILARITY)
 
 
 @remembered

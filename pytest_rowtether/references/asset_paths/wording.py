@@ -21,6 +21,11 @@ NO_CLASS = Code(
     "Restore it, or pick another. "
     "If it was renamed or moved, add a ClassRedirects line under [CoreRedirects] in Config/DefaultEngine.ini.",
 )
+NOT_A_CLASS = Code(
+    "not-a-class",
+    'holds a class, but names the asset "{path}", so it loads nothing.',
+    'If that is a Blueprint, write "{replacement}". Else pick a class.',
+)
 UNKNOWN = Code("asset-unavailable", 'names "{path}", which cannot be looked for: {cause}.', state=State.NOT_EVALUABLE)
 
 _COMMIT = "Commit the asset, or pick another."

@@ -16,8 +16,8 @@ from pytest_rowtether.unreal.values import Pairs, Unknown, Value
 _PIN_KINDS = {
     "bool": "Bool", "int": "Int", "int64": "Int64", "float": "Float", "double": "Double",
     "name": "Name", "string": "Str", "text": "Text",
-    "object": "Object", "class": "Object", "interface": "Interface",
-    "softobject": "SoftObject", "softclass": "SoftObject", "asset": "SoftObject", "assetclass": "SoftObject",
+    "object": "Object", "class": "Class", "interface": "Interface",
+    "softobject": "SoftObject", "softclass": "SoftClass", "asset": "SoftObject", "assetclass": "SoftClass",
     "fieldpath": "FieldPath", "delegate": "Delegate", "mcdelegate": "MulticastDelegate",
 }  # fmt: skip
 _FIELD_TAIL_BYTES = {

@@ -63,7 +63,9 @@ def _records(names: str, members: str, part: Native) -> dict[str, Native]:
 
 
 def _leaf(name: str, kind: Kind, reader: Reader, zero: str) -> Native:
-    return Native(name, FieldType(kind, name), reader, lambda text: syntax.unquote(text) or zero)
+    return Native(
+        name, FieldType(kind, name, is_class=name == "SoftClassPath"), reader, lambda text: syntax.unquote(text) or zero
+    )
 
 
 def _date_time(cursor: PackageCursor) -> str:

@@ -168,6 +168,8 @@ SCALARS: dict[str, Scalar] = {
     **_family(Kind.TEXT, "", {"TextProperty": read_text}),
     **dict.fromkeys(_HARD_PATHS, Scalar(FieldType(Kind.OBJECT), _HARD_PATHS | _SOFT_PATHS, NONE)),
     **dict.fromkeys(_SOFT_PATHS, Scalar(FieldType(Kind.SOFT_OBJECT), _HARD_PATHS | _SOFT_PATHS, NONE)),
+    "ClassProperty": Scalar(FieldType(Kind.OBJECT, is_class=True), _HARD_PATHS | _SOFT_PATHS, NONE),
+    "SoftClassProperty": Scalar(FieldType(Kind.SOFT_OBJECT, is_class=True), _HARD_PATHS | _SOFT_PATHS, NONE),
     **_family(Kind.STRING, "0" * 32, {"LazyObjectProperty": Cursor.guid}),
     **_family(Kind.STRING, NONE, {"DelegateProperty": _delegate}),
     **_family(Kind.STRING, NONE, {"FieldPathProperty": _field_path}),

@@ -28,6 +28,7 @@ _KINDS = {
     }.items()
     for name in names.split()
 }
+_CLASSES = ("TSubclassOf", "TSoftClassPtr", "TAssetSubclassOf", "UClass")
 _INTEGERS = {f"{u}int{bits}": integer_type(bits, signed=not u) for u in ("", "u") for bits in (8, 16, 32, 64)}
 _INTEGERS |= {"int": _INTEGERS["int32"], "unsignedint": _INTEGERS["uint32"]}
 _OWN_FORMAT = frozenset({"Serialize", "SerializeFromMismatchedTag", "ImportTextItem"})
@@ -151,7 +152,7 @@ class Definitions:
         owner.size += 1
         name, arguments, is_pointer = written
         if is_pointer or name in _KINDS:
-            type = FieldType(Kind.OBJECT if is_pointer else _KINDS[name])
+            type = FieldType(Kind.OBJECT if is_pointer else _KINDS[name], is_class=name in _CLASSES)
         elif name in _INTEGERS:
             type = _INTEGERS[name]
         elif name == "TEnumAsByte" and arguments:

@@ -131,6 +131,8 @@ class Fit:
             if declared.kind is Kind.STRUCT:
                 return Fitted(stored)
             return Fitted(declared, converter(stored.kind, declared.kind))
+        if declared.is_class:
+            return Fitted(replace(stored, is_class=True))
         if declared.bounds:
             return Fitted(replace(stored, bounds=declared.bounds))
         if stored.kind is Kind.ENUM:

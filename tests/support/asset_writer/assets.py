@@ -157,6 +157,7 @@ def _variable(struct, field, default_text):
 def _field(package, name, declared):
     kind = declared.kind.removesuffix("Property")
     tail = bytes(6 if kind == "Bool" else 4 * (kind in ("Byte", "Enum", "Struct", "Object", "SoftObject")))
+    tail += bytes(8 * kind.endswith("Class"))
     tail += package.name("None") * (kind == "Enum") + b"".join(_field(package, name, item) for item in declared.inner)
     metadata = int32(1) + array([package.name("DisplayName") + fstring(name)])
     return package.name(declared.kind) + package.name(name) + bytes(4) + metadata + bytes(27) + tail
