@@ -34,6 +34,7 @@ class Snapshot(Folder):
         return kept
 
     def read(self, path: str, *, download: bool = True) -> bytes:
+        self.stamps([path])  # Taken later, its stamp could be that of a later version than the one that is kept.
         return self._kept.setdefault(self._real_file(path), super().read(path, download=download))
 
     def seal(self) -> None:
@@ -80,5 +81,5 @@ class Snapshot(Folder):
 
     def _check_unchanged(self, file: str) -> None:
         stamp = self._sealed_stamps and self._sealed_stamps.get(file)
-        if not stamp or stamp != self._stamp(file):
+        if not stamp or stamp != self.stamp_now(file):
             raise NotCaptured("it may have changed since the review; start a new review")

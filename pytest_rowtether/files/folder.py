@@ -31,6 +31,8 @@ class Folder(Files):
         super().__init__(label, git)
         self.root = real_path(root)
         self._prefix = os.path.join(long_path(self.root), "")
+        self._opened_at = time.time_ns()
+        """An index that is written later may speak of a later version of a file than its stamp does."""
         self._checkouts: dict[str, tuple[Checkout, str]] = {}
         """For each folder that has been listed: the repository or submodule that it is in, and its path there."""
         self._sparse: dict[str, tuple[Stored, str]] = {}
@@ -157,13 +159,27 @@ class Folder(Files):
                 status = os.lstat(prefix + name)
             except OSError:
                 stored, inside = self._sparse.get(child(folder, name), (None, ""))
-                found.append(stored._stamp(inside) if stored and stored.is_fetched(inside) else None)
+                found.append(stored.stamp_now(inside) if stored and stored.is_fetched(inside) else None)
                 continue
             written, changed = status.st_mtime_ns, status.st_ctime_ns
             # A file that was written within this tick could be written again, and keep its times.
             settled = now - (_FINE_TICK if written % _SECOND else _COARSE_TICK)
             is_settled = written < settled and changed < settled
             found.append(f"{status.st_ino} {status.st_size} {written} {changed}" if is_settled else None)
+        return found
+
+    def blob_stamps(self, paths: Sequence[str]) -> list[str | None]:
+        found: list[str | None] = []
+        for path, stamp in zip(paths, self.stamps(paths), strict=True):
+            folder, _, name = path.rpartition("/")
+            checkout, inside = self._checkouts.get(folder, (None, ""))
+            index = checkout and checkout.index
+            if stamp and index and (oid := index.unchanged.get(child(inside, name))) and path not in self._sparse:
+                _, size, written, changed = stamp.split()
+                is_clean = max(int(written), int(changed)) <= index.written_at <= self._opened_at
+                found.append(f"{oid} {size}" if is_clean else None)
+            else:
+                found.append(None)
         return found
 
 

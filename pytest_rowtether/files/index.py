@@ -4,6 +4,7 @@ import os
 import re
 from contextlib import suppress
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from pytest_rowtether.files.git import Git, GitError, settings
@@ -34,6 +35,8 @@ class Record(NamedTuple):
 class Index:
     def __init__(self, git: Git) -> None:
         self.git = git
+        self.written_at = 0
+        """When the index was written that Git was asked about, in nanoseconds. It knows nothing of later changes."""
 
     def staged(self) -> list[Record]:
         """What a commit would hold, which leaves out the placeholders of `git add --intent-to-add`."""
@@ -56,21 +59,19 @@ class Index:
         return {record.path: record.oid for record in self._records(mode="160000")}
 
     @cached_property
-    def written_at(self) -> int:
-        """When the index was written, in nanoseconds. It knows nothing of a file that has changed since."""
-        with suppress(OSError):
-            return os.stat(self.git.directory / "index").st_mtime_ns
-        return 0
-
-    @cached_property
     def unchanged(self) -> dict[str, str]:
         """The object id of each file that Git finds as it was staged. Files that it overlooks are left out."""
         with suppress(GitError):
-            found = {path: oid for oid, path in re.findall(r"\0H \d+ (\w+) 0\t([^\0]+)", self._listing)}
+            found = dict(map(itemgetter(1, 0), re.findall(r"\0H \d+ (\w+) 0\t([^\0]+)", self._listing)))
             for path in self._differing():
                 found.pop(path, None)
-            return found
+            return found if self._time_now() == self.written_at else {}  # Or the two answers may not belong together.
         return {}
+
+    def _time_now(self) -> int:
+        with suppress(OSError):
+            return os.stat(self.git.directory / "index").st_mtime_ns
+        return 0
 
     def _differing(self, *options: str) -> list[str]:
         return self.git.paths(*_DISTRUST, "diff-files", "-z", "--name-only", "--ignore-submodules", *options)
@@ -80,4 +81,5 @@ class Index:
 
     @cached_property
     def _listing(self) -> str:
+        self.written_at = self._time_now()
         return "\0" + os.fsdecode(self.git.run(*_DISTRUST, "ls-files", "-z", "--stage", "-v"))

@@ -121,6 +121,16 @@ class Objects:
                 self._room -= size
             return Reader.of(data)
 
+    def sizes(self, oids: Iterable[str]) -> dict[str, str]:
+        """The size in bytes of each of the objects that this repository has at hand."""
+        absent = self.absent()
+        with suppress(GitError):
+            if wanted := "\n".join(oid for oid in oids if oid not in absent).encode():
+                found = self.git.run("cat-file", "--buffer", "--batch-check=%(objectname) %(objectsize)", stdin=wanted)
+                words = found.decode().split()
+                return dict(zip(words[::2], words[1::2], strict=False))
+        return {}
+
     # Partial clones
 
     def include(self, commit: str) -> None:

@@ -1,6 +1,7 @@
 """The files of a commit, and those of the commit that is about to be made."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,8 +18,8 @@ _SHA1_DIGITS = 40
 
 class Revision(Stored):
     def __init__(self, git: Git, revision: str, checkout: Files | None = None) -> None:
-        """A large file that `checkout` holds unchanged is read from there, which is quicker than unpacking it."""
-        self._checkout = checkout
+        """A file that `checkout` holds unchanged is read from there, which is quicker than unpacking it."""
+        self.checkout = checkout
         self.commit = git.commit(revision)
         short = self.commit[:10]
         super().__init__(short if self.commit.startswith(revision) else f"{revision} ({short})", git)
@@ -28,14 +29,21 @@ class Revision(Stored):
             raise GitError(f"{self.label} cannot be read: {error}") from None
 
     def size_hint(self, file: str) -> int:
-        return self._checkout.size_hint(file) if self._checkout else 0
+        return self.checkout.size_hint(file) if self.checkout else 0
 
     def read(self, path: str, *, download: bool = True) -> bytes:
-        if self._checkout and self.size_hint(path) >= _WORTH_A_LOOK and (oid := self.content_id(path)):
+        if self.checkout and self.size_hint(path) >= _WORTH_A_LOOK and (oid := self.content_id(path)):
             with suppress(Unavailable):
-                if _is_blob(data := self._checkout.read(path, download=False), oid):
+                if _is_blob(data := self.checkout.read(path, download=False), oid):
                     return data
         return super().read(path, download=download)
+
+    def are_checked_out(self, paths: Sequence[str], lfs_sizes: Sequence[int] | None = None) -> list[bool]:
+        oids, theirs = self.stamps(paths), self.checkout.blob_stamps(paths) if self.checkout else [None] * len(paths)
+        if lfs_sizes is None:
+            blob_sizes = self._objects.sizes(oid for oid, stamp in zip(oids, theirs, strict=True) if oid and stamp)
+            return [stamp == f"{oid} {blob_sizes.get(oid or '')}" for oid, stamp in zip(oids, theirs, strict=True)]
+        return [stamp == f"{oid} {size}" for oid, size, stamp in zip(oids, lfs_sizes, theirs, strict=True)]
 
 
 class Staged(Stored):

@@ -105,6 +105,9 @@ class Stored(Files):
         items = self._folders[folder][1]
         return [items[name][1] or None for name in names]
 
+    def saved_since_stamped(self, paths: Sequence[str]) -> list[int]:
+        return []
+
     def _repository(self, file: str) -> Git:
         return self._item(file)[0].git
 

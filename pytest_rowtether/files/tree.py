@@ -1,10 +1,10 @@
 """A read-only tree of files that ignores letter case, as the engine does, and that no path can leave."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from itertools import groupby, repeat
-from operator import itemgetter
+from itertools import compress, count, filterfalse, groupby, repeat
+from operator import itemgetter, ne
 from typing import Any
 
 from pytest_rowtether.errors import Unavailable
@@ -24,6 +24,9 @@ from pytest_rowtether.files.reader import same_bytes, sha256
 class Files(FileLayout):
     """A layout whose files can be read. A Git LFS pointer reads as the object that it points to."""
 
+    checkout: "Files | None" = None
+    """For a revision: the working tree, if there is one."""
+
     def __init__(self, label: str, git: Git | None) -> None:
         super().__init__()
         self.label = label
@@ -31,6 +34,7 @@ class Files(FileLayout):
         self.memo: dict[Any, Any] = {}
         """For what is worked out from the files alone, and so holds for every profile."""
         self._stores: dict[Git | None, lfs.LfsStore] = {}
+        self._first_stamps: dict[str, str | None] = {}
 
     # What a kind of tree provides. Each path is spelled exactly, and passes through no link.
 
@@ -132,20 +136,49 @@ class Files(FileLayout):
         return self._content_id(self._real_or_none(path) or path)
 
     def stamps(self, paths: Sequence[str]) -> list[str | None]:
-        """For each file, a text that changes whenever its stored bytes do, or None if there is none to trust."""
+        """For each file, a text that changes whenever its stored bytes do, or None if there is none to trust.
+
+        A tree sees each file as it was at first, so a file keeps the stamp that it had when it was first asked for.
+        """
+        known = self._first_stamps
+        if new := list(filterfalse(known.__contains__, paths)):
+            known.update(zip(new, self._in_folders(self._stamps, new), strict=True))
+        return list(map(known.__getitem__, paths))
+
+    def stamp_now(self, path: str) -> str | None:
+        return self._in_folders(self._stamps, [path])[0]
+
+    def saved_since_stamped(self, paths: Sequence[str]) -> list[int]:
+        """The positions of the files that no longer have their stamps."""
+        return list(compress(count(), map(ne, self.stamps(paths), self._in_folders(self._stamps, paths))))
+
+    def blob_stamps(self, paths: Sequence[str]) -> list[str | None]:
+        """For each file on disk that is as Git has it, a stamp that it has in every clone: its blob id and its size.
+
+        The size tells its form. An LFS pointer and its content have one id, and so have LF and CRLF.
+        """
+        return [None] * len(paths)
+
+    def are_checked_out(self, paths: Sequence[str], lfs_sizes: Sequence[int] | None = None) -> list[bool]:
+        """Whether `checkout` has each file as it is stored here or, given their sizes, has the LFS objects."""
+        return [False] * len(paths)
+
+    def _in_folders(
+        self, of_files: Callable[[str, Sequence[str]], list[str | None]], paths: Sequence[str]
+    ) -> list[str | None]:
+        """Asks about a folder's files at once. None for a path that is no file."""
         found: list[str | None] = []
         for folder, run in groupby(map(str.rpartition, paths, repeat("/")), itemgetter(0)):
-            names = [name for _, _, name in run]
-            if set(map(self._listings.get(folder, {}).get, names)) == {PathKind.FILE}:  # as after a walk
-                found += self._stamps(folder, names)
+            names = list(map(itemgetter(2), run))
+            if folder not in self._listings:
+                self._real_or_none(child(folder, names[0]))  # This lists it.
+            if set(map(self._listings.get(folder, {}).get, names)) == {PathKind.FILE}:
+                found += of_files(folder, names)
             else:
-                files = (self._real_or_none(child(folder, name)) for name in names)
-                found += [file and self._stamp(file) for file in files]
+                for name in names:
+                    above, _, real = (self._real_or_none(child(folder, name)) or "").rpartition("/")
+                    found += of_files(above, [real]) if real else [None]
         return found
-
-    def _stamp(self, file: str) -> str | None:
-        folder, _, name = file.rpartition("/")
-        return self._stamps(folder, [name])[0]
 
     def is_same(self, path: str, other: "Files", other_path: str | None = None) -> bool:
         """Whether two trees are known to hold the same content. A pointer equals its object; nothing is downloaded."""

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.asset_headers import headers_of
 from pytest_rowtether.files.tree import PathKind, suffix
-from pytest_rowtether.forking import unwatched
 from pytest_rowtether.profile.globs import is_glob, path_glob
 from pytest_rowtether.profile.model import AssetTable
 from pytest_rowtether.project.inventory import Located, Part
@@ -37,7 +37,7 @@ def assets_of(project: ProjectLayout, setting: AssetTable) -> list[Located]:
     named = list(dict.fromkeys(asset for assets in by_entry.values() for asset in assets))
     if named and (unmatched := [entry for entry, assets in by_entry.items() if not assets]):
         raise Unavailable(f"{unmatched[0]} matches no asset; correct it under `assetTables`, or remove it")
-    headers = project.loader.scanner.headers(project.files, named, True, unwatched)
+    headers = headers_of(project.loader.scanner, project.files, named, download=True)
     found, is_wanted, bases = [], dict[str, bool](), cache(partial(_cpp_bases, project))
     for (file, package), header in zip(named, headers, strict=True):
         if isinstance(header, Unavailable):

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.asset_headers import Scanned, headers_of
+from pytest_rowtether.facts.sweep import Scanner
 from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.tree import Files
-from pytest_rowtether.forking import Progress, unwatched
+from pytest_rowtether.forking import Progress
 from pytest_rowtether.project.inventory import Inventory, Located, Unread
-from pytest_rowtether.project.scanning import Scanned, Scanner
 from pytest_rowtether.unreal.values import COMPOSITE_CLASSES
 
 if TYPE_CHECKING:
@@ -67,11 +68,11 @@ class Survey:
         if assets:
             self.unread = [item for item in self.unread if item.file not in assets]
             located = list(assets.items())
-            self.enter(located, scanner.headers(files, located, True, unwatched))
+            self.enter(located, headers_of(scanner, files, located, download=True))
 
 
 def survey(inventory: Inventory, scanner: Scanner, download: bool, progress: Progress) -> Survey:
     content = inventory.content()
     found = Survey(unread=list(content.unread), other_files=content.others)
-    found.enter(content.assets, scanner.headers(inventory.files, content.assets, download, progress))
+    found.enter(content.assets, headers_of(scanner, inventory.files, content.assets, download, progress))
     return found

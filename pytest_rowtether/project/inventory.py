@@ -10,15 +10,13 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.sweep import Located as Located
 from pytest_rowtether.files.paths import ASSET_SUFFIXES, is_in_bounds
 from pytest_rowtether.files.site import ancestors, is_authored
 from pytest_rowtether.files.tree import join, suffix
 from pytest_rowtether.memo import once
 from pytest_rowtether.profile.globs import tree_globs
 from pytest_rowtether.project.mounts import Mounts
-
-Located = tuple[str, str]
-"""An asset's file and package."""
 
 _PARTS_OF_MAPS = ("/__externalactors__/", "/__externalobjects__/")
 _CONTROL_BYTE = re.compile(rb"[\0-\x08\x0e-\x19]")

@@ -1,10 +1,12 @@
 """Which files a project has, and which of them stands for a table. Nothing here reads a table."""
 
 import posixpath
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.sweep import Fact, Located, ReadFact
 from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.site import Site, is_authored
 from pytest_rowtether.files.tree import relative, suffix, without_suffix
@@ -43,6 +45,10 @@ class ProjectLayout:
 
     def survey(self, progress: Progress = unwatched) -> Survey:
         return once(self._shared, Survey, lambda: survey(self.inventory, self.loader.scanner, self.fetch_lfs, progress))
+
+    def asset_facts(self, read: ReadFact[Fact], assets: Sequence[Located]) -> list[Fact | Unavailable]:
+        """What a pure function makes of each asset. It is not called for content that it has been given before."""
+        return self.loader.scanner.facts(read, self.files, assets, self.fetch_lfs)
 
     def text_files(self) -> list[str]:
         """Every file of the project in a format that a table can have."""

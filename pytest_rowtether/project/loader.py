@@ -8,12 +8,12 @@ from xxhash import xxh3_128_hexdigest
 
 from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.sweep import Scanner
 from pytest_rowtether.files.tree import suffix
 from pytest_rowtether.memo import once
 from pytest_rowtether.profile.model import AssetTable
 from pytest_rowtether.project.inventory import Located
 from pytest_rowtether.project.mounts import Absent
-from pytest_rowtether.project.scanning import Scanner
 from pytest_rowtether.tables.asset_table import Asset, asset_table, composite_table
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text.importing import ImportedSheet, import_sheet

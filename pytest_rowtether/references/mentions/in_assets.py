@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.asset_values import AssetValues, Undecoded, read_values, read_words, strings_in
+from pytest_rowtether.facts.sweep import ASSETS_WORTH_A_PROCESS
 from pytest_rowtether.files.reader import Reader
 from pytest_rowtether.forking import in_processes, processes_for, split
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.project.scanning import ASSETS_WORTH_A_PROCESS
 from pytest_rowtether.references.mentions.files import FileHaystack, Index, by_word
 from pytest_rowtether.references.mentions.mention import Mention, NotDecoded
 from pytest_rowtether.references.words import is_integer, is_unusual_number

@@ -8,15 +8,17 @@ import sqlite3
 import sys
 import time
 from contextlib import closing
+from functools import wraps
 
 import pytest
 
-from pytest_rowtether.files import cache, folder
+from pytest_rowtether.cache import database as cache
+from pytest_rowtether.facts import sweep
+from pytest_rowtether.facts.asset_headers import headers_of
+from pytest_rowtether.files import folder
 from pytest_rowtether.files.folder import Folder
 from pytest_rowtether.files.git import Git
 from pytest_rowtether.files.revision import Revision
-from pytest_rowtether.forking import unwatched
-from pytest_rowtether.project import scan_memory, scanning
 from pytest_rowtether.unreal import assets
 from tests.support import asset_writer as w
 from tests.support.graph_writer import get_row, objects
@@ -34,7 +36,7 @@ def blueprint(name, row):
 def cache_file(tmp_path, monkeypatch):
     monkeypatch.setenv("ROWTETHER_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.delenv("ROWTETHER_NO_CACHE", raising=False)
-    monkeypatch.setattr(scanning, "_ASSETS_WORTH_THE_CACHE", 5)
+    monkeypatch.setattr(sweep, "_ASSETS_WORTH_THE_CACHE", 5)
     return tmp_path / "cache" / cache.FILE_NAME
 
 
@@ -69,7 +71,7 @@ def scanned(monkeypatch):
         packages.extend([package] if package != TABLE else [])
         return scan(read_at, size, package)
 
-    monkeypatch.setattr(assets, "scan_header", counted)
+    monkeypatch.setattr(assets, "scan_header", wraps(scan)(counted))
     return packages
 
 
@@ -87,6 +89,7 @@ def test_only_what_has_changed_is_scanned_again(game, report, scanned):
 def test_both_sides_of_a_comparison_share_their_scans_with_no_cache(game, report, scanned, monkeypatch, cache_file):
     monkeypatch.setenv("ROWTETHER_NO_CACHE", "1")
     fill(game).commit()
+    settle()
     for head in ([], ["--head", "HEAD"]):
         scanned.clear()
         assert (report("compare", game.root, "--base", "HEAD", *head)[0], len(scanned)) == (0, ASSETS)
@@ -103,12 +106,12 @@ def test_several_processes_give_what_one_does(game, report, monkeypatch, command
     with monkeypatch.context() as patch:
         patch.setenv("ROWTETHER_NO_CACHE", "1")
         alone = report(*command, game.root)
-    monkeypatch.setattr(scanning, "processes_for", lambda work, worth_one: 3 if sys.platform == "linux" else 1)
+    monkeypatch.setattr(sweep, "processes_for", lambda work, worth_one: 3 if sys.platform == "linux" else 1)
     assert report(*command, game.root) == report(*command, game.root) == alone
 
 
 def test_a_small_project_leaves_the_cache_alone(game, report, cache_file, monkeypatch):
-    monkeypatch.setattr(scanning, "_ASSETS_WORTH_THE_CACHE", 100)
+    monkeypatch.setattr(sweep, "_ASSETS_WORTH_THE_CACHE", 100)
     assert report("check", fill(game).root)[0] == 1
     assert not cache_file.parent.exists()
 
@@ -157,7 +160,7 @@ def test_a_file_that_could_change_again_within_its_tick_has_no_stamp(game, monke
         patch.setattr(os, "lstat", lambda path: status)
         for age in (-tick, 0, tick, 10 * tick):
             patch.setattr(time, "time_ns", lambda age=age: written + age)
-            stamps += files.stamps(["A"])
+            stamps.append(files.stamp_now("A"))
     assert list(map(bool, stamps)) == [False, False, False, True]
 
 
@@ -192,7 +195,7 @@ def test_a_damaged_cache_is_passed_over_and_mended(game, report, cache_file, sca
 
 
 def test_garbling_any_part_of_the_cache_loses_pages_and_alters_none(cache_file):
-    pages, chance = {f"page {number}": [number] * 300 for number in range(20)}, random.Random(0)
+    pages, chance = {f"page {number}": b"%d," % number * 300 for number in range(20)}, random.Random(0)
     cache.write_pages(pages)
     whole = cache_file.read_bytes()
     for _ in range(300):
@@ -201,7 +204,7 @@ def test_garbling_any_part_of_the_cache_loses_pages_and_alters_none(cache_file):
             garbled[chance.randrange(chance.choice([4096, len(whole)]))] = chance.randrange(256)
         cache_file.write_bytes(garbled)
         assert cache.read_pages(pages).items() <= pages.items()
-        cache.write_pages({"new": 1})
+        cache.write_pages({"new": b"1"})
 
 
 def test_a_cache_that_cannot_be_written_or_is_locked_changes_nothing(game, report, cache_file, monkeypatch):
@@ -225,7 +228,7 @@ def test_another_version_takes_nothing_from_it(game, report, scanned, monkeypatc
     fill(game)
     settle()
     report("check", game.root)
-    monkeypatch.setattr(scan_memory, "_version", lambda: "another ")
+    monkeypatch.setattr(cache, "program_id", lambda: b"another")
     report("check", game.root)
     assert len(scanned) == 2 * ASSETS
 
@@ -235,8 +238,8 @@ def test_it_stays_within_its_limit_and_keeps_what_is_used(cache_file, monkeypatc
     for day in range(100):
         monkeypatch.setattr(cache, "_today", lambda day=day: day)
         cache.read_pages(["0"])
-        cache.write_pages({str(day): "x" * 5000})
-    assert cache_file.stat().st_size < 120_000
+        cache.write_pages({str(day): b"x" * 5000})
+    assert cache_file.stat().st_size < 110_000
     assert set(cache.read_pages(["0", "1", "99"])) == {"0", "99"}
 
 
@@ -274,7 +277,7 @@ def test_an_object_whose_download_was_spared_can_still_be_read(fresh_clone, serv
     for _ in range(2):
         git = Git(fresh_clone().root)
         files = Revision(git, "HEAD")
-        scanning.Scanner().headers(files, located, True, unwatched)
+        headers_of(sweep.Scanner(), files, located, download=True)
     files.prefetch([located[0][0], located[1][0], "Content/DT.uasset"], download=False)
     assert files.read(located[2][0], download=False) == blueprint("F0/BP_6", "a")
     assert server.batches == [3, 2, 1]
@@ -309,12 +312,78 @@ def test_a_partial_clone_fetches_its_assets_at_once_and_then_only_its_tables(gam
     assert (reports[0][0], reports[1], absent[1] - absent[0]) == (0, reports[0], ASSETS)
 
 
-def test_a_header_comes_back_from_the_cache_with_its_types():
-    data = objects("/Game/BP", get_row(TABLE, "a"))
-    header = assets.scan_header(lambda start, length: data[start : start + length], len(data), "/Game/BP")
-    keys = scan_memory.Keys(["/Game/BP"], ["stamp"])
-    memory = scan_memory.ScanMemory()
-    memory.recall(keys, on_disk=True)
-    memory.keep(keys, [(0, header)])
-    [recalled] = scan_memory.ScanMemory().recall(keys, on_disk=True)
-    assert (recalled, recalled.row_lookups[0].table, recalled.held_tables) == (header, TABLE, (TABLE,))
+def package_and_size(read_at, size, package):
+    return package, size
+
+
+def test_a_fact_belongs_to_the_name_of_an_asset_as_well_as_to_its_content(game):
+    """Each is a copy of the others, and then the folder gains one more."""
+    for names in ("ABCDE", "ABCDEF", "BCDEFG"):
+        for name in names:
+            game.write(f"Content/{name}.uasset", b"the same")
+        game.commit()
+        located = [(f"Content/{name}.uasset", f"/Game/{name}") for name in names]
+        facts = sweep.Scanner().facts(package_and_size, Revision(Git(game.root), "HEAD"), located, download=False)
+        assert facts == [(package, 8) for _, package in located]
+
+
+def test_a_header_comes_back_from_the_cache_with_its_types(game, scanned):
+    located = [(f"Content/BP_{number}.uasset", f"/Game/BP_{number}") for number in range(5)]
+    for file, package in located:
+        game.write(file, objects(package, get_row(TABLE, "a")))
+    settle()
+    first, again = (headers_of(sweep.Scanner(), Folder(game.root), located, download=False) for _ in range(2))
+    assert (again, again[0].row_lookups[0].table, again[0].held_tables, len(scanned)) == (first, TABLE, (TABLE,), 5)
+
+
+def test_a_new_clone_finds_its_files_by_their_blob_ids(game, report, scanned, tmp_path):
+    fill(game).commit()
+    settle()
+    first = report("check", game.root)
+    copy = clone(game, tmp_path / "copy")
+    settle()
+    scanned.clear()
+    assert (report("check", copy.root), scanned) == (first, [])
+
+
+@pytest.mark.parametrize("flag", ["--assume-unchanged", "--skip-worktree"])
+def test_a_file_that_git_overlooks_is_not_taken_for_its_blob(game, report, tmp_path, flag):
+    fill(game).commit()
+    settle()
+    assert report("check", game.root)[0] == 1
+    copy = clone(game, tmp_path / "copy")
+    copy.write("Content/F0/BP_0.uasset", blueprint("F0/BP_0", "b"))
+    settle()
+    copy.git("update-index", flag, "Content/F0/BP_0.uasset")
+    assert report("check", copy.root)[0] == 0
+
+
+def test_a_file_that_is_saved_while_it_is_read_leaves_nothing_under_its_blob_id(game, report, monkeypatch, tmp_path):
+    fill(game).commit()
+    settle()
+    open_stored = Folder.open_stored
+
+    def save_first(files, path, **options):
+        if path.endswith("/BP_0.uasset"):
+            game.write(path, blueprint("F0/BP_0", "b"))
+        return open_stored(files, path, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Folder, "open_stored", save_first)
+        report("compare", game.root, "--base", "HEAD")
+    copy = clone(game, tmp_path / "copy")
+    settle()
+    assert report("check", copy.root)[0] == 1
+    assert report("compare", copy.root, "--base", "HEAD", "--head", "HEAD")[1]["findings"]
+
+
+@needs_lfs
+def test_a_pointer_is_not_taken_for_the_content_that_has_its_blob_id(game, server, tmp_path, report, monkeypatch):
+    monkeypatch.setenv("GIT_LFS_SKIP_SMUDGE", "1")
+    game.write(".gitattributes", "*.uasset filter=lfs -text\n")
+    fill(game, server.add).commit()
+    pulled, bare = (clone(game, tmp_path / name, "--config", f"lfs.url={server.url}") for name in ("pulled", "bare"))
+    pulled.git("lfs", "install", "--local")
+    pulled.git("lfs", "pull")
+    settle()
+    assert [report("check", copy.root)[0] for copy in (pulled, bare, pulled)] == [1, 3, 1]

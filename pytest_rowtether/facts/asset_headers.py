@@ -1,0 +1,37 @@
+"""What the headers of assets say: whether each is a table, and which rows it points at."""
+
+from collections.abc import Sequence
+from itertools import compress
+from operator import itemgetter
+from typing import TYPE_CHECKING, TypeAlias
+
+from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.facts.sweep import Located, Scanner
+from pytest_rowtether.files.tree import Files
+from pytest_rowtether.forking import Progress, unwatched
+
+if TYPE_CHECKING:
+    from pytest_rowtether.unreal.assets.header import AssetHeader
+
+Scanned: TypeAlias = "AssetHeader | Unavailable"
+
+_READ_WITH_TABLES = ("UserDefinedStruct", "UserDefinedEnum", "ObjectRedirector")
+
+
+def headers_of(
+    scanner: Scanner, files: Files, assets: Sequence[Located], download: bool, progress: Progress = unwatched
+) -> list[Scanned]:
+    if not assets:
+        return []
+    from pytest_rowtether.unreal.assets import scan_header
+
+    headers = scanner.facts(scan_header, files, assets, download, progress)
+    # The review is about to read these, and a remembered header did not fetch its asset.
+    whole = set(map(id, filter(_is_read_whole, dict(zip(map(id, headers), headers, strict=True)).values())))
+    needed = sorted(compress(assets, map(whole.__contains__, map(id, headers))), key=itemgetter(1))
+    files.prefetch([file for file, _ in needed], download=download)
+    return headers
+
+
+def _is_read_whole(header: Scanned) -> bool:
+    return not isinstance(header, Unavailable) and (header.is_table or header.class_name in _READ_WITH_TABLES)
