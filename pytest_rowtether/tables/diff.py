@@ -72,7 +72,7 @@ def difference(before: Table, after: Table) -> Difference:
     else:
         matches = pc.coalesce(arrays.look_up(after.names, before.names), arrays.look_up(after.keys(), before.keys()))
         old_rows, new_rows = pc.drop_null(matches), arrays.where(pc.is_valid(matches))
-    old_names = {name: old for name, type in after.fields.items() if (old := _same_field(before, name, type))}
+    old_names = {name: old for name, type in after.fields.items() if (old := same_field(before, name, type))}
     columns: list[ChangedColumn] = []
     for name, old_name in old_names.items():
         earlier, later = before.cells(old_name), after.cells(name)
@@ -88,7 +88,7 @@ def difference(before: Table, after: Table) -> Difference:
     )
 
 
-def _same_field(table: Table, name: str, type: FieldType) -> str | None:
+def same_field(table: Table, name: str, type: FieldType) -> str | None:
     """The table's name for a field. A Blueprint field keeps its Guid when it is renamed."""
     if (found := table.find_field(name)) or not type.stored_name:
         return found
