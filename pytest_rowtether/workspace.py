@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from pytest_rowtether import limits
@@ -84,8 +85,14 @@ class Workspace:
         return replace(self, profile=profile, document=None)
 
     def project(self, previews: Mapping[str, Source] | None = None, earlier: Project | None = None) -> Project:
+        """`earlier` is the baseline of a comparison."""
+        lineage = None
+        if earlier:
+            from pytest_rowtether.change.lineage import KnownLineage
+
+            lineage = partial(KnownLineage, earlier)
         return Project(
-            self.site, self.loader, self.profile, previews=previews, earlier=earlier, fetch_lfs=self.fetch_lfs
+            self.site, self.loader, self.profile, previews=previews, lineage=lineage, fetch_lfs=self.fetch_lfs
         )
 
     def find_table(self, name: str) -> str:
@@ -110,7 +117,10 @@ class Workspace:
         previews: Mapping[str, Source] | None = None,
         earlier: Project | None = None,
     ) -> Run:
-        evaluation = evaluate_project(self.project(previews, earlier), self.extensions, progress)
+        project = self.project(previews, earlier)
+        # A saved report's stand-in has no files of its own to compare with.
+        baseline = earlier if earlier and (earlier.files is not project.files or previews) else None
+        evaluation = evaluate_project(project, self.extensions, progress, baseline)
         return Run(summarise(evaluation), evaluation)
 
 

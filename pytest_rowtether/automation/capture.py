@@ -7,10 +7,10 @@ from functools import cached_property, partial
 
 from pytest_rowtether.automation.codes import OutcomeCode, ToolError
 from pytest_rowtether.automation.snapshot import Snapshot
-from pytest_rowtether.change.moves import find_moves
 from pytest_rowtether.comparison.sides import Candidate, review_candidate
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.investigation.listing import scope_of
+from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.sources import Source
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.run.engine import Progress, no_progress, open_scope
@@ -34,17 +34,21 @@ class Capture:
     @cached_property
     def scope(self) -> Scope:
         """For later questions. It is not the review's own, so the tables that they open do not enter a comparison."""
-        project = self.workspace.project(self.previews, self.run.project.earlier)
+        project = self.workspace.project(self.previews, self._baseline)
         return open_scope(project, self.workspace.extensions)[0]
 
     def against(self, baseline: Run) -> Candidate:
         """The same files, reviewed as a change to a baseline. Only then can a check see what the change removed."""
-        if self.run.project.earlier is baseline.project:
+        if self._baseline is baseline.project:
             return Candidate(self.run)
         if self.previews:
             return Candidate(self.workspace.review(no_progress, self.previews, baseline.project))
-        moves = find_moves(baseline.project, self.workspace.project(earlier=baseline.project))
-        return review_candidate(self.workspace, baseline, moves, no_progress)
+        return review_candidate(self.workspace, baseline, no_progress)
+
+    @property
+    def _baseline(self) -> Project | None:
+        change = self.run.evaluation.change
+        return change.before if change else None
 
 
 def capture(workspace: Workspace, progress: Progress, previews: Previews) -> list[Capture]:

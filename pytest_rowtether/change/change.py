@@ -1,8 +1,11 @@
 """What differs between the baseline and the candidate. Each part is worked out once, when it is first asked for."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from pytest_rowtether.change.lineage import KnownLineage
+from pytest_rowtether.change.moves import Moves, find_moves
 from pytest_rowtether.change.table_edit import TableEdit
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.memo import remembered
@@ -24,10 +27,19 @@ class Change:
         return self.after.is_removed(package)
 
     @remembered
+    def moves(self) -> Moves:
+        """The deleted tables that live on elsewhere."""
+        after = self.after  # The search reads tables that the review does not, so it gets a project of its own.
+        lineage = partial(KnownLineage, self.before)
+        return find_moves(
+            self.before, Project(after.site, after.loader, after.profile, lineage=lineage, fetch_lfs=after.fetch_lfs)
+        )
+
+    @remembered
     def edit_of(self, package: str) -> TableEdit | None:
         """By the candidate's package. None if the table is the same, is new, or cannot be read on either side."""
         with suppress(Unavailable):
-            return self._edit(self._origins().get(package, package), package)
+            return self.edit_from(self._origins().get(package, package), package)
         return None
 
     def edits(self) -> list[TableEdit]:
@@ -39,7 +51,9 @@ class Change:
         """The baseline's packages, by those that they lead to in the candidate."""
         return {self.after.resolve(package): package for package in sorted(self.before.loaded)}
 
-    def _edit(self, origin: str, package: str) -> TableEdit | None:
+    @remembered
+    def edit_from(self, origin: str, package: str) -> TableEdit | None:
+        """`origin` is the baseline's package. Raises Unavailable."""
         old = self.before.table(origin)
         new = None if self.deletes(package) else self.after.table(package)
         return None if old is new else TableEdit(package, old, new)

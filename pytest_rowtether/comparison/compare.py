@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from pytest_rowtether.change.moves import find_moves
+from pytest_rowtether.change.change import Change
 from pytest_rowtether.comparison import concerns, removals
 from pytest_rowtether.comparison.coverage import Losses
 from pytest_rowtether.comparison.findings import Matcher, compared
@@ -53,9 +53,8 @@ def compare(
         head, deleted = with_same_selection(head, base), [lost, *deleted]
     fetch_what_changed(base, head, progress)
     before = base.review(progress)
-    moves = find_moves(before.project, head.project(earlier=before.project))
-    candidate = review_candidate(head, before, moves, progress)
-    guard = review_guard(base, head, before, moves, progress)
+    candidate = review_candidate(head, before, progress)
+    guard = review_guard(base, head, before, candidate.moves, progress)
     comparison = compare_runs(before, candidate, guard, accept_profile_change, deleted)
     comparison.notes += base.notes
     if has_first_profile(base, head):
@@ -188,7 +187,7 @@ def _add_changes(comparison: Comparison, base: Run, candidate: Candidate, guard:
     projects = [run.project for run in (base, *candidate.runs, *(guard.runs if guard else []))]
     paths = sorted({path for project in projects for path in (*project.loaded, *project.unavailable)})
     scopes = [side.runs[-1].evaluation.scope for side in (candidate, guard) if side]
-    comparison.tables = table_changes(base.project, scopes, paths)
+    comparison.tables = table_changes(latest.evaluation.change or Change(base.project, scopes[0]), scopes, paths)
     if any(table.removed_rows for table in comparison.tables):
         comparison.looked_in = uses_of(scopes[0]).places_searched()
     comparison.profile_changes = profile_changes(base.profile, candidate.shipped.profile)

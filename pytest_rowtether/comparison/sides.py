@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
+from pytest_rowtether.change.counterparts import counterpart
 from pytest_rowtether.change.moves import Moves, follow_moves
 from pytest_rowtether.change.sources import source_changed_alone
 from pytest_rowtether.comparison.merging import merge_reviews
@@ -16,7 +17,6 @@ from pytest_rowtether.files.tree import Files, join, relative, suffix
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.project.history import counterpart
 from pytest_rowtether.project.inventory import Part, Unread
 from pytest_rowtether.project.sources import Source, read_source
 from pytest_rowtether.results.review import Review
@@ -72,10 +72,11 @@ def is_capped(review: Review) -> bool:
     return any(finding.kind == "max-records" for finding in review.findings)
 
 
-def review_candidate(head: Workspace, before: Run, moves: Moves, progress: Progress) -> Candidate:
+def review_candidate(head: Workspace, before: Run, progress: Progress, moves: Moves | None = None) -> Candidate:
     shipped = head.review(progress, earlier=before.project)
     change, packages = shipped.evaluation.change, sorted(shipped.project.loaded)
     previews = {package: source for package in packages if change and (source := source_changed_alone(change, package))}
+    moves = change.moves() if change and moves is None else moves or {}
     return Candidate(shipped, head.review(progress, previews, before.project) if previews else None, moves=moves)
 
 
@@ -135,11 +136,11 @@ def review_guard(base: Workspace, head: Workspace, before: Run, moves: Moves, pr
     elif has_first_profile(base, head):
         profile = Profile.model_construct()
     elif base.profile != head.profile:
-        return review_candidate(_under(head, follow_moves(base.profile, moves)), before, moves, progress)
+        return review_candidate(_under(head, follow_moves(base.profile, moves)), before, progress, moves)
     else:
         return None
     baseline = base.with_profile(profile).review(progress)
-    candidate = review_candidate(_under(head, follow_moves(profile, moves)), baseline, moves, progress)
+    candidate = review_candidate(_under(head, follow_moves(profile, moves)), baseline, progress, moves)
     return replace(candidate, baseline=baseline)
 
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pytest_rowtether.change.change import Change
+from pytest_rowtether.change.table_edit import TableEdit
 from pytest_rowtether.comparison.changed_cells import changed_cells, emptied_fields
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Project
@@ -20,7 +22,6 @@ from pytest_rowtether.tables.cells.causes import spreadsheet_damage
 from pytest_rowtether.tables.cells.decoding import decode, plain
 from pytest_rowtether.tables.cells.equality import canonical
 from pytest_rowtether.tables.diff import difference
-from pytest_rowtether.tables.renames import likely_renames
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text_keys import key_changes
 from pytest_rowtether.unreal.paths import object_path
@@ -49,9 +50,9 @@ class _Version(NamedTuple):
         return cls(package, table, file, project.inputs.get(file or ""))
 
 
-def table_changes(before: Project, scopes: Sequence[Scope], paths: Iterable[str]) -> list[TableChange]:
+def table_changes(account: Change, scopes: Sequence[Scope], paths: Iterable[str]) -> list[TableChange]:
     """`scopes` are the candidate under its own profile and, if that changed, under the baseline's."""
-    after = scopes[0].project
+    before, after = account.before, account.after
     origins: dict[str, str] = {}
     for path in paths:
         package, origin = after.resolve(path), before.resolve(path)
@@ -60,20 +61,21 @@ def table_changes(before: Project, scopes: Sequence[Scope], paths: Iterable[str]
     changes, indexes = [], [Uses(scope, before.parents_of) for scope in scopes]
     for package, origin in sorted(origins.items()):
         old = _Version.of(before, origin)
-        change, renames = _change(old, _Version.of(after, package), after)
+        change, renames = _change(old, _Version.of(after, package), account)
         if change:
             change.removed_keys = _removed_keys(package, old.table, change.removed_rows, renames, indexes)
             changes.append(change)
     return changes
 
 
-def _change(old: _Version, new: _Version, after: Project) -> tuple[TableChange | None, Renames]:
-    path, previewed = object_path(new.package), new.package.lower() in after.previews
-    if after.is_removed(new.package):
+def _change(old: _Version, new: _Version, account: Change) -> tuple[TableChange | None, Renames]:
+    path, previewed = object_path(new.package), new.package.lower() in account.after.previews
+    if account.deletes(new.package):
         rows = old.table.names.to_pylist() if old.table else []
         return TableChange(path, "removed", old.file, removed_rows=rows), {}
     if old.table and new.table:
-        return _change_of_values(old.table, new.table, after)
+        edit = account.edit_from(old.package, new.package)
+        return _change_of_values(edit, new.table, account.after) if edit else (None, {})
     if new.table and old.file is None:
         values = _values_of(new.table, pa.arange(0, len(new.table)))
         return TableChange(path, "added", new.file, added_rows=new.table.names.to_pylist(), added_values=values), {}
@@ -82,14 +84,14 @@ def _change(old: _Version, new: _Version, after: Project) -> tuple[TableChange |
     return None if same or new.file is None else TableChange(path, "unreadable", new.file), {}
 
 
-def _change_of_values(old: Table, new: Table, after: Project) -> tuple[TableChange | None, Renames]:
-    if old is new:
-        return None, {}
+def _change_of_values(edit: TableEdit, new: Table, after: Project) -> tuple[TableChange | None, Renames]:
+    old = edit.old
     change, renames = TableChange(new.path, "changed", new.file), {}
     if _has_same_parents(old, new, after):  # They show what changed, but for what now overrides what.
         change.changed_cells = _overridden_cells(old, new)
     else:
-        renames = _fill(change, old, new)
+        _fill(change, edit, new)
+        renames = edit.renamed_rows
     if old.package != new.package:
         change.change, change.moved_from = "moved", old.path
     elif change == TableChange(new.path, "changed", new.file):
@@ -105,15 +107,13 @@ def _has_same_parents(old: Table, new: Table, after: Project) -> bool:
     return [after.resolve(parent.package) for parent in old.parents] == [parent.package for parent in new.parents]
 
 
-def _fill(change: TableChange, old: Table, new: Table) -> Renames:
-    found = difference(old, new)
-    change.added_rows = pc.take(new.names, found.added).to_pylist()
-    change.removed_rows = pc.take(old.names, found.removed).to_pylist()
-    change.rekeyed_fields, change.rekeyed_cells = key_changes(old, new)
+def _fill(change: TableChange, edit: TableEdit, new: Table) -> None:
+    found = edit.difference
+    change.added_rows, change.removed_rows = edit.added_rows, edit.removed_rows
+    change.rekeyed_fields, change.rekeyed_cells = key_changes(edit.old, new)
     change.added_fields, change.removed_fields = found.added_fields, found.removed_fields
     change.added_values, change.changed_cells = _values_of(new, found.added), changed_cells(new, found.columns)
     change.emptied_fields = emptied_fields(new, found.columns)
-    return likely_renames(old, found.removed, new, found.added)
 
 
 def _values_of(table: Table, rows: Array) -> dict[str, dict[str, Any]]:

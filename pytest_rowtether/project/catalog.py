@@ -1,6 +1,6 @@
 """Gives the table that a path names, from whichever file stands for it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 
@@ -8,10 +8,10 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.site import Site
 from pytest_rowtether.memo import once
 from pytest_rowtether.profile.model import AssetTable, Profile
-from pytest_rowtether.project import history
 from pytest_rowtether.project.asset_tables import assets_of, home_of_assets
 from pytest_rowtether.project.composites import parents_first
 from pytest_rowtether.project.layout import ProjectLayout
+from pytest_rowtether.project.lineage import Lineage
 from pytest_rowtether.project.loader import Loader, digest, text_digest
 from pytest_rowtether.project.mounts import Absent as Absent
 from pytest_rowtether.project.row_structs import RowStructs, empty_asset
@@ -34,14 +34,15 @@ class Project(ProjectLayout):
         profile: Profile | None = None,
         *,
         previews: Mapping[str, Source] | None = None,
-        earlier: "Project | None" = None,
+        lineage: "Callable[[Project], Lineage] | None" = None,
         fetch_lfs: bool = False,
     ) -> None:
-        """`previews` holds text to import over tables, by package; `earlier` is the baseline of a comparison."""
+        """`previews` holds text to import over tables, by package."""
         super().__init__(site, loader, profile or Profile.model_construct(), fetch_lfs)
-        self.earlier = earlier
+        self.lineage = lineage(self) if lineage else Lineage()
         self.row_structs = once(self._shared, RowStructs, lambda: RowStructs(self.inventory, self.redirects))
-        self._matched_structs: dict[str, str] = {}
+        self.matched_structs: dict[str, str] = {}
+        """The row struct of each table that has only text, by its package in lower case."""
         self.previews = {package.lower(): source for package, source in (previews or {}).items()}
         self.loaded: dict[str, Table] = {}
         self.unavailable: dict[str, Unavailable] = {}
@@ -66,8 +67,7 @@ class Project(ProjectLayout):
     # Sources
 
     def source_of(self, asset: Asset) -> Source | None:
-        def former() -> str | None:
-            return history.former_source(asset, self.earlier, self) if self.earlier else None
+        former = partial(self.lineage.former_source, asset)
 
         def find() -> Source | None:
             try:
@@ -91,18 +91,10 @@ class Project(ProjectLayout):
         return list(find_lookalikes(asset, self.files, self.loader, self._text_files_named))
 
     def is_removed(self, package: str) -> bool:
-        if self.earlier is None:
-            return False
-        if setting := self._asset_tables.get(package.lower()):
-            return self.earlier.home_of(package) is not None and self._has_no_assets(package, setting)
-        return package.lower() not in self.earlier._asset_tables and history.was_deleted(package, self.earlier, self)
+        return self.lineage.deletes(package)
 
-    def _has_no_assets(self, package: str, setting: AssetTable) -> bool:
-        try:
-            self.asset_table(package, setting)
-        except Unavailable as error:
-            return isinstance(error, Absent)
-        return False
+    def asset_table_setting(self, package: str) -> AssetTable | None:
+        return self._asset_tables.get(package.lower())
 
     # Reading
 
@@ -157,11 +149,9 @@ class Project(ProjectLayout):
             return [header for header in sheet.headers if header and header != sheet.key_header]
 
         struct = self.row_structs.struct_for(columns)
-        if not struct and self.earlier and self.row_structs.has_headers:
-            with suppress(Unavailable):
-                self.earlier.table(package)
-                struct = self.earlier._matched_structs.get(package.lower(), "")
-        self._matched_structs[package.lower()] = struct
+        if not struct and self.row_structs.has_headers:
+            struct = self.lineage.former_struct(package)
+        self.matched_structs[package.lower()] = struct
         return self.row_structs.loaded(empty_asset(package, source.file, struct)) if struct else None
 
     def parents_of(self, package: str) -> list[str]:
@@ -229,9 +219,12 @@ class Project(ProjectLayout):
             return None
         if hash_state(source.data, asset) is Hash.SAME:
             return source
-        for project in filter(None, (self, self.earlier)):
-            with suppress(Unavailable):
-                own = project.asset(asset.table.package)
-                if own and (found := project.source_of(own)) and hash_state(found.data, asset) is Hash.SAME:
-                    return found
+        return self.imported_source(asset) or self.lineage.imported_source(asset)
+
+    def imported_source(self, asset: Asset) -> Source | None:
+        """This project's source for an asset's table, if it is the very file that the asset imported."""
+        with suppress(Unavailable):
+            own = self.asset(asset.table.package)
+            if own and (found := self.source_of(own)) and hash_state(found.data, asset) is Hash.SAME:
+                return found
         return None

@@ -14,7 +14,6 @@ from pytest_rowtether.files.tree import PathKind, relative, suffix, without_suff
 from pytest_rowtether.profile.model import ColumnRule, Rule
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.project.history import find_counterpart
 from pytest_rowtether.project.inventory import Unread
 from pytest_rowtether.tables.cells.scalars import NUMBER
 from pytest_rowtether.unreal.paths import field_key, package_of
@@ -188,17 +187,11 @@ def unpaired_text_notes(project: Project, packages: Iterable[str]) -> Iterator[s
             asset = None if project.declared_text(package) else project.asset(package)
             if asset and asset.stored.source_md5 and not project.source_of(asset):
                 for file in project.lookalikes_of(asset)[:1]:
-                    start = f"{file} has changed, and was not checked. It" if _is_edited(project, file) else file
+                    start = f"{file} has changed, and was not checked. It" if project.lineage.edits_file(file) else file
                     yield (
                         f"{start} has the name and columns of {asset.table.name}, but is not the file that was "
                         "imported, so the two were not compared. If it is the source, reimport from it."
                     )
-
-
-def _is_edited(project: Project, file: str) -> bool:
-    earlier = project.earlier
-    old = earlier and find_counterpart(file, project, earlier)
-    return bool(earlier and old and earlier.files.read(old) != project.files.read(file))
 
 
 def looks_like_table(project: Project, file: str, *, download: bool = False) -> bool:

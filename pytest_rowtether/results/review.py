@@ -66,6 +66,11 @@ class Finding(Data):
     """The value that should stand in place of the faulty or missing one, if that is known or likely."""
 
     @property
+    def statement(self) -> str:
+        """What is wrong: the message, less its advice."""
+        return self.message.removesuffix(self.advice).rstrip()
+
+    @property
     def is_error(self) -> bool:
         return self.state is State.FAIL and self.severity == "Error" and self.waiver is None
 

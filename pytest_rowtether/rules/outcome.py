@@ -133,27 +133,6 @@ class Outcome:
                 )
             )
 
-    def add(
-        self,
-        state: State,
-        kind: str,
-        message: str,
-        place: tuple[str | None, int | None],
-        row: str | None = None,
-        field: str | None = None,
-        value: str | None = None,
-        *,
-        about: str = "",
-        target: str | None = None,
-        severity: Severity | None = None,
-    ) -> None:
-        """Reports a fault that is already in words."""
-        code = Code(kind, "{message}", state=state)
-        details = {"message": message}
-        self.faults.append(
-            Fault(code, *place, row, field, value, target=target, about=about, details=details, severity=severity)
-        )
-
     def fail(self, row: str, message: str, field: str | None = None, value: object = None) -> None:
         """Report that a row of the table breaks the check."""
         self._about_row(State.FAIL, row, message, field, value)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.memo import remembered
@@ -55,17 +54,6 @@ def _unless_cause_is_known(scope: Scope, name: str, tables: Sequence[Table], gue
         if where := _dropped_rows(scope, table).get(arrays.fold_word(name)):
             return Fix("The import drops that row, at {where}; repair it there.", {"where": where})
     return guess._replace(sought=(name, tuple(table.package for table in tables)))
-
-
-def remedy_for_missing(scope: Scope, name: str, tables: Sequence[Table], **options: Any) -> str:
-    """`fix_for_missing` in words."""
-    fix = fix_for_missing(scope, name, tables, **options)
-    if scope.baseline:
-        from pytest_rowtether.change.causes import fix_for_removed
-        from pytest_rowtether.change.change import Change
-
-        fix = fix_for_removed(scope.memo.setdefault(Change, Change(scope.baseline, scope)), fix)
-    return fix.words()
 
 
 def _first_home(scope: Scope, key: str) -> str | None:

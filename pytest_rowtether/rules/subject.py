@@ -53,12 +53,6 @@ class Scope:
             for package in self.tables_of(rules[0]):
                 self._declared.setdefault(package.lower(), {}).setdefault(field_key(rules[0].property_path), rules)
 
-    @property
-    def baseline(self) -> Project | None:
-        """The project before the change under review. A saved report's stand-in has no files of its own, so is none."""
-        earlier = self.project.earlier
-        return earlier if earlier and (earlier.files is not self.project.files or self.project.previews) else None
-
     def is_external(self, package: str) -> bool:
         """Whether `externalPaths` says that a package lies outside the repository."""
         return bool(self._external.fullmatch(package))

@@ -14,8 +14,7 @@ from pytest_rowtether.results.review import Counts, State
 from pytest_rowtether.rules.conclusion import conclude
 from pytest_rowtether.rules.expressions import Trace
 from pytest_rowtether.rules.judgement import Judgement, Reason
-from pytest_rowtether.rules.outcome import Outcome, Outcomes, Skipped
-from pytest_rowtether.spelling import listing
+from pytest_rowtether.rules.outcome import Outcome, Skipped
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import TRUE, Array
 from pytest_rowtether.tables.cells.column import Cells
@@ -95,16 +94,5 @@ def row_holders(project: Project, packages: Iterable[str]) -> list[Table]:
 
 
 def note_on(subject: str, item: str) -> Verdict:
-    """The verdict on a value that is not checked. `merge_notes` lists the items of a subject in one sentence."""
+    """The verdict on a value that is not checked. The items of one subject are listed in one note."""
     return Verdict(State.NOT_APPLICABLE, note=Skipped(subject, item))
-
-
-def merge_notes(outcomes: Outcomes) -> None:
-    items: dict[str, set[str]] = {}
-    for outcome in outcomes:
-        for note in outcome.notes:
-            if isinstance(note, Skipped):
-                items.setdefault(note.why, set()).add(note.what)
-        outcome.notes = [note for note in outcome.notes if isinstance(note, str)]
-    if items:
-        outcomes.of().notes += [f"{subject}: {listing(sorted(items[subject]))}." for subject in sorted(items)]

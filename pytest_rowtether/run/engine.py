@@ -86,7 +86,9 @@ def open_scope(project: Project, toolkit: Toolkit, progress: Progress = no_progr
     ), selection
 
 
-def evaluate_project(project: Project, toolkit: Toolkit, progress: Progress) -> Evaluation:
+def evaluate_project(
+    project: Project, toolkit: Toolkit, progress: Progress, baseline: Project | None = None
+) -> Evaluation:
     scope, selection = open_scope(project, toolkit, progress)
     checks = configure(toolkit.checks.values(), project.profile)
     evaluation = Evaluation(scope, selection, _read_tables(scope, progress), checks)
@@ -97,8 +99,8 @@ def evaluate_project(project: Project, toolkit: Toolkit, progress: Progress) -> 
     for check, rule_id, severity, _ in checks:
         if severity and check.whole_project:
             check.whole_project(scope, evaluation.outcomes[rule_id])
-    if scope.baseline:
-        _judge_change(evaluation, scope.baseline)
+    if baseline:
+        _judge_change(evaluation, baseline)
     for each in checks:
         for outcome in evaluation.outcomes[each.rule_id]:
             if not outcome.is_settled:

@@ -127,9 +127,7 @@ def test_a_deleted_or_uncommitted_enum(game, engine):
     game.write("Content/S_Buoy.uasset", w.blueprint_struct(BUOY, engine=engine))
     (fault,) = table(game).load_faults
     assert (fault.kind, fault.loses_data) == ("missing-type", False)
-    assert (
-        "/Game/E_Kind could not be loaded: it is not in the project; restore that asset, or commit it" in fault.says
-    )
+    assert "/Game/E_Kind could not be loaded: it is not in the project; restore that asset, or commit it" in fault.says
     game.write("Content/E_Kind.uasset", w.blueprint_enum(KIND, engine=engine))
     assert table(game).load_faults == []
     game.write("Content/E_Kind.uasset", w.blueprint_enum(w.Enum("/Game/E_Kind", ["Raft"]), engine=engine))

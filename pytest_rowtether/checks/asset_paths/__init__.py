@@ -6,7 +6,6 @@ from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.rules.outcome import Outcomes
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.rules.verdicts import merge_notes
 
 
 def _check_project(scope: Scope, outcomes: Outcomes) -> None:
@@ -15,7 +14,6 @@ def _check_project(scope: Scope, outcomes: Outcomes) -> None:
         from pytest_rowtether.checks.asset_paths.mentions import check_mentions
 
         check_mentions(scope, outcome)
-    merge_notes(outcomes)
 
 
 def _fingerprint(profile: Profile) -> str:

@@ -2,13 +2,12 @@
 
 from pytest_rowtether.change.assets import removed_assets
 from pytest_rowtether.change.change import Change
+from pytest_rowtether.change.counterparts import counterpart
 from pytest_rowtether.checks.asset_paths.judging import judge_table
 from pytest_rowtether.checks.asset_paths.mentions import check_mentions
-from pytest_rowtether.project.history import counterpart
 from pytest_rowtether.references.asset_paths.finder import Finder, finder_of
 from pytest_rowtether.references.asset_paths.outside import kept_out, listed_plugins, mount_of
 from pytest_rowtether.rules.outcome import Outcomes
-from pytest_rowtether.rules.verdicts import merge_notes
 
 
 def on_change(change: Change, outcomes: Outcomes) -> None:
@@ -22,7 +21,6 @@ def on_change(change: Change, outcomes: Outcomes) -> None:
                 judge_table(scope, outcome.table, fresh, finder)
             if not outcome.spoiled:
                 outcome.adopt(fresh.results())
-        merge_notes(outcomes)
     outcomes.of().faults.clear()
     check_mentions(scope, outcomes.of(), finder, lambda package: before.resolve(package) in before.survey().tables)
 

@@ -5,7 +5,7 @@ from pytest_rowtether.checks.tags.cells import judge_tags
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.rules.verdicts import Verdict, merge_notes
+from pytest_rowtether.rules.verdicts import Verdict
 from pytest_rowtether.tables.table import Table
 
 
@@ -22,7 +22,6 @@ CHECK = Check(
     "tags",
     "Gameplay tags are declared",
     _check_table,
-    lambda scope, outcomes: merge_notes(outcomes),
     needs=[Part.CODE, Part.CONFIG],
     idle="no selected table has a gameplay tag",
     rank=80,

@@ -9,7 +9,7 @@ from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.rules.judgement import Judgement
 from pytest_rowtether.rules.outcome import Outcome, Outcomes
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.rules.verdicts import given, judge_distinct, merge_notes, report
+from pytest_rowtether.rules.verdicts import given, judge_distinct, report
 from pytest_rowtether.tables.arrays import TRUE
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.walk import narrowed
@@ -41,7 +41,6 @@ def _judge_entries(scope: Scope, cells: Cells, outcome: Outcome) -> Judgement:
 def _check_project(scope: Scope, outcomes: Outcomes) -> None:
     config = scope.project.inventory.texts(Part.CONFIG).files
     check_keys(list(outcomes), is_translated=any("config/localization/" in file.lower() for file in config))
-    merge_notes(outcomes)
 
 
 CHECK = Check(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from os.path import commonprefix
 
 from pytest_rowtether.render.entries.entry import Entry, Occurrence, joined
 from pytest_rowtether.results.comparison import ComparedFinding
@@ -11,10 +10,6 @@ from pytest_rowtether.results.review import Finding, State
 from pytest_rowtether.spelling import count_of, quoted
 from pytest_rowtether.unreal.paths import short_name
 
-_SENTENCE_END = re.compile(r'"[^"]*"|([.?] )(?=[A-Z`]|\S+\.\w)')
-"""Group 1 is the end of a sentence that is not inside a quoted value."""
-_LACKS = ("missing-", "undeclared-", "assetExists")
-"""How the kinds of finding start in which a cell names something that is not there."""
 _MANY = 3
 """So many cells that lack the same thing get an entry of their own, even within one column."""
 
@@ -25,8 +20,8 @@ def alike_entries(findings: Sequence[Finding], rule_names: Mapping[str, str]) ->
     for finding in findings:
         if table := _unreadable_table(finding):
             stopped.setdefault((table, _fate(finding)), []).append(finding)
-        elif finding.kind.startswith(_LACKS) and finding.row and (name := _around_value(finding)[1]):
-            lacking.setdefault((name, finding.target, finding.kind, _fate(finding)), []).append(finding)
+        elif finding.missing and finding.row:
+            lacking.setdefault((finding.missing, finding.target, finding.kind, _fate(finding)), []).append(finding)
     causes = [*map(_about_unreadable_table, stopped.values())]
     causes += filter(None, (_about_one_lack(some) for some in lacking.values() if len(some) > 1))
     told = {id(finding) for entry in causes for finding in entry.findings}
@@ -71,24 +66,8 @@ def _with_same_advice(groups: Iterable[list[Finding]]) -> Iterable[list[Finding]
 
 
 def _shared_advice(findings: Sequence[Finding]) -> str:
-    """The whole sentences that end every message, less the first sentence of each."""
-    message = findings[0].message
-    shared = len(commonprefix([finding.message[::-1] for finding in findings]))  # noqa: RUF071
-    ends = (match for match in _SENTENCE_END.finditer(message) if match[1])
-    return next((message[end.end() :] for end in ends if len(message) - end.start() <= shared), "")
-
-
-def _split(finding: Finding) -> tuple[str, str]:
-    """A message's first sentence, and the others."""
-    advice = _shared_advice([finding])
-    return finding.message.removesuffix(advice).rstrip(), advice
-
-
-def _around_value(finding: Finding) -> tuple[str, str, str]:
-    """A message, less the field that starts it, split at its first quoted value."""
-    before, _, rest = finding.message.removeprefix(finding.field or "").partition('"')
-    value, _, after = rest.partition('"')
-    return before, value, after
+    advice = findings[0].advice
+    return advice if all(finding.advice == advice for finding in findings) else ""
 
 
 def _unreadable_table(finding: Finding) -> str | None:
@@ -110,33 +89,36 @@ def _about_one_lack(findings: list[Finding]) -> Entry | None:
     first = findings[0]
     if len(findings) < _MANY and len(set(map(_kind, findings))) == 1:
         return None
-    fault = _split(first)[0].removeprefix(f"{first.field} ")
-    if not all(finding.message.startswith(f"{finding.field} {fault}") for finding in findings):
-        return None
     advice, spots = _shared_advice(findings), dict[Hashable, Occurrence]()
     for finding in findings:
-        rest = finding.message.removeprefix(f"{finding.field} {fault}").removesuffix(advice).strip()
+        own = "" if _predicate(finding) == _predicate(first) else finding.statement
+        rest = joined(own, "" if advice else finding.advice)
         spot = Occurrence.of_finding(finding, finding.field, rest)
         if (known := spots.setdefault(place := (finding.table_path, finding.row, finding.field), spot)) is not spot:
             spots[place] = known._replace(detail=joined(known.detail, rest), findings=(*known.findings, finding))
     cells = f"Each of {len(spots):,} cells" if len(spots) > 1 else "A cell"
-    return Entry(f"{cells} {fault}", advice, findings, [*spots.values()], first.table_path)
+    return Entry(f"{cells} {_predicate(first)}", advice, findings, [*spots.values()], first.table_path)
+
+
+def _predicate(finding: Finding) -> str:
+    """What a finding says of its field: `names "axe", which is no row of Items.`"""
+    return finding.statement.removeprefix(f"{finding.field} ")
 
 
 def _about_alike(findings: list[Finding], rule_names: Mapping[str, str]) -> Entry:
     first = findings[0]
     if all(finding.message == first.message for finding in findings):
-        title, advice = _split(first)
+        title, advice = first.statement, first.advice
         spots = [Occurrence.of_finding(each, _unless_named(each.field, title)) for each in findings]
         return Entry(f"{_extent(findings)}: {title}" if first.row else title, advice, findings, spots, first.table_path)
     advice = _shared_advice(findings)
     if spots := _differing_values(findings, advice):
-        title = f"The same kind of fault is in {_extent(findings)}. For example: {_split(first)[0]}"
+        title = f"The same kind of fault is in {_extent(findings)}. For example: {first.statement}"
     else:
         title = _summary(findings, rule_names.get(first.rule_id, ""))
         spots = [
             Occurrence.of_finding(
-                each, _unless_named(each.field, each.message), each.message.removesuffix(advice).rstrip()
+                each, _unless_named(each.field, each.message), each.statement if advice else each.message
             )
             for each in findings
         ]
@@ -144,19 +126,18 @@ def _about_alike(findings: list[Finding], rule_names: Mapping[str, str]) -> Entr
 
 
 def _differing_values(findings: Sequence[Finding], advice: str) -> list[Occurrence]:
-    """If the first sentences differ only in their field and one quoted value, a spot with those for each."""
-    start, _, end = _around_value(findings[0])
-    end = end.removesuffix(_split(findings[0])[1]).rstrip()
-    if not end:
-        return []
-    spots = []
+    """If the statements differ only in their field and their value, a spot with those for each."""
+    spots, frames = [], set()
     for each in findings:
-        before, value, after = _around_value(each)
-        if before != start or not after.startswith(end):
+        name = each.missing or each.value or each.field or ""
+        shown, frame = quoted(name), _predicate(each)
+        frames.add(frame.replace(shown, "", 1))
+        if len(frames) > 1:
             return []
-        rest = after.removeprefix(end).removesuffix(advice).strip()
-        own = "" if value == each.field else f'"{value}"'
-        spots.append(Occurrence.of_finding(each, each.field, ". ".join(filter(None, (own, rest)))))
+        own = shown if shown in frame and name != each.field else ""
+        spots.append(
+            Occurrence.of_finding(each, each.field, ". ".join(filter(None, (own, "" if advice else each.advice))))
+        )
     return spots
 
 
