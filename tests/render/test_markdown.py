@@ -145,4 +145,4 @@ def test_no_section_starves_the_others_and_every_row_is_accounted_for(reports):
         shown = int(body.partition(" of 500)")[0])
         assert shown == len(re.findall(r"^(?:- |\| ).*\brow", body, re.MULTILINE)) > 0
         assert shown + int(left_out[title]) == 500
-    assert {"What to fix (500)", "Hidden by the change to the profile (500)"} <= {*headings(comment)}
+    assert {"What to fix (1,000)", "Hidden by the change to the profile (500)"} <= {*headings(comment)}

@@ -119,7 +119,9 @@ def test_many_like_findings_do_not_bury_a_few(reports):
 
 def test_findings_of_many_kinds_are_bounded_and_counted(reports):
     [finding] = reports[0].findings
-    lines = text.finding_lines([replace(finding, rule_id=f"rule{number}", kind="min") for number in range(1000)])
+    lines = text.finding_lines(
+        [replace(finding, rule_id=f"rule{number}", kind="min", missing=None) for number in range(1000)]
+    )
     assert len(lines) < 250
     assert lines[-1].startswith("... and 960 more findings")
 
