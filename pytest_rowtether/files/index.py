@@ -46,6 +46,11 @@ class Index:
         intended = set(self._differing("--diff-filter=A"))
         return [record for record in records if record.path not in intended]
 
+    def unmerged(self) -> list[Record]:
+        """The versions of each conflicted file: stage 1 is the merge base's, 2 is ours and 3 is theirs."""
+        listing = os.fsdecode(self.git.run(*_DISTRUST, "ls-files", "-z", "--unmerged"))
+        return list(map(Record._make, re.findall(r"(\d+) (\w+) (\d)\t([^\0]+)", listing)))
+
     def outside_sparse_checkout(self) -> list[Record]:
         """The files that a sparse checkout leaves out, with the `.gitattributes` files that say how to read them."""
         if not os.path.exists(self.git.directory / "info/sparse-checkout"):

@@ -17,6 +17,9 @@ _SHA1_DIGITS = 40
 
 
 class Revision(Stored):
+    merges_ruled_out = False
+    """Set by a caller that knows what a shallow clone cannot show: no merge leads here from the baseline."""
+
     def __init__(self, git: Git, revision: str, checkout: Files | None = None) -> None:
         """A file that `checkout` holds unchanged is read from there, which is quicker than unpacking it."""
         self.checkout = checkout
