@@ -1,6 +1,5 @@
 """`compare` and `gate`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -8,6 +7,7 @@ import click
 
 from pytest_rowtether.cli.options import (
     accept_option,
+    candidate_option,
     fetch_option,
     output_options,
     path_argument,
@@ -16,7 +16,7 @@ from pytest_rowtether.cli.options import (
     verbose_option,
 )
 from pytest_rowtether.cli.output import progress_bar, send_report
-from pytest_rowtether.errors import UsageError
+from pytest_rowtether.comparison.candidates import parse_candidates
 from pytest_rowtether.python_api import ChangedFiles, open_project
 from pytest_rowtether.render import FORMATS
 
@@ -38,9 +38,7 @@ from pytest_rowtether.render import FORMATS
     type=click.File("rb"),
     help="The same, from a file with one path on each line.",
 )
-@click.option(
-    "--candidate", "candidates", metavar="TABLE=FILE", multiple=True, help="Preview importing FILE over TABLE."
-)
+@candidate_option("Preview importing FILE over TABLE.")
 @click.option("--profile", type=click.Path(path_type=Path), help="Review both sides under this profile.")
 @accept_option
 @output_options(FORMATS)
@@ -81,23 +79,11 @@ def compare(
             progress=progress,
             must_exist=not base,
         )
-        comparison = project.compare(
-            baseline, candidates=_by_table(candidates), accept_profile_change=accept_profile_change
-        )
+        files, notes = parse_candidates(project.workspace, candidates)
+        comparison = project.compare(baseline, candidates=files, accept_profile_change=accept_profile_change)
+    comparison.notes += notes
     send_report(comparison, format, output, verbose)
     return comparison.exit_code
-
-
-def _by_table(arguments: Sequence[str]) -> dict[str, str]:
-    files: dict[str, str] = {}
-    for argument in arguments:
-        name, _, file = argument.partition("=")
-        if not (name and file):
-            raise UsageError(f'--candidate takes TABLE=FILE, not "{argument}"')
-        if name in files:
-            raise UsageError(f"--candidate names {name} twice")
-        files[name] = file
-    return files
 
 
 @click.command()

@@ -1,6 +1,5 @@
 """`tables`, `inspect`, `rows`, `relationships`, `impact` and `explain`."""
 
-import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,10 +10,9 @@ from typing import Any
 import click
 from rich.cells import cell_len
 
-from pytest_rowtether.cli.options import fetch_option, output_options, root_option
+from pytest_rowtether.cli.options import fetch_option, output_options, project_option, root_option, take_project
 from pytest_rowtether.cli.output import plain_format, progress_bar, send_result
 from pytest_rowtether.errors import UsageError
-from pytest_rowtether.files.names import is_profile_name
 from pytest_rowtether.investigation import suggestions, wording
 from pytest_rowtether.investigation.explanation import explain_finding
 from pytest_rowtether.investigation.impact import analyse_impact
@@ -57,7 +55,7 @@ def _command(usage: str, *, paged: bool = False) -> Callable[[Callable[..., Answ
 
     def decorate(ask: Callable[..., Answer]) -> click.Command:
         @click.argument("arguments", nargs=-1, metavar=f"{usage} [PATH]".lstrip())
-        @click.option("--project", "-C", metavar="PATH", help="The project's folder or a profile. Default: here.")
+        @project_option
         @output_options()
         @fetch_option
         @root_option
@@ -74,7 +72,7 @@ def _command(usage: str, *, paged: bool = False) -> Callable[[Callable[..., Answ
             **options: Any,
         ) -> None:
             if project is None:
-                project, arguments = _take_project(list(arguments), least, most)
+                project, arguments = take_project(list(arguments), least, most)
             if not least <= len(arguments) <= most:
                 raise click.UsageError(f"Expected {usage or 'one project'}.", click.get_current_context())
             format = plain_format(format, output)
@@ -93,21 +91,6 @@ def _command(usage: str, *, paged: bool = False) -> Callable[[Callable[..., Answ
         return command
 
     return decorate
-
-
-def _take_project(arguments: list[str], least: int, most: int) -> tuple[str, list[str]]:
-    """Splits off the project's path, which comes last or first. An ambiguous one must look like a project."""
-    for at in (-1, 0) if len(arguments) > least else ():
-        if _is_project(Path(arguments[at])) or (
-            os.path.exists(arguments[at]) and re.search(r"^\.|[/\\]", arguments[at])
-        ):
-            return arguments.pop(at), arguments
-    return (arguments.pop() if len(arguments) > most else "."), arguments
-
-
-def _is_project(path: Path) -> bool:
-    names = os.listdir(path) if os.path.isdir(path) else [path.name] if os.path.isfile(path) else []
-    return any(is_profile_name(name) or name.lower().endswith((".uproject", ".uplugin")) for name in names)
 
 
 def _as_text(blocks: wording.Blocks) -> str:

@@ -15,6 +15,7 @@ _MODULES = {
     **dict.fromkeys(("compare", "gate"), "comparison"),
     "init": "setup",
     "dump": "dump",
+    "export": "export",
     "hook": "hook",
     **dict.fromkeys(("tables", "inspect", "rows", "relationships", "impact", "explain"), "investigation"),
     **dict.fromkeys(("api", "mcp", "proposals"), "automation"),

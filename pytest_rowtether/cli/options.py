@@ -1,14 +1,21 @@
 """The arguments and options that commands share."""
 
+import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from pytest_rowtether.files.names import is_profile_name
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 path_argument = click.argument("path", type=click.Path(path_type=Path), default=".")
+project_option = click.option(
+    "--project", "-C", metavar="PATH", help="The project's folder or a profile. Default: here."
+)
 root_option = click.option(
     "--root",
     type=click.Path(path_type=Path, exists=True, file_okay=False),
@@ -34,3 +41,23 @@ def output_options(formats: Sequence[str] = ("text", "json")) -> Callable[[Comma
         return click.option("--format", type=choice, help="Default: by the suffix of --output, else text.")(command)
 
     return decorate
+
+
+def candidate_option(purpose: str) -> Callable[[Command], Command]:
+    help = f"{purpose} A workbook alone stands for all its sheets."
+    return click.option("--candidate", "candidates", metavar="TABLE=FILE|FILE.xlsx", multiple=True, help=help)
+
+
+def take_project(arguments: list[str], least: int, most: int) -> tuple[str, list[str]]:
+    """Splits off the project's path, which comes last or first. An ambiguous one must look like a project."""
+    for at in (-1, 0) if len(arguments) > least else ():
+        if _is_project(Path(arguments[at])) or (
+            os.path.exists(arguments[at]) and re.search(r"^\.|[/\\]", arguments[at])
+        ):
+            return arguments.pop(at), arguments
+    return (arguments.pop() if len(arguments) > most else "."), arguments
+
+
+def _is_project(path: Path) -> bool:
+    names = os.listdir(path) if os.path.isdir(path) else [path.name] if os.path.isfile(path) else []
+    return any(is_profile_name(name) or name.lower().endswith((".uproject", ".uplugin")) for name in names)

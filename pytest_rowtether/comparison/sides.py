@@ -22,6 +22,7 @@ from pytest_rowtether.project.sources import Source, read_source
 from pytest_rowtether.results.review import Review
 from pytest_rowtether.run.engine import Progress, parts_needed
 from pytest_rowtether.tables.asset_table import Asset
+from pytest_rowtether.tables.workbook import SUFFIXES, split_sheet
 from pytest_rowtether.unreal.paths import package_of
 from pytest_rowtether.workspace import Run, Workspace
 
@@ -151,12 +152,12 @@ def _under(head: Workspace, profile: Profile) -> Workspace:
         return head.with_profile(profile.model_copy(update={"sources": sources}))
 
     files, folder = head.site.files, head.site.folder
-    kept = {path: file for path, file in profile.sources.items() if files.exists(join(folder, file))}
+    kept = {path: file for path, file in profile.sources.items() if files.exists(join(folder, split_sheet(file)[0]))}
     gone = {package_of(path).lower() for path in profile.sources if path not in kept}
     project = with_sources(kept).project()
 
     def hides_nothing(package: str, file: str) -> bool:
-        is_one_table = suffix(file) in head.loader.formats
+        is_one_table = suffix(split_sheet(file)[0]) in (*head.loader.formats, *SUFFIXES)
         return package.lower() in gone or (is_one_table and project.file_of(project.resolve(package)) is None)
 
     moved = {path: file for path, file in head.profile.sources.items() if hides_nothing(package_of(path), file)}

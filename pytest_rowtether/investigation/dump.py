@@ -64,7 +64,7 @@ def dump_file(file: Path, extensions: Extensions, *, download: bool = True) -> D
     files, inside = open_folder(content.parent if content else Path())
     data = Folder(file.parent, files.git).read(file.name, download=download)
     if file.suffix.lower() not in (".uasset", ".umap"):
-        table = loader.text(f"/Game/{file.stem}", file.name, data, digest(data), None, None)
+        table = loader.text(f"/Game/{file.stem}", file.name, data, "", digest(data), None, None)
         return Dump(table.rows(verbatim=True), [f"{remark.says} {remark.advice}".strip() for remark in table.remarks])
     folder = project_of(files, inside)
     folders = [folder] if content or descriptors(files, folder) else projects_below(files, folder) or [folder]

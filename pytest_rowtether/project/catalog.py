@@ -145,7 +145,7 @@ class Project(ProjectLayout):
         """For a table that has only text: an asset with no rows, of the struct that its columns fit or used to fit."""
 
         def columns() -> list[str]:
-            sheet = self.loader.sheet(*source, None)
+            sheet = self.loader.sheet(source.file, source.data, None, source.sheet or package)
             return [header for header in sheet.headers if header and header != sheet.key_header]
 
         struct = self.row_structs.struct_for(columns)
@@ -183,7 +183,7 @@ class Project(ProjectLayout):
         if file is None:
             raise self.mounts.absence(package, self._redirectors.origins.get(package.lower()))
         self.loader.check_format(file)
-        return self.imported(package, Source(file, self._read(file)), self.inputs[file])
+        return self.imported(package, Source(file, self._read(file), self.declared_sheet(package)), self.inputs[file])
 
     def _composite(self, package: str) -> Table:
         def build() -> Table:

@@ -80,6 +80,9 @@ class ProjectLayout:
         """The file that the profile's `sources` gives for a table."""
         return self._declared.file_for(package)
 
+    def declared_sheet(self, package: str) -> str:
+        return self._declared.sheet_for(package)
+
     def file_of(self, package: str) -> str | None:
         """The file that is reviewed for a table."""
         with suppress(Unavailable):

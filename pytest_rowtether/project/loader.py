@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from xxhash import xxh3_128_hexdigest
 
@@ -14,11 +14,16 @@ from pytest_rowtether.memo import once
 from pytest_rowtether.profile.model import AssetTable
 from pytest_rowtether.project.inventory import Located
 from pytest_rowtether.project.mounts import Absent
+from pytest_rowtether.tables import workbook
 from pytest_rowtether.tables.asset_table import Asset, asset_table, composite_table
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text.importing import ImportedSheet, import_sheet
 from pytest_rowtether.tables.text.sheet import Hints, Sheet, TableReader
+from pytest_rowtether.tables.workbook.importing import ImportedWorksheet
 from pytest_rowtether.unreal.redirects import Redirects
+
+if TYPE_CHECKING:
+    from pytest_rowtether.tables.workbook.book import Workbook
 
 _LARGEST_COPIED = 16 * limits.MIB
 
@@ -102,14 +107,29 @@ class Loader:
         return once(self.memo, key, lambda: composite_table(own, parents))
 
     def check_format(self, file: str) -> None:
-        if suffix(file) not in self.formats:
+        if suffix(file) not in self.formats and not self._is_workbook(file):
             raise Unavailable(f"{file} is neither a table asset nor a text table ({', '.join(self.formats)})")
 
-    def sheet(self, file: str, data: bytes, asset: Asset | None) -> Sheet:
+    def _is_workbook(self, file: str) -> bool:
+        """An extension's reader of the same suffix comes first."""
+        return suffix(file) in workbook.SUFFIXES and suffix(file) not in self.formats
+
+    def workbook(self, data: bytes) -> "Workbook":
+        from pytest_rowtether.tables.workbook.book import Workbook
+
+        return once(self.memo, (Workbook, digest(data)), lambda: Workbook(data))
+
+    def sheet(self, file: str, data: bytes, asset: Asset | None, wanted: str = "") -> Sheet:
+        """`wanted` is for a workbook: a sheet's name, or the package of the table whose sheet is to be found."""
         self.check_format(file)
+        hints = Hints(list(asset.table.fields), asset.stored.key_field) if asset else Hints()
+        if self._is_workbook(file):
+            from pytest_rowtether.tables.workbook.sheets import read_sheet
+
+            return read_sheet(self.workbook(data), wanted or "/", hints)
         read = self.formats[suffix(file)]
         if asset:
-            return read(data, Hints(list(asset.table.fields), asset.stored.key_field))
+            return read(data, hints)
         # Telling whether a file is a table, and which struct it fits, parses it before the review does.
         return once(self.memo, (read, digest(data)), lambda: read(data, Hints()))
 
@@ -118,20 +138,22 @@ class Loader:
         package: str,
         file: str,
         data: bytes,
+        sheet: str,
         fingerprint: str,
         asset: Asset | None,
-        original: tuple[str, bytes] | None,
+        original: tuple[str, bytes, str] | None,
     ) -> Table:
         """A text file as a table. `original` is the file that the asset imported, which shows its C++ defaults."""
 
         def build() -> Table:
-            imported = ImportedSheet(self.sheet(file, data, asset), asset)
+            importing = ImportedWorksheet if self._is_workbook(file) else ImportedSheet
+            imported = importing(self.sheet(file, data, asset, sheet or package), asset)
             if original is None:
                 return import_sheet(imported, package, file, {})
-            shown = imported if original[1] is data else ImportedSheet(self.sheet(*original, asset), asset)
+            shown = imported if original[1] is data else ImportedSheet(self.sheet(*original[:2], asset), asset)
             return import_sheet(imported, package, file, shown.defaults_shown())
 
-        return once(self.memo, (package, file, fingerprint, asset and asset.table, original is None), build)
+        return once(self.memo, (package, file, sheet, fingerprint, asset and asset.table, original is None), build)
 
 
 def _type_digest(types: TypeSource, name: str) -> str:

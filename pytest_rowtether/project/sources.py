@@ -30,6 +30,8 @@ class Hash(Enum):
 class Source(NamedTuple):
     file: str
     data: bytes
+    sheet: str = ""
+    """For a workbook. With no name, the table's own sheet is looked for."""
 
 
 def hash_state(data: bytes, asset: Asset) -> Hash:
@@ -122,7 +124,7 @@ def _inside(files: Files, path: str) -> str | None:
 def _has_columns(loader: Loader, source: Source, asset: Asset) -> bool:
     """Whether most headers are fields, as those of a translation are not. A broken file shows its first line."""
     try:
-        sheet = loader.sheet(*source, asset)
+        sheet = loader.sheet(source.file, source.data, asset)
     except Unavailable:
         sheet = loader.sheet(source.file, _first_line(source.data), asset)
     headers = {field_key(header) for header in sheet.headers if header and header != sheet.key_header}

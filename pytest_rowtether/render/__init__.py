@@ -18,6 +18,7 @@ _SUFFIXES = {
     ".htm": "html",
     ".xml": "junit",
     ".csv": "csv",
+    ".xlsx": "xlsx",
 }
 
 
@@ -31,5 +32,5 @@ def render_report(report: "Report", format: str, *, verbose: bool = False, manua
     """`verbose` lengthens text. With `manual_url`, Markdown and HTML link each built-in check to its page."""
     linked = {"manual_url": manual_url}
     options = {"verbose": verbose} if format == "text" else linked if format in ("markdown", "html") else {}
-    text: str = import_module(f"{__name__}.{format}").render(report, **options)
-    return text.encode(errors="replace")
+    text: str | bytes = import_module(f"{__name__}.{format}").render(report, **options)
+    return text if isinstance(text, bytes) else text.encode(errors="replace")

@@ -44,14 +44,20 @@ _NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 def render(report: Report) -> str:
     sheet = io.StringIO()
     writer = csv.writer(sheet)
-    columns = (*_COLUMNS, *(_COMPARISON_COLUMNS if wording.compared(report) else ()), "cause")
+    columns, rows = finding_table(report)
     writer.writerow([*columns, "verdict"])
-    others = ([row.get(column) for column in columns] for row in _other_rows(report))
     verdict: str | None = f"{wording.verdict(report)} ({wording.subject(report)})"
-    for row in chain(_finding_rows(report), others):
+    for row in rows:
         writer.writerow([cell and _inert(cell) for cell in (*row, verdict)])
         verdict = None
     return _BOM + sheet.getvalue()
+
+
+def finding_table(report: Report) -> tuple[tuple[str, ...], Iterator[list[str | None]]]:
+    """The headers, and the rows as they are before a spreadsheet is kept from running them."""
+    columns = (*_COLUMNS, *(_COMPARISON_COLUMNS if wording.compared(report) else ()), "cause")
+    others = ([row.get(column) for column in columns] for row in _other_rows(report))
+    return columns, chain(_finding_rows(report), others)
 
 
 def _finding_rows(report: Report) -> Iterator[list[str | None]]:

@@ -76,7 +76,8 @@ POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\ns
         ("a.csv", "", 3),
         ("a.csv", 'Name,Price\nAxe,"5\n', 3),
         ("a.json", "[", 3),
-        ("a.xlsx", "x", 2),
+        ("a.xlsx", "x", 3),
+        ("a.ods", "x", 2),
         ("a.csv", POINTER, 2),
     ],
 )

@@ -86,7 +86,7 @@ def _source_with_column(project: Project, asset: Asset, field: str) -> str:
     """The table's source, if it still gives the field. `import` reports one that cannot be read."""
     with suppress(Unavailable):
         if not asset.stored.ignore_extra_fields and (source := project.source_of(asset)):
-            sheet = project.loader.sheet(*source, asset)
+            sheet = project.loader.sheet(source.file, source.data, asset)
             if field_key(field) in {field_key(header) for header in sheet.headers if header != sheet.key_header}:
                 return source.file
     return ""

@@ -42,7 +42,15 @@ def read_csv(data: bytes, hints: Hints) -> Sheet:
     remarks += layout.remarks
 
     remarks += restore_ragged(grid, ragged, layout, _key_column(layout.headers, hints))
-    remarks += _drop_comments(grid)
+    sheet = sheet_of_grid(grid, layout, hints)
+    sheet.remarks[:0] = remarks
+    sheet.decimal_commas = layout.dialect.separator == ";" and has_decimal_commas(data)
+    return sheet
+
+
+def sheet_of_grid(grid: Grid, layout: SheetLayout, hints: Hints) -> Sheet:
+    """Sets the keys apart, and drops what is no data: comments, blank rows, an empty margin and totals."""
+    remarks = _drop_comments(grid)
     grid.drop(_blank_among(arrays.where(is_blank(grid.columns[0])), grid.columns[1:]))
     margin = _empty_margin(grid, layout.headers)
     if margin and not layout.remarks:
@@ -62,7 +70,6 @@ def read_csv(data: bytes, hints: Hints) -> Sheet:
         importer=Importer.CSV,
         first_header=layout.headers[key] if _key_field_column(layout.headers, hints) is None else None,
         spellings=[layout.spellings[index] for index in fields],
-        decimal_commas=layout.dialect.separator == ";" and has_decimal_commas(data),
         header_line=layout.header_line,
     )
 

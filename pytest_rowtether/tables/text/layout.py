@@ -20,7 +20,7 @@ from pytest_rowtether.unreal.paths import field_key
 
 COMMENT = r"^\s*(#|//)(\s|$)"
 _SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars"}
-_TOP_RECORDS = 40
+TOP_RECORDS = 40
 KEY_HEADERS = {"---", "name", "rowname", "id", "key"}
 _LONGEST_HEADING = 100
 _WORDS = re.compile(r"[^,;\t|]*[^\W\d][^,;\t|]*|---|#")
@@ -103,6 +103,13 @@ def find_layout(data: bytes, hints: Hints) -> SheetLayout:
     )
 
 
+def header_among(rows: list[list[str]], hints: Hints) -> int:
+    """Which of the first rows of a workbook's sheet is its header. None of them is blank."""
+    records = [_Record(cells, index, 0, cells) for index, cells in enumerate(rows)]
+    by_fields = _header_by_fields(records, {field_key(name) for name in hints.fields})
+    return (by_fields or _header_by_shape(records)).line
+
+
 def _usual_reading(data: bytes) -> _Reading | None:
     """The reading of a file whose first line is plainly its header, such as `Name,Price`."""
     for first in _top(data, ",", 1):
@@ -114,7 +121,7 @@ def _usual_reading(data: bytes) -> _Reading | None:
 def _best_reading(data: bytes, fields: Set[str]) -> _Reading:
     readings = []
     for separator in _SEPARATORS:
-        top = _top(data, separator, _TOP_RECORDS)
+        top = _top(data, separator, TOP_RECORDS)
         if records := [record for record in top if record.filled]:
             header = _header_by_fields(records, fields) or _header_by_shape(records)
             above = [record for record in top if record.line < header.line and record.cells != [""]]

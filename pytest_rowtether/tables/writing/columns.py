@@ -16,15 +16,24 @@ from pytest_rowtether.spelling import shorten
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.column import Cells
-from pytest_rowtether.tables.cells.compound import HIDDEN_DEFAULT
 from pytest_rowtether.tables.cells.decoding import decode
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text.importing import TextTable
 from pytest_rowtether.tables.text.row_names import import_names
 from pytest_rowtether.tables.text.sheet import Sheet
 from pytest_rowtether.unreal import syntax
-from pytest_rowtether.unreal.assets.scalars import NO_CPP_DEFAULT
-from pytest_rowtether.unreal.values import STRUCT_TYPE, UNTYPED, FieldType, Kind, Pairs, TableKind, Unknown, Value
+from pytest_rowtether.unreal.values import (
+    CPP_DEFAULTS,
+    NUMBERS,
+    STRUCT_TYPE,
+    UNTYPED,
+    FieldType,
+    Kind,
+    Pairs,
+    TableKind,
+    Unknown,
+    Value,
+)
 
 Spelled = TypeVar("Spelled")
 
@@ -48,6 +57,12 @@ class Column(NamedTuple):
         """One entry for each row."""
         spellings = [default if value is None else spell(value, self.type) for value in self.values]
         return list(map(spellings.__getitem__, arrays.small_numbers(self.picks)))
+
+    def as_cells(self, spell: Callable[[Value, FieldType], Spelled], blank: Spelled) -> list[Spelled]:
+        """For a sheet, which cannot leave a cell out. A blank one stands for the default of only some types."""
+        if None in self.values and not (self.type.is_optional or self.type.kind in (*NUMBERS, Kind.BOOL, Kind.ENUM)):
+            raise Unwritable(f"{self.field} is left at a default that only C++ knows, which no cell can stand for")
+        return self.spelled(spell, blank)
 
 
 def columns_to_write(table: Table) -> list[Column]:
@@ -105,7 +120,7 @@ def _verbatim(type: FieldType) -> FieldType:
 
 def _is_default(value: Value, type: FieldType) -> bool:
     if isinstance(value, Unknown):
-        return value in (HIDDEN_DEFAULT, NO_CPP_DEFAULT)
+        return value in CPP_DEFAULTS
     return type.is_optional and value == ""
 
 

@@ -46,7 +46,7 @@ def _json(names: list[str], columns: list[Column], key: str) -> bytes:
 
 def _csv(names: list[str], columns: list[Column], key_header: str, why: str) -> bytes:
     headers = [column.field for column in columns]
-    cells = [column.spelled(cell_text, "") for column in columns]
+    cells = [column.as_cells(cell_text, "") for column in columns]
     for place, texts in zip(["a header", "a row's name", *headers], [headers, names, *cells], strict=True):
         if formula := next(filter(_FORMULA.match, texts), None):
             raise Unwritable(f'{why}; in CSV a spreadsheet would run "{shorten(formula)}" ({place}) as a formula')

@@ -1,0 +1,128 @@
+"""Works out the files of an export. Nothing here writes to disk."""
+
+import posixpath
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from pytest_rowtether.errors import Unavailable, UsageError
+from pytest_rowtether.exporting.drop_downs import reference_choices
+from pytest_rowtether.files.tree import suffix
+from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.discovery import all_tables
+from pytest_rowtether.project.sources import Source
+from pytest_rowtether.run.engine import Progress, no_progress, open_scope
+from pytest_rowtether.spelling import count_of, listing
+from pytest_rowtether.tables import workbook
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.tables.writing.columns import Unwritable
+from pytest_rowtether.tables.writing.import_file import ImportFile, import_file
+from pytest_rowtether.unreal.paths import short_name
+from pytest_rowtether.unreal.values import TableKind
+from pytest_rowtether.workspace import Workspace
+
+Written = TypeVar("Written")
+
+
+@dataclass
+class Export:
+    files: dict[Path, bytes] = field(default_factory=dict)
+    tables: list[Table] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
+    """A sentence for each table that should have been exported, and cannot be."""
+
+
+class Exporter:
+    def __init__(
+        self,
+        workspace: Workspace,
+        names: Sequence[str],
+        candidates: Mapping[str, Source],
+        progress: Progress = no_progress,
+    ) -> None:
+        """With no `names`, it takes the `candidates` or else every data table that the profile selects."""
+        self._workspace, self._candidates, self._progress = workspace, candidates, progress
+        self._project = workspace.project(candidates)
+        self._scope, selection = open_scope(self._project, workspace.extensions, progress)
+        self._named = list(dict.fromkeys(map(workspace.find_table, names)))
+        self._packages = self._named or list(candidates) or self._scope.selected or all_tables(self._project)
+        self._unread = [] if self._named or candidates else selection.unidentified
+
+    def to_folder(self, folder: Path) -> Export:
+        export, files = self._each(lambda table: _import_file(self._project, table))
+        if self._candidates and not self._named:
+            current = self._workspace.project()
+            same = [package for package, file in files.items() if _is_file_of(current, package, file)]
+            files = {package: file for package, file in files.items() if package not in same}
+            export.tables = [table for table in export.tables if table.package in files]
+            export.notes += [f"Unchanged, so not written: {_names(same)}."] if same else []
+        namesakes = Counter(short_name(package).lower() for package in {*self._scope.selected, *self._packages})
+        for package, file in files.items():
+            name = short_name(package)
+            below = posixpath.dirname(package).lstrip("/") if namesakes[name.lower()] > 1 else ""
+            export.files[folder / below / (name + file.suffix)] = file.data
+            export.notes += [f"{name} is CSV, since {file.why_csv}."] if file.why_csv else []
+        return export
+
+    def to_workbook(self, file: Path) -> Export:
+        from pytest_rowtether.tables.workbook.table_sheets import table_sheet, tables_workbook
+
+        export, sheets = self._each(
+            lambda table: table_sheet(table, _key_field(self._project, table), reference_choices(self._scope, table))
+        )
+        export.files = {file: tables_workbook(sheets)} if sheets else {}
+        return export
+
+    def _each(self, write: Callable[[Table], Written]) -> tuple[Export, dict[str, Written]]:
+        export, written, passed_over = Export(), {}, []
+        export.failures = [f"{item.file} may be a table, and cannot be read: {item.error}." for item in self._unread]
+        for done, package in enumerate(self._packages):
+            self._progress("Exporting tables", done, len(self._packages))
+            try:
+                table = self._project.table(package)
+                if not self._named and (table.kind is not TableKind.DATA or table.parents is not None):
+                    passed_over.append(package)
+                    continue
+                self._check_nothing_is_lost(table)
+                written[table.package] = write(table)
+                export.tables.append(table)
+            except Unavailable as error:
+                export.failures.append(f"{short_name(package)} cannot be exported: {error}.")
+        if export.failures and (self._named or self._candidates):
+            raise Unavailable("\n".join([*export.failures, "Nothing was written."]))
+        if not (written or export.failures):
+            raise UsageError("There is no data table to export. `rowtether tables` lists the project's tables")
+        if passed_over:
+            export.notes.append(f"Left out, as composites or no data tables: {_names(passed_over)}.")
+        return export, written
+
+    def _check_nothing_is_lost(self, table: Table) -> None:
+        """An export must not hide that someone's edits were dropped, as a second row of one name is."""
+        is_edited = table.package in self._candidates or suffix(table.file) in workbook.SUFFIXES
+        if is_edited and (losses := [remark for remark in table.remarks if remark.loses_data]):
+            place = f"{table.file}, line {losses[0].line}" if losses[0].line else table.file
+            more = f", and {count_of(len(losses) - 1, 'more fault')}" if losses[1:] else ""
+            raise Unwritable(f"data would be lost ({place}{more}). {losses[0].says} {losses[0].advice}".rstrip(". "))
+
+
+def _import_file(project: Project, table: Table) -> ImportFile:
+    return import_file(table, _key_field(project, table))
+
+
+def _key_field(project: Project, table: Table) -> str:
+    asset = project.asset(table.package)
+    return asset.stored.key_field if asset else ""
+
+
+def _is_file_of(project: Project, package: str, file: ImportFile) -> bool:
+    with suppress(Unavailable):
+        return _import_file(project, project.table(package)) == file
+    return False
+
+
+def _names(packages: Sequence[str]) -> str:
+    return listing(list(map(short_name, packages)))
