@@ -7,14 +7,16 @@ from pytest_rowtether.change.table_edit import TableEdit
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.references import words
-from pytest_rowtether.references.known_tables import KnownTables, are_alike, has_named_rows
+from pytest_rowtether.references.guessing.matching import Match
+from pytest_rowtether.references.guessing.readings import read
+from pytest_rowtether.references.guessing.targets import TargetKeys
+from pytest_rowtether.references.known_tables import are_alike, has_named_rows
 from pytest_rowtether.references.mentions.evidence import Fit, Weighed
-from pytest_rowtether.references.mentions.in_tables import columns_in
 from pytest_rowtether.references.mentions.mention import Mention
-from pytest_rowtether.references.mentions.references import Reference
 from pytest_rowtether.results.review import Gap
 from pytest_rowtether.results.use import Certainty
 from pytest_rowtether.tables.arrays import fold_word
+from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import Table
 
 
@@ -62,16 +64,15 @@ def _share_a_composite(change: Change, first: Table | None, second: Table) -> bo
     return any(first in table.leaves() and second in table.leaves() for table in change.after.loaded.values())
 
 
-def was_reference(change: Change, reference: Reference) -> bool:
-    """Whether every value of the column was a row of the target in the baseline."""
-    column = reference.column
-    old, old_target = _earlier(change, column.table.package), _earlier(change, reference.target.package)
-    field = column.path.partition(".")[0]
-    if not (old and old_target and field in old.fields):
-        return False
-    values = set().union(*(each.sample for each in columns_in(change.scope, old, field) if each.path == column.path))
-    values -= words.NO_ROW
-    return len(values) >= 2 and len(KnownTables([old_target]).homes(values)) == len(values)
+def was_unbroken(change: Change, match: Match) -> bool:
+    """Whether the baseline shows a doubtful reference to be one: it had several values there, and all were rows."""
+    reading, target = match.reading, match.best
+    old, old_target = _earlier(change, reading.table.package), _earlier(change, target.table.package)
+    with suppress(Misfit):
+        if old and old_target and not (target.indirectness or reading.split or reading.extract):
+            names = read(change.scope, old, reading.path).names - words.NO_ROW
+            return len(names) >= 2 and TargetKeys(old_target).among(names) == names
+    return False
 
 
 def _earlier(change: Change, package: str) -> Table | None:

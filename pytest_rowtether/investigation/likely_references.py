@@ -7,9 +7,8 @@ from dataclasses import field as declared
 import pyarrow.compute as pc
 
 from pytest_rowtether.investigation.window import Window, in_element
-from pytest_rowtether.memo import remembered
 from pytest_rowtether.references.cells import is_within
-from pytest_rowtether.references.mentions.references import Reference, inferred_references
+from pytest_rowtether.references.guessing.columns import GuessedColumn, judged_columns
 from pytest_rowtether.results.review import Data, Relation
 from pytest_rowtether.results.use import Certainty, Origin, Use
 from pytest_rowtether.rules.subject import Scope
@@ -30,8 +29,8 @@ def find_likely_references(
     scope: Scope, holders: Sequence[Table], field: str, broken_only: bool, window: Window
 ) -> LikelyReferences:
     found, picked, tables = LikelyReferences(), [], set(holders)
-    for reference in _inferred(scope):
-        column, target, filled, strays, _ = reference
+    for reference in judged_columns(scope):
+        column, target, filled, strays = reference.column, reference.target, reference.filled, reference.strays
         if column.table in tables and (not field or is_within(column.path, field.partition("[")[0])):
             positions = in_element(column.cells, arrays.where(strays if broken_only else filled), field)
             total, broken = len(positions), pc.take(strays, positions).true_count
@@ -43,12 +42,7 @@ def find_likely_references(
     return found
 
 
-@remembered
-def _inferred(scope: Scope) -> list[Reference]:
-    return [each for each in inferred_references(scope) if each.is_sure]
-
-
-def _as_uses(reference: Reference, positions: Array) -> Iterator[Use]:
+def _as_uses(reference: GuessedColumn, positions: Array) -> Iterator[Use]:
     mentions = reference.column.mentions(positions.to_pylist())
     for mention, broken in zip(mentions, pc.take(reference.strays, positions).to_pylist(), strict=True):
         yield Use(

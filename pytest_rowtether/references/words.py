@@ -24,6 +24,8 @@ _OTHER_MEANINGS = _set(
     "event field file folder function label log message montage notify param parameter path print profile property "
     "reason section slot socket tag text title tooltip url"
 )
+CHAIN_WORDS = _set("next prev previous parent prerequisite prereq pre")
+"""A field that is named so leads to another row of its own table."""
 NO_ROW = frozenset({"", "none", "0", "-1"})
 """Values that commonly stand for no row."""
 
@@ -50,6 +52,10 @@ def topic_of(label: str) -> str:
 
 def says_id(label: str) -> bool:
     return not _ID_WORDS.isdisjoint(words_of(label)[-2:])
+
+
+def says_link(label: str) -> bool:
+    return says_id(label) or not CHAIN_WORDS.isdisjoint(words_of(label))
 
 
 def says_row(label: str) -> bool:

@@ -1,6 +1,7 @@
 """The field paths of a table, from its types or, for text with none, from what its cells hold."""
 
 from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -19,9 +20,10 @@ MAX_DEPTH, MAX_PATHS = 8, 256
 _SAMPLED_ABOVE, _VALUES_PER_FIELD = 2000, 200
 
 
-def field_paths(table: Table) -> tuple[list[str], bool]:
+def field_paths(table: Table, fields: Iterable[str] = ()) -> tuple[list[str], bool]:
     """Each path before those below it, and whether some were left out. The deepest are the first to go."""
-    pending: deque[tuple[tuple[int, ...], str]] = deque(((place,), name) for place, name in enumerate(table.fields))
+    roots = enumerate(fields or table.fields)
+    pending: deque[tuple[tuple[int, ...], str]] = deque(((place,), name) for place, name in roots)
     found: dict[tuple[int, ...], str] = {}
     while pending and len(found) < MAX_PATHS and len(pending[0][0]) <= MAX_DEPTH:
         places, path = pending.popleft()

@@ -220,6 +220,12 @@ def test_chance_in_code_fails_nothing(game, source):
     assert (game.remove("axe", "iron_boots"), game.exit_code) == ([], 0)
 
 
+@pytest.mark.parametrize(("others", "broken"), [("saw rope red tan", ["axe"]), ("saw rope bow red tan ash sky", [])])
+def test_half_of_the_neighbours_must_be_rows(game, others, broken):
+    game.code("".join(f'Grant("{name}");' for name in ["axe", *others.split()]))
+    assert values(game.remove("axe")) == broken
+
+
 def test_neighbours_in_other_files_count(game):
     game.code('Grant("axe");')
     game.write("Source/Game/Quest.cpp", 'Grant("saw"); Grant("rope");')
@@ -448,3 +454,8 @@ def test_counts_and_free_text_are_no_references(game):
     game.table("/Game/DT_Npcs", NPC, {f"npc_{n}": {"Health": n} for n in (1, 2, 3, 4, 5, 9)})
     game.column("Word", NAME, ["axe", "saw", "red", "green", "blue"])
     assert (game.check(), game.counts) == ([], (0, 0))
+
+
+def test_a_large_table_is_searched_for_a_column_that_few_rows_fill(game):
+    game.column("Result", NAME, [*["None"] * 3000, *ROWS, "iron_bots"])
+    assert (values(game.check(), "Warning"), game.counts) == (["iron_bots"], (len(ROWS), 1))

@@ -2,12 +2,14 @@
 
 from collections.abc import Hashable
 
-from pytest_rowtether.change.broken_uses import broken_uses, was_reference
+from pytest_rowtether.change.broken_uses import broken_uses, was_unbroken
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.checks.row_names import wording
 from pytest_rowtether.checks.row_names.columns import report_strays
 from pytest_rowtether.checks.row_names.faults import fault_at
-from pytest_rowtether.references.mentions.references import inferred_references
+from pytest_rowtether.references.guessing import guessed_references
+from pytest_rowtether.references.guessing.columns import GuessedColumn
+from pytest_rowtether.references.guessing.strength import can_be_judged
 from pytest_rowtether.results.fault import Fault
 from pytest_rowtether.rules.outcome import Outcomes
 from pytest_rowtether.rules.remedies import fix_for_missing
@@ -19,9 +21,9 @@ def on_change(change: Change, outcomes: Outcomes) -> None:
         for fault in outcome.faults:
             if fault.code is wording.NO_SUCH_TABLE and change.deletes(fault.details["package"]):
                 fault.fix = wording.DELETED_TABLE
-    for reference in inferred_references(change.scope):
-        if not reference.is_sure and was_reference(change, reference):
-            report_strays(change.scope, reference, outcomes.of(reference.column.table.package))
+    for match in guessed_references(change.scope):
+        if match.missing and not can_be_judged(match) and was_unbroken(change, match):
+            report_strays(change.scope, GuessedColumn(match), outcomes.of(match.reading.table.package))
     _report_broken_uses(change, outcomes)
 
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.checks.row_names import wording
 from pytest_rowtether.checks.row_names.faults import fault_at
-from pytest_rowtether.references.mentions.references import Reference, inferred_references
+from pytest_rowtether.references.guessing.columns import GuessedColumn, judged_columns
 from pytest_rowtether.rules.outcome import Outcome, Outcomes
 from pytest_rowtether.rules.remedies import fix_for_missing
 from pytest_rowtether.rules.subject import Scope
@@ -17,15 +17,14 @@ from pytest_rowtether.tables.fieldpath import root_field
 
 
 def check_columns(scope: Scope, outcomes: Outcomes) -> None:
-    by_table: dict[str, list[Reference]] = {}
-    for reference in inferred_references(scope):
-        if reference.is_sure:
-            by_table.setdefault(reference.column.table.package, []).append(reference)
+    by_table: dict[str, list[GuessedColumn]] = {}
+    for reference in judged_columns(scope):
+        by_table.setdefault(reference.column.table.package, []).append(reference)
     for package, references in by_table.items():
         _check_table(scope, references, outcomes.of(package))
 
 
-def _check_table(scope: Scope, references: Sequence[Reference], outcome: Outcome) -> None:
+def _check_table(scope: Scope, references: Sequence[GuessedColumn], outcome: Outcome) -> None:
     for reference in references:
         report_strays(scope, reference, outcome)
     filled = reduce(pc.or_, (each.column.cells.any_in_row(each.filled) for each in references))
@@ -33,7 +32,7 @@ def _check_table(scope: Scope, references: Sequence[Reference], outcome: Outcome
     outcome.passed(filled.true_count - failed.true_count)
 
 
-def report_strays(scope: Scope, reference: Reference, outcome: Outcome) -> None:
+def report_strays(scope: Scope, reference: GuessedColumn, outcome: Outcome) -> None:
     column, target = reference.column, reference.target
     table = outcome.table = column.table
     outcome.fields_read.add(root_field(table, column.path) or column.path)

@@ -11,11 +11,12 @@ from pytest_rowtether.investigation.starter.game_rules import GameRules
 from pytest_rowtether.investigation.starter.offers import Offer, with_offers
 from pytest_rowtether.investigation.starter.selection import TextTables
 from pytest_rowtether.investigation.starter.trial import RULE_SECTIONS, tried
-from pytest_rowtether.investigation.suggestions import Suggestion, holds_game_data, likely_references, readable_tables
+from pytest_rowtether.investigation.suggestions import Suggestion, readable_tables, suggest
 from pytest_rowtether.investigation.wording import evidence
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.likely_asset_tables import likely_asset_tables
+from pytest_rowtether.references.guessing import holds_game_data
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.run.engine import Progress
 from pytest_rowtether.spelling import count_of
@@ -41,7 +42,7 @@ def plan_offers(workspace: Workspace, text: TextTables, progress: Progress) -> P
     scope = scope_of(workspace.with_profile(with_offers(profile, asset_tables)))
     destinations = readable_tables(scope)
     tables = [table for table in destinations if holds_game_data(table) and table.parents is None]
-    suggestions = likely_references(scope, tables, destinations, whole=True)
+    suggestions = suggest(scope).suggestions
     game_rules = GameRules(scope, document.text if document else "")
     references = {(each.table_path, each.field) for each in suggestions}
     rules = [

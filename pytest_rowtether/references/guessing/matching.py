@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 from pytest_rowtether.references import words
 from pytest_rowtether.references.guessing.readings import WORDS_FOR_NONE, Reading
-from pytest_rowtether.references.guessing.targets import TargetKeys, Targets, id_fields
+from pytest_rowtether.references.guessing.targets import TargetKeys, Targets, id_fields, stems_of
 from pytest_rowtether.references.known_tables import are_alike
 from pytest_rowtether.references.mentions import evidence
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.values import TableKind
 
-_CHAIN_WORDS = frozenset({"next", "prev", "previous", "parent", "prerequisite", "prereq", "pre"})
-_NAMES_TO_PROBE = 48
 _MOST_TARGETS = 8
 
 
@@ -60,15 +58,15 @@ def topicality(reading: Reading, table: Table) -> int:
     """2 if the field is named after the table's rows, 1 if it is loosely, and else 0."""
     if direct := evidence.topicality(reading.spot, table):
         return direct
-    if table.package == reading.table.package and evidence.topic_at(reading.spot) in _CHAIN_WORDS:
+    if table.package == reading.table.package and evidence.topic_at(reading.spot) in words.CHAIN_WORDS:
         return 2
     return int(any(words.topics_of(table).get(word) == 2 for word in reading.label_words))
 
 
 def is_own_id(reading: Reading) -> bool:
     """A tree's `ParentId` is no id of its own, even if some roots name themselves."""
-    is_id = reading.path in id_fields(reading.table) and len(reading.counts) * 4 >= len(reading.table) * 3
-    return (is_id or reading.repeats_row_names) and _CHAIN_WORDS.isdisjoint(reading.label_words)
+    is_id = reading.path in id_fields(reading.table) and reading.distinct * 4 >= len(reading.table) * 3
+    return (is_id or reading.repeats_row_names) and words.CHAIN_WORDS.isdisjoint(reading.label_words)
 
 
 def _naming(reading: Reading, table: Table) -> tuple[int, int]:
@@ -82,8 +80,9 @@ def _brevity(table: Table) -> int:
 
 def match(reading: Reading, targets: Targets, *, exhaustive: bool) -> Match | None:
     """`exhaustive` also takes the matches that are plainly chance, for a user who asks about this one field."""
-    possible = targets.names_in if exhaustive else _worth_trying(reading, targets)
-    held = {target: reading.names & targets.names_in[target] for target in possible if _fits(reading, target)}
+    possible = targets.all if exhaustive else dict.fromkeys(_worth_trying(reading, targets))
+    held = {target: target.among(reading.names) for target in possible if not _is_itself(reading, target)}
+    held |= {target: target.among(reading.names) for target in _last_resorts(reading, held)}
     ranks = {target: _rank(reading, target, names) for target, names in held.items()}
     # A table that the field is named after counts even with none of its names, since every one may be wrong.
     kept = [target for target in held if held[target] or (ranks[target].topicality == 2 and not target.indirectness)]
@@ -101,28 +100,43 @@ def match(reading: Reading, targets: Targets, *, exhaustive: bool) -> Match | No
     return Match(reading, held, ranks, chosen, words_for_none, names - missing, missing)
 
 
-def _worth_trying(reading: Reading, targets: Targets) -> Iterator[TargetKeys]:
+def may_point_elsewhere(reading: Reading, targets: Targets) -> bool:
+    """A table's own id does only if it is named more closely after another, as `MonsterId` is in DT_MonsterStats."""
+    return not is_own_id(reading) or bool(_extended_tables(reading, targets))
+
+
+def _named_targets(reading: Reading, targets: Targets) -> list[TargetKeys]:
+    topics = evidence.topic_at(reading.spot), *sorted(reading.label_words)
+    return [target for word in topics for target in targets.about(word)]
+
+
+def _extended_tables(reading: Reading, targets: Targets) -> list[TargetKeys]:
+    own = max(_naming(reading, reading.table), (0, 0))
+    closer = (target for target in _named_targets(reading, targets) if _naming(reading, target.table) > own)
+    return [target for target in closer if not are_alike(target.table, reading.table)]
+
+
+def _worth_trying(reading: Reading, targets: Targets) -> list[TargetKeys]:
     """Small numbers are rows of every numbered table, so only the field's name can lead to their target."""
     if not reading.names.difference(WORDS_FOR_NONE):
-        return
-    named = [
-        target
-        for word in (evidence.topic_at(reading.spot), *sorted(reading.label_words))
-        for target in targets.about(word)
-    ]
+        return []
     if is_own_id(reading):
-        own = max(_naming(reading, reading.table), (0, 0))
-        closer = (target for target in named if _naming(reading, target.table) > own)
-        yield from (target for target in closer if not are_alike(target.table, reading.table))
-        return
-    probes = list(reading.counts)[:: len(reading.counts) // _NAMES_TO_PROBE + 1]
-    yield from (*named, *targets.within(reading.table), *targets.holding(probes))
+        return _extended_tables(reading, targets)
+    return [*_named_targets(reading, targets), *targets.within(reading.table), *targets.holding(reading.counts)]
 
 
-def _fits(reading: Reading, target: TargetKeys) -> bool:
-    if target.table.package == reading.table.package and (target.extract or target.field == reading.path):
-        return False
-    return not target.extract or evidence.topicality(reading.spot, target.table) == 2
+def _is_itself(reading: Reading, target: TargetKeys) -> bool:
+    return target.table.package == reading.table.package and target.field == reading.path
+
+
+def _last_resorts(reading: Reading, held: dict[TargetKeys, set[str]]) -> Iterator[TargetKeys]:
+    """A common start of row names is weak evidence. It is tried only in a table that the field is named after."""
+    for target, names in held.items():
+        is_named = (
+            target.table.package != reading.table.package and evidence.topicality(reading.spot, target.table) == 2
+        )
+        if is_named and not target.field and len(names) * 4 < len(reading.names) * 3:
+            yield from stems_of(target.table)
 
 
 def _rank(reading: Reading, target: TargetKeys, names: set[str]) -> Rank:

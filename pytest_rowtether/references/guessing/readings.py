@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,17 +11,23 @@ import pyarrow.compute as pc
 from pytest_rowtether.facts.spots import Spot, spot_at
 from pytest_rowtether.profile.model import ColumnRule
 from pytest_rowtether.references import words
-from pytest_rowtether.references.mentions.in_tables import Column
+from pytest_rowtether.references.mentions.in_tables import repeats_row_names
+from pytest_rowtether.references.sampling import some_of
 from pytest_rowtether.rules.field_paths import field_paths, is_map
 from pytest_rowtether.rules.links import can_name_rows
 from pytest_rowtether.rules.subject import Scope, Subject
+from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells import compound, scalars
+from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.fieldpath import select
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.values import Kind
 
 WORDS_FOR_NONE = ("-", "0", "-1", "null", "n/a")
+_BLANK = ("", "none")
+_MOST_NAMES = 5000
 _PACKED = re.compile(r"[\w. -]+(?:([:=*])[\d. ]+)?(?:([|;,+])[\w. :=*|;,+-]*)?")
 _LONGEST_PACKED = 2000
 
@@ -32,15 +38,47 @@ class Reading:
 
     table: Table
     path: str
-    kind: Kind
-    counts: dict[str, int]
-    """How often each folded name stands there."""
-    blanks: int
-    is_empty_at_an_end: bool
-    """Whether the first or the last value is blank, or a word for none."""
-    repeats_row_names: bool
-    split: str
-    extract: str
+    values: Cells
+    split: str = ""
+    extract: str = ""
+
+    @property
+    def kind(self) -> Kind:
+        return self.values.kind
+
+    @property
+    def keys(self) -> Array:
+        return scalars.folded(self.values)
+
+    @cached_property
+    def _tally(self) -> list[Array]:
+        return list(pc.value_counts(pc.drop_null(self.keys)).flatten())
+
+    @property
+    def distinct(self) -> int:
+        return len(self._tally[0])
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How often each folded name stands there. Of very many it has a sample, and each word for none."""
+        names, times = self._tally
+        kept = arrays.marked(some_of(names, _MOST_NAMES), len(names))
+        kept = pc.or_(kept, pc.is_in(names, arrays.strings(WORDS_FOR_NONE)))
+        counts = zip(pc.filter(names, kept).to_pylist(), pc.filter(times, kept).to_pylist(), strict=True)
+        return {name: count for name, count in sorted(counts) if name not in _BLANK}
+
+    @cached_property
+    def blanks(self) -> int:
+        return int(pc.is_in(self.keys, arrays.strings(_BLANK)).true_count)
+
+    @property
+    def is_empty_at_an_end(self) -> bool:
+        """Whether the first or the last value is blank, or a word for none."""
+        return not {*self.keys[:1].to_pylist(), *self.keys[-1:].to_pylist()}.isdisjoint((*_BLANK, *WORDS_FOR_NONE))
+
+    @cached_property
+    def repeats_row_names(self) -> bool:
+        return repeats_row_names(self.table, self.values, self.keys)
 
     @cached_property
     def names(self) -> set[str]:
@@ -55,8 +93,8 @@ class Reading:
         return frozenset(words.words_of(self.spot.label))
 
 
-def paths_to_try(table: Table) -> Iterator[str]:
-    for path in field_paths(table)[0]:
+def paths_to_try(table: Table, fields: Sequence[str]) -> Iterator[str]:
+    for path in field_paths(table, fields)[0]:
         cells = select(table, path)
         names = compound.member_names(cells)
         if cells.kind is Kind.UNTYPED and names and not {"key", "tagname"} & set(map(field_key, names)):
@@ -71,7 +109,7 @@ def readings_of(scope: Scope, table: Table, path: str) -> Iterator[Reading]:
     if not can_name_rows(values):
         return
     yield (plain := read(scope, table, path))
-    if values.kind is Kind.INT:
+    if values.kind is Kind.INT or plain.repeats_row_names:
         return
     filled = [name for name in plain.counts if len(name) < _LONGEST_PACKED]
     shapes = [shape.groups("") for name in filled if (shape := _PACKED.fullmatch(name))]
@@ -86,11 +124,4 @@ def read(scope: Scope, table: Table, path: str, split: str = "", extract: str = 
     """Reads through a trial rule, so that the names are those that a review would see."""
     trial = ColumnRule.model_construct(table_path=table.package, property_path=path, split=split, extract=extract)
     values = Subject(scope, table, path, None, [trial] if split or extract else []).values()
-    keys = pc.drop_null(scalars.folded(values))
-    names, times = (part.to_pylist() for part in pc.value_counts(keys).flatten())
-    counts = dict(zip(names, times, strict=True))
-    blanks = counts.pop("", 0) + counts.pop("none", 0)
-    ends = {*keys[:1].to_pylist(), *keys[-1:].to_pylist()}
-    is_empty_at_an_end = not ends.isdisjoint(("", "none", *WORDS_FOR_NONE))
-    repeats = Column(table, path, values).repeats_row_names
-    return Reading(table, path, values.kind, counts, blanks, is_empty_at_an_end, repeats, split, extract)
+    return Reading(table, path, values, split, extract)

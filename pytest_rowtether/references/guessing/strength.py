@@ -20,6 +20,8 @@ _SPECIAL_VALUE = re.compile("all|any|auto|default|empty|end|exit|max|nil|nothing
 """Code tends to give these a meaning of their own."""
 _FEWEST_TO_SHOW_A_HABIT = 5
 _ALWAYS_A_HABIT = 10
+_ROWS_PER_STRAY = 3
+"""With fewer, a column more likely holds free text of which some happens to be rows."""
 
 
 class Strength(IntEnum):
@@ -38,7 +40,7 @@ class Emptiness(NamedTuple):
 def emptiness(match: Match) -> Emptiness:
     """Empty values are allowed where they are a habit. A lone one is more likely the fault that the rule is for."""
     counts, blanks = match.reading.counts, match.reading.blanks
-    total = sum(counts.values()) + blanks
+    total = len(match.reading.keys)
 
     def is_habit(count: int) -> bool:
         return count >= _ALWAYS_A_HABIT or (count >= 2 and count * 20 >= total)
@@ -57,10 +59,29 @@ def _ends_a_progression(reading: Reading) -> bool:
 
 
 def strength(match: Match) -> Strength:
+    """Of the match as a column rule. A strong one is weak if the rule might fail rows that are right."""
+    found = _evidence(match)
+    is_risky = found is Strength.STRONG and (_is_target_in_doubt(match) or emptiness(match).is_doubtful)
+    return Strength.WEAK if is_risky else found
+
+
+def can_be_judged(match: Match) -> bool:
+    """Whether a value that is no row deserves a Warning, although no rule declares the field."""
+    if (
+        _evidence(match) is not Strength.STRONG
+        or match.best.indirectness
+        or match.reading.split
+        or match.reading.extract
+    ):
+        return False
+    is_mostly_rows = len(match.missing) * _ROWS_PER_STRAY <= len(match.found)
+    return not match.missing or (is_mostly_rows and not _is_target_in_doubt(match))
+
+
+def _evidence(match: Match) -> Strength:
     if not match.found or match.share < 0.5:
         return Strength.WEAK if _is_named_as_one(match) else Strength.CHANCE
-    found = _of_numbers(match) if all(map(words.is_integer, match.found)) else _of_words(match)
-    return Strength.WEAK if found is Strength.STRONG and _is_in_doubt(match) else found
+    return _of_numbers(match) if all(map(words.is_integer, match.found)) else _of_words(match)
 
 
 def _topicality(match: Match) -> int:
@@ -122,7 +143,7 @@ def _of_words(match: Match) -> Strength:
     return Strength.WEAK if says_id or shares_a_word or (count >= 2 and match.share >= 2 / 3) else Strength.CHANCE
 
 
-def _is_in_doubt(match: Match) -> bool:
+def _is_target_in_doubt(match: Match) -> bool:
     """Whether the field is a reference, and yet the rule might name the wrong table or fail rows that are right."""
     best, rank = match.best, match.ranks[match.best]
     leaves = {leaf for target in match.chosen for leaf in target.table.leaves()}
@@ -142,5 +163,4 @@ def _is_in_doubt(match: Match) -> bool:
         or is_stretched
         or len(elsewhere) * 2 > max(len(match.missing), 2)
         or any(map(_SPECIAL_VALUE.fullmatch, match.missing))
-        or emptiness(match).is_doubtful
     )

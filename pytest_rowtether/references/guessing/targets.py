@@ -1,25 +1,26 @@
 """What a reference could look its names up in: row names, a column of ids, or the shared start of row names."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.references import words
-from pytest_rowtether.references.mentions.in_tables import Column
+from pytest_rowtether.references.mentions.in_tables import repeats_row_names
 from pytest_rowtether.rules.packing import names_within
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells import scalars
+from pytest_rowtether.tables.key_search import KeySearch
 from pytest_rowtether.tables.table import ROW_NAME, Table
-from pytest_rowtether.unreal.values import Kind
+from pytest_rowtether.unreal.values import Kind, TableKind
 
 _ID_KINDS = (Kind.NAME, Kind.STRING, Kind.INT, Kind.UNTYPED)
-_SMALL = 100
+_SMALL_NUMBERS = frozenset(map(str, range(1, 100)))
+_ROWS_WORTH_A_SET = 5000
 _GROUP_WORDS = frozenset({"group", "pool"})
 _STEMS = (r"^(.*)_\d+$", r"^(.*)_[^_]+$", r"^([^_]+)_")
 """Of `cave_bat_1`, `cave_bat_fang` and `bat_left_wing`. Of two that fit equally, the earlier is suggested."""
@@ -40,8 +41,17 @@ class TargetKeys:
     @cached_property
     def numbered_rows(self) -> int:
         """How many rows it has if its keys count up from a small number, and else 0."""
-        first = self.keys[0].as_py() or ""
-        return len(self.table) if words.is_integer(first) and int(first) < _SMALL else 0
+        return len(self.table) if self.among(_SMALL_NUMBERS) else 0
+
+    def among(self, names: Set[str]) -> set[str]:
+        """Those of some folded names that it has."""
+        if len(self.table) <= _ROWS_WORTH_A_SET:
+            return self._key_set.intersection(names)
+        return set(pc.unique(pc.filter(self.keys, pc.is_in(self.keys, arrays.strings(names)))).to_pylist())
+
+    @cached_property
+    def _key_set(self) -> set[str]:
+        return set(self.keys.to_pylist())
 
     def is_telling(self, name: str) -> bool:
         """Whether it means anything that a name is among its keys. Small numbers are in every numbered table."""
@@ -90,34 +100,34 @@ def _key_fields(table: Table) -> Iterator[str]:
         if cells.may_hold("("):
             continue
         # In a table that is numbered by line, some ids equal their line by chance.
-        is_repeat = Column(table, field, cells).repeats_row_names and not words.is_integer(table.names[0].as_py())
+        is_repeat = repeats_row_names(table, cells, scalars.folded(cells)) and not TargetKeys(table).numbered_rows
         if not is_repeat and pc.equal(scalars.folded(cells), table.keys()).true_count < len(table):
             yield field
 
 
 class Targets:
-    """Which of some names each target has, found in one pass over all their keys."""
+    """The row names and id columns of some tables."""
 
-    def __init__(self, tables: Sequence[Table], names: Set[str], topics: Set[str]) -> None:
-        """Row names are taken apart only in tables about one of `topics`, since a common start is weak evidence."""
-        targets = [target for table in tables if len(table) for target in _targets_in(table, topics)]
-        keys = [target.keys for target in targets]
-        wanted = pc.is_in(pa.concat_arrays([arrays.strings([]), *keys]), value_set=arrays.strings(names))
-        self.names_in: dict[TargetKeys, set[str]] = {}
+    def __init__(self, tables: Sequence[Table]) -> None:
+        tables = [table for table in dict.fromkeys(tables) if len(table) and table.kind is not TableKind.STRINGS]
+        self.all = [TargetKeys(table, field) for table in tables for field in ("", *_key_fields(table))]
+        self._search = KeySearch([target.keys for target in self.all])
         self._by_name: dict[str, list[TargetKeys]] = {}
         self._by_topic: dict[str, list[TargetKeys]] = {}
-        self._by_package: dict[str, list[TargetKeys]] = {}
-        start = 0
-        for target, own in zip(targets, keys, strict=True):
-            self.names_in[target] = set(pc.unique(pc.filter(own, wanted[start : start + len(own)])).to_pylist())
-            start += len(own)
-            for name in filter(target.is_telling, self.names_in[target]):
-                self._by_name.setdefault(name, []).append(target)
+        self._by_table: dict[str, list[TargetKeys]] = {}
+        for target in self.all:
             for topic in words.topics_of(target.table):
                 self._by_topic.setdefault(topic, []).append(target)
-            self._by_package.setdefault(target.table.package, []).append(target)
+            self._by_table.setdefault(target.table.package, []).append(target)
 
-    def holding(self, names: Sequence[str]) -> list[TargetKeys]:
+    def look_for(self, names: Set[str]) -> None:
+        """Prepares `holding` for these names, in one pass over all the keys."""
+        for number, positions in self._search.find(names - self._by_name.keys()):
+            target = self.all[number]
+            for name in filter(target.is_telling, set(arrays.values_at(target.keys, positions))):
+                self._by_name.setdefault(name, []).append(target)
+
+    def holding(self, names: Iterable[str]) -> list[TargetKeys]:
         """Those for which one of the names is a telling key."""
         return list(dict.fromkeys(chain.from_iterable(self._by_name.get(name, ()) for name in names)))
 
@@ -125,11 +135,10 @@ class Targets:
         return self._by_topic.get(topic, [])
 
     def within(self, table: Table) -> list[TargetKeys]:
-        return self._by_package.get(table.package, [])
+        return self._by_table.get(table.package, [])
 
 
-def _targets_in(table: Table, topics: Set[str]) -> Iterator[TargetKeys]:
-    yield TargetKeys(table)
-    yield from (TargetKeys(table, field) for field in _key_fields(table))
-    if not topics.isdisjoint(words.topics_of(table)) and arrays.bytes_among(table.names, b"_"):
-        yield from (TargetKeys(table, extract=stem) for stem in _STEMS)
+@remembered
+def stems_of(table: Table) -> list[TargetKeys]:
+    """The ways to take its row names apart."""
+    return [TargetKeys(table, extract=stem) for stem in _STEMS] if arrays.bytes_among(table.names, b"_") else []

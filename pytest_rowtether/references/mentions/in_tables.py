@@ -11,6 +11,7 @@ from pytest_rowtether.facts.spots import Spot, spot_at
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.references.mentions.evidence import topic_at
 from pytest_rowtether.references.mentions.mention import Mention
+from pytest_rowtether.references.sampling import sample_cells, some_of
 from pytest_rowtether.references.words import topics_of
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.rules.subject import Scope
@@ -25,7 +26,7 @@ from pytest_rowtether.unreal.values import Kind
 
 KINDS = (Kind.NAME, Kind.STRING, Kind.INT, Kind.TAG, Kind.UNTYPED)
 _VALUES_TO_SAMPLE = 500
-_NO_NAME = re.compile(r"-?\d+\.\d+$|True$|False$|NSLOCTEXT\(")
+_NO_NAME = re.compile(r"$|-?\d+\.\d+$|True$|False$|NSLOCTEXT\(")
 
 
 @dataclass(eq=False)
@@ -47,14 +48,12 @@ class Column:
 
     @cached_property
     def repeats_row_names(self) -> bool:
-        """Whether it is the rows' own id or title. A column that names other rows hardly ever names its own."""
-        if self.cells.many:
-            return False
-        return bool(pc.equal(self.keys, self.cells.spread(self.table.keys())).true_count * 4 > len(self.cells))
+        return repeats_row_names(self.table, self.cells, self.keys)
 
     @cached_property
     def sample(self) -> set[str]:
-        return set(pc.unique(pc.drop_null(self.keys))[:_VALUES_TO_SAMPLE].to_pylist())
+        distinct = pc.unique(pc.drop_null(self.keys))
+        return set(pc.take(distinct, some_of(distinct, _VALUES_TO_SAMPLE)).to_pylist())
 
     def mentions(self, positions: list[int]) -> Iterator[Mention]:
         table, cells = self.table, self.cells
@@ -64,17 +63,22 @@ class Column:
             yield Mention(value, self.spot, Origin.CELL, table.file, label, line, object_path(table.package), row)
 
 
-def may_hold_names(table: Table, field: str) -> bool:
-    """In text with no types, the first cell gives away a column of fractions, truths or localised text."""
+def repeats_row_names(table: Table, cells: Cells, keys: Array) -> bool:
+    """Whether cells are the rows' own id or title. A column that names other rows hardly ever names its own."""
+    return not cells.many and bool(pc.equal(keys, cells.spread(table.keys())).true_count * 4 > len(cells))
+
+
+def _may_hold_names(table: Table, field: str) -> bool:
+    """In text with no types, a few cells give away a column of fractions, truths or localised text."""
     type = table.fields[field]
     if type.is_handle or not len(table) or not can_hold(type, KINDS):
         return False
-    return type.kind is not Kind.UNTYPED or not _NO_NAME.match(table.cells(field).raw[0].as_py())
+    return type.kind is not Kind.UNTYPED or not all(map(_NO_NAME.match, sample_cells(table, field)))
 
 
 @remembered
 def columns_in(scope: Scope, table: Table, field: str) -> list[Column]:
-    if scope.column_rules(table.package, field) or not may_hold_names(table, field):
+    if scope.column_rules(table.package, field) or not _may_hold_names(table, field):
         return []
     found = (Column(table, *values) for values in walk(table.cells(field), field, KINDS))
     return [column for column in found if not _is_covered(scope, column)]
