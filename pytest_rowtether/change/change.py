@@ -1,11 +1,10 @@
 """What differs between the baseline and the candidate. Each part is worked out once, when it is first asked for."""
 
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from pytest_rowtether.change.lineage import KnownLineage
-from pytest_rowtether.change.moves import Moves, find_moves
+from pytest_rowtether.change.moves import Moves
 from pytest_rowtether.change.table_edit import TableEdit
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.memo import remembered
@@ -26,14 +25,10 @@ class Change:
         """Whether the baseline has a table that the candidate has not."""
         return self.after.is_removed(package)
 
-    @remembered
     def moves(self) -> Moves:
-        """The deleted tables that live on elsewhere."""
-        after = self.after  # The search reads tables that the review does not, so it gets a project of its own.
-        lineage = partial(KnownLineage, self.before)
-        return find_moves(
-            self.before, Project(after.site, after.loader, after.profile, lineage=lineage, fetch_lfs=after.fetch_lfs)
-        )
+        """The deleted tables that live on elsewhere, with no redirector."""
+        lineage = self.after.lineage
+        return lineage.moves if isinstance(lineage, KnownLineage) else {}
 
     @remembered
     def edit_of(self, package: str) -> TableEdit | None:

@@ -1,8 +1,10 @@
 """Answers what the candidate's own files cannot tell it, from the baseline."""
 
 from contextlib import suppress
+from functools import cached_property, partial
 
 from pytest_rowtether.change.counterparts import find_counterpart
+from pytest_rowtether.change.moves import Moves, find_moves
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.tree import join, suffix
 from pytest_rowtether.project.catalog import Project
@@ -36,6 +38,18 @@ class KnownLineage(Lineage):
             return after.home_of(package) is None and in_old_place is None
         return False
 
+    @cached_property
+    def moves(self) -> Moves:
+        """The deleted tables that live on elsewhere."""
+        after = self.after  # The search reads tables that the review does not, so it gets a project of its own.
+        lineage = partial(_BeforeMovesAreKnown, self.before)
+        return find_moves(
+            self.before, Project(after.site, after.loader, after.profile, lineage=lineage, fetch_lfs=after.fetch_lfs)
+        )
+
+    def new_place_of(self, package: str) -> str | None:
+        return self.moves.get(package.lower())
+
     def edits_file(self, file: str) -> bool:
         old = find_counterpart(file, self.after, self.before)
         return bool(old and self.before.files.read(old) != self.after.files.read(file))
@@ -62,3 +76,8 @@ class KnownLineage(Lineage):
 
     def imported_source(self, asset: Asset) -> Source | None:
         return self.before.imported_source(asset)
+
+
+class _BeforeMovesAreKnown(KnownLineage):
+    def new_place_of(self, package: str) -> str | None:
+        return None

@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from pytest_rowtether import limits
+from pytest_rowtether.comparison.misplaced import refuse_misplaced
 from pytest_rowtether.comparison.sides import is_gone, profiles_below
 from pytest_rowtether.errors import ProfileError, Unavailable, UsageError
 from pytest_rowtether.files.folder import Folder
@@ -74,7 +75,9 @@ def open_stored(folder: Files, revision: str | None) -> Files:
 
 
 def open_changed_files(head: Workspace, old: Path, added: Iterable[str]) -> Workspace:
-    return baseline_in(head, Overlay(head.site.files, head.site.folder, old, added))
+    files = Overlay(head.site.files, head.site.folder, old, added)
+    refuse_misplaced(files, head)
+    return baseline_in(head, files)
 
 
 def baseline_in(head: Workspace, files: Files) -> Workspace:

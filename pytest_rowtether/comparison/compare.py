@@ -111,6 +111,7 @@ def compare_runs(
         cells_compared=isinstance(base, Run),
         profile_changes=[],
         notes=list(after.notes),
+        is_preview=bool(candidate.shipped.project.previews),
     )
     if isinstance(base, Run):
         _add_changes(comparison, base, candidate, guard)

@@ -7,6 +7,7 @@ from pytest_rowtether.comparison.findings import Matcher
 from pytest_rowtether.comparison.sides import Candidate, is_capped
 from pytest_rowtether.profile.globs import is_glob
 from pytest_rowtether.profile.patterns import TablePatterns
+from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.importers import importers
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.results.comparison import Classification, ComparedGap, Comparison, Minded
@@ -108,12 +109,17 @@ def about_saved_report(comparison: Comparison, matcher: Matcher) -> Iterator[str
         )
 
 
+def _fate(project: Project, package: str) -> str:
+    return f"moves to {new}" if (new := project.lineage.new_place_of(package)) else "deletes"
+
+
 def about_composites(run: Run) -> Iterator[str]:
     project = run.project
     for package in sorted(project.loaded):
         if deleted := [parent for parent in project.parents_of(package) if project.is_removed(parent)]:
             yield (
-                f"{short_name(package)} still has {names(deleted)} among its parents, which this change deletes. "
+                f"{short_name(package)} still has {names(deleted)} among its parents, which this change "
+                f"{_fate(project, deleted[0])}. "
                 "Restore the parent, or take it off the composite's list."
             )
 
@@ -121,7 +127,9 @@ def about_composites(run: Run) -> Iterator[str]:
 def about_deleted_tables(comparison: Comparison, matcher: Matcher, guard: Candidate | None) -> Iterator[str]:
     """Assets that hold a deleted table and have no finding for it, as when the table's class is the game's own."""
     project = matcher.run.project
-    paths = [table.table_path for table in matcher.baseline.tables] + [table.table_path for table in comparison.tables]
+    paths = [table.table_path for table in matcher.baseline.tables] + [
+        table.moved_from or table.table_path for table in comparison.tables
+    ]
     deleted = set(filter(project.is_removed, map(project.resolve, paths)))
     runs = [matcher.run, *([guard.shipped] if guard and not comparison.profile_change_accepted else [])]
     if not (deleted and any(Part.ASSETS in run.evaluation.scope.parts for run in runs)):
@@ -134,18 +142,20 @@ def about_deleted_tables(comparison: Comparison, matcher: Matcher, guard: Candid
             users.setdefault(package, []).append(file)
     for package, files in sorted(users.items()):
         yield (
-            f"This change deletes {short_name(package)}, which is still used by {listing(sorted(files))}. "
+            f"{short_name(package)}, which this change {_fate(project, package)}, "
+            f"is still used by {listing(sorted(files))}. "
             "Restore the table, or clear the reference in the editor and save."
         )
 
 
 def about_unselected_tables(comparison: Comparison) -> Iterator[str]:
     """No rule looks at a table that the profile leaves out, but its header lists the rows that it points at."""
-    uses = (use for table in comparison.tables for key in table.removed_keys for use in key.consumers)
+    uses = [use for table in comparison.tables for key in table.removed_keys for use in key.consumers]
+    uses += [use for table in comparison.tables for use in table.left_behind or ()]
     owners = {use.table_path for use in uses if use.table_path} & set(comparison.after.coverage.unselected_tables)
     if owners:
         yield (
-            f"Rows were removed that tables outside the profile still point at: {names(sorted(owners))}. "
+            f"Rows were moved or removed that tables outside the profile still point at: {names(sorted(owners))}. "
             "Add those to tablePaths to see where."
         )
 

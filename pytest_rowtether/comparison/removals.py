@@ -14,6 +14,8 @@ def removal(comparison: Comparison, matcher: Matcher) -> str | None:
         return _DID if _saved_report_shows_one(matcher) else None
     if any(table.removed_rows or table.change == "removed" for table in comparison.tables):
         return _DID
+    if matcher.candidate.moves:
+        return "A table was moved with no redirector"
     project, baseline = matcher.run.project, matcher.baseline_run
     unseen = [table for table in comparison.tables if table.change == "unreadable"]
     readable_now = any(project.resolve(table.table_path) in project.loaded for table in unseen)

@@ -58,12 +58,18 @@ def table_changes(account: Change, scopes: Sequence[Scope], paths: Iterable[str]
         package, origin = after.resolve(path), before.resolve(path)
         if package not in origins or before.file_of(origin):
             origins[package] = origin
+    moved = {new: origins.pop(old) for old in list(origins) if (new := account.moves().get(old.lower()))}
     changes, indexes = [], [Uses(scope, before.parents_of) for scope in scopes]
-    for package, origin in sorted(origins.items()):
+    for package, origin in sorted((origins | moved).items()):
         old = _Version.of(before, origin)
         change, renames = _change(old, _Version.of(after, package), account)
         if change:
             change.removed_keys = _removed_keys(package, old.table, change.removed_rows, renames, indexes)
+            if package in moved and old.table:
+                keys = _removed_keys(origin, old.table, old.table.names.to_pylist(), {}, indexes)
+                change.left_behind = [
+                    use for key in keys for use in key.consumers if use.certainty is Certainty.CERTAIN
+                ]
             changes.append(change)
     return changes
 

@@ -47,6 +47,13 @@ class Overlay(Files):
                 "beside the .uproject file, as in Content/Data/DT_Items.uasset"
             )
 
+    def deleted_files(self) -> list[str]:
+        """The files that have an old version and are not in the workspace."""
+        return [path for path in self._old_files if not self._workspace.exists(path)]
+
+    def is_untouched(self, file: str) -> bool:
+        return file not in self._old_files and self._hidden.isdisjoint(ancestors(file))
+
     def _added(self, folder: str, path: str) -> str:
         workspace = self._workspace
         if (

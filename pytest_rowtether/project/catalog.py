@@ -168,7 +168,8 @@ class Project(ProjectLayout):
 
     def _load(self, package: str) -> Table | Asset:
         if self.is_removed(package):
-            raise Removed("this change deletes it")
+            moved_to = self.lineage.new_place_of(package)
+            raise Removed(f"this change moves it to {moved_to}" if moved_to else "this change deletes it")
         if setting := self._asset_tables.get(package.lower()):
             return self.asset_table(package, setting)
         if package in self._redirectors.circular:

@@ -14,6 +14,10 @@ class Lineage:
         """Whether a table is known to have been deleted, so that its rows are gone and not merely unknown."""
         return False
 
+    def new_place_of(self, package: str) -> str | None:
+        """The package that a deleted table lives on as, with no redirector to it."""
+        return None
+
     def edits_file(self, file: str) -> bool:
         return False
 

@@ -40,7 +40,7 @@ def headline(report: Report) -> str:
     if isinstance(report, Gate):
         return "Ready to ship" if report.ready else "Not ready to ship"
     if isinstance(report, Comparison):
-        act = "import" if report.after.source.startswith("import of ") else "merge"
+        act = "import" if report.is_preview else "merge"
         if report.exit_code:
             return f"Do not {act}" if has_errors else f"Do not {act} yet"
         return f"OK to {act}" if report.after.anything_checked or is_uneventful(report) else "Not checked"

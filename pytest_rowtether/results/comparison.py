@@ -97,6 +97,8 @@ class TableChange(Data):
     """Those of the removed rows that have consumers or a likely new name."""
     emptied_fields: list[EmptiedField] = declared(default_factory=list)
     moved_from: str | None = None
+    left_behind: list[Use] | None = None
+    """For a table that moved with no redirector: the uses that still point at its old place."""
     rekeyed_fields: list[str] = declared(default_factory=list)
     rekeyed_cells: int = 0
     """Texts that kept their wording and got another key, which loses their translations."""
@@ -137,6 +139,8 @@ class Comparison(Data):
     """False if the baseline is a saved report, which holds no cells."""
     profile_changes: list[ProfileChange]
     notes: list[str]
+    is_preview: bool = False
+    """Whether the candidate is what importing some given files would make."""
     looked_in: list[str] = declared(default_factory=list)
     """Where uses of removed rows were looked for."""
 

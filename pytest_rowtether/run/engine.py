@@ -111,14 +111,14 @@ def evaluate_project(
 
 
 def _judge_change(evaluation: Evaluation, baseline: Project) -> None:
-    from pytest_rowtether.change.causes import blame_removed_rows
+    from pytest_rowtether.change.causes import give_causes
     from pytest_rowtether.change.change import Change
 
     change = evaluation.change = Change(baseline, evaluation.scope)
     for rule_id, check in evaluation.enabled_checks().items():
         if check.on_change:
             check.on_change(change, evaluation.outcomes[rule_id])
-    blame_removed_rows(change, evaluation.all_outcomes())
+    give_causes(change, evaluation.all_outcomes())
 
 
 def _read_tables(scope: Scope, progress: Progress) -> dict[str, Table | Unavailable]:

@@ -1,8 +1,10 @@
 """`--base-files`: old versions that cannot be the workspace's are refused, since the change would go unseen."""
 
+import shutil
+
 import pytest
 
-from tests.comparison.shop import ITEMS, ITEMS_ASSET, without
+from tests.comparison.shop import ITEMS, ITEMS_ASSET, LOOT_CSV, without
 from tests.support import asset_writer as w
 
 
@@ -39,3 +41,20 @@ def test_a_saved_report_cannot_be_given_another_profile(shop, compare, cli, tmp_
     cli("check", shop.root, "--output", saved := tmp_path / "saved.json")
     done = compare("--profile", shop.root / "rowtether.json", base=saved)
     assert (done.code, "under another profile" in done.err) == (2, True)
+
+
+@pytest.mark.parametrize(("file", "place"), [(ITEMS_ASSET, "Content"), (LOOT_CSV, "Content/Data/Old")])
+def test_an_old_version_in_the_wrong_folder_is_no_deleted_file(shop, compare, old, file, place):
+    (old / place).mkdir(parents=True)
+    shutil.copy(shop.root / file, old / place)
+    shop.import_items(without("Axe"))
+    shop.edit(LOOT_CSV, "Wolf,Axe", "Wolf,Awl")
+    done = compare("--base-files", old, base=None)
+    assert (done.code, f"looks like the old version of {file}" in done.err) == (2, True)
+
+
+def test_a_deleted_file_may_share_its_name_with_another(compare, old):
+    (old / "Content/Old").mkdir(parents=True)
+    (old / "Content/Old/DT_Items.uasset").write_bytes(w.redirector("/Game/Old/DT_Items", ITEMS))
+    (old / "Content/Old/DT_Loot.csv").write_text("Notes\nof another kind\n")
+    assert compare("--base-files", old, base=None).code == 0

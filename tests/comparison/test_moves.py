@@ -77,3 +77,36 @@ def test_a_renamed_row_may_keep_its_old_name_in_a_cell(shop, compare):
     shop.write("Content/DT_Tools.csv", "Name,Price,Label\nhandsaw,2,Saw\n")
     [table] = compare().json["tables"]
     assert [key["renamedTo"] for key in table["removedKeys"]] == ["handsaw"]
+
+
+def test_a_table_that_moves_with_no_redirector_is_reported_as_moved(shop, compare, cli):
+    shop.blueprint("axe")
+    shop.commit()
+    shop.remove(file_of(ITEMS))
+    shop.items("axe", "bow", "saw", package="/Game/New/DT_Items")
+    done = compare()
+    [table] = done.json["tables"]
+    assert (done.code, table["change"], table["addedRows"], table["removedRows"]) == (1, "moved", ["saw"], [])
+    assert (table["movedFrom"], table["tablePath"]) == (f"{ITEMS}.DT_Items", "/Game/New/DT_Items.DT_Items")
+    assert {use["file"] for use in table["leftBehind"]} == {file_of(DOOR), file_of(SHOP)}
+    said = cli("compare", shop.root, "--base", "HEAD").out
+    assert f'+PackageRedirects=(OldName="{ITEMS}",NewName="/Game/New/DT_Items")' in said
+    assert "delete" not in said
+
+
+def test_a_table_may_not_move_with_no_redirector_while_an_unread_asset_could_use_it(shop, compare):
+    shop.remove(file_of(SHOP))
+    shop.blueprint("axe")
+    shop.leave_in_lfs(file_of(DOOR))
+    shop.commit()
+    shop.remove(file_of(ITEMS))
+    shop.items("axe", "bow", package="/Game/New/DT_Items")
+    assert compare().code == 3
+
+
+def test_a_fault_in_a_file_that_can_no_longer_be_read_is_not_fixed(shop, compare):
+    shop.blueprint("gone")
+    shop.commit()
+    shop.leave_in_lfs(file_of(DOOR))
+    [finding] = compare().json["findings"]
+    assert (finding["classification"], finding["why"]) == ("not_observed", "its file could not be read")
