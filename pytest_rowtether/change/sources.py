@@ -1,6 +1,7 @@
 """Whether a change edits a table's asset, its text source, or both."""
 
 from contextlib import suppress
+from typing import NamedTuple
 
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.change.table_edit import TableEdit
@@ -32,14 +33,23 @@ def source_changed_alone(change: Change, package: str) -> Source | None:
     return None
 
 
-def edit_to_asset_alone(change: Change, package: str) -> TableEdit | None:
-    """What a change did to an asset, if it left alone a source that is not the file that was imported."""
+class PairEdit(NamedTuple):
+    """What a change did to an asset, and to what its source would import. None is nothing."""
+
+    asset: TableEdit | None
+    source: TableEdit | None
+
+
+def edit_of_pair(change: Change, package: str) -> PairEdit | None:
+    """None unless the table has a source on both sides, and that is not the very file that it imported."""
     with suppress(Unavailable):
-        edit, asset = change.edit_of(package), change.after.asset(package)
-        if edit and asset and (source := change.after.source_of(asset)):
-            old_source = change.before.source_behind(edit.old)
-            if old_source and hash_state(source.data, asset) is Hash.CHANGED:
-                return edit if _import_alike(change.after, package, old_source, source) else None
+        asset, edit = change.after.asset(package), change.edit_of(package)
+        source = asset and change.after.source_of(asset)
+        if asset and source and hash_state(source.data, asset) is not Hash.SAME:
+            old_source = change.before.source_behind(edit.old if edit else change.before.table(package))
+            if old_source:
+                old, new = (change.after.imported(package, each) for each in (old_source, source))
+                return PairEdit(edit, None if old is new else TableEdit(package, old, new))
     return None
 
 

@@ -43,11 +43,11 @@ class TableEdit:
         return difference(self.old, self.new)
 
     def touches(self, row: str | None, field: str | None) -> bool:
-        """Whether a cell is new, gone or changed. With no row, whether any cell of the field is."""
+        """Whether a cell is new, gone or changed. `None` stands for any row, or any field."""
         assert self.new is not None
         if field and self.old.fields.get(field) != self.new.fields.get(field):
             return True
-        rows = self._touched_rows.get(None, set()), self._touched_rows.get(field, set())
+        rows = [self._touched_rows.get(each, set()) for each in ((None, field) if field else self._touched_rows)]
         return any(rows) if row is None else any(row.lower() in each for each in rows)
 
     @cached_property

@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 import webencodings
 from junitparser import Attr, Element, Error, JUnitXml, JUnitXmlError, TestCase
-from pydantic import AliasChoices, BaseModel, Field, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError, model_validator
 
 from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable, UsageError
@@ -40,13 +40,21 @@ def _children(parent: Element, kind: type[Child]) -> list[Child]:
     return list(parent.iterchildren(kind))  # type: ignore[no-untyped-call]
 
 
-class _EngineTest(BaseModel):
+class _EngineObject(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _with_small_initials(cls, given: object) -> object:
+        """The editor writes `fullTestPath`, and some versions of Gauntlet `FullTestPath`."""
+        return {key[:1].lower() + key[1:]: value for key, value in given.items()} if isinstance(given, dict) else given
+
+
+class _EngineTest(_EngineObject):
     name: str = Field(validation_alias=AliasChoices("fullTestPath", "testDisplayName"))
     state: Literal["Success", "Fail", "InProcess", "NotRun", "Skipped", "NotEnoughParticipants"]
     """Unreal's EAutomationState. The last is Unreal 4's."""
 
 
-class _EngineReport(BaseModel):
+class _EngineReport(_EngineObject):
     """Unreal's FAutomatedTestPassResults."""
 
     tests: list[_EngineTest]

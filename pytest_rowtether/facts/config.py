@@ -11,6 +11,7 @@ from pytest_rowtether.unreal import syntax
 
 _SETTING = re.compile(r"([-+.!@*]?)([^=]+)=(.*)")
 _BEFORE_COMMENT = re.compile(r'(?:[^"/]+|"(?:[^"\\]|\\.)*+"?|/(?!/))*+')
+_PARENTHESIS_OR_STRING = re.compile(r'[()]|"(?:[^"\\]|\\.)*+"?')
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -18,7 +19,7 @@ class Setting(NamedTuple):
     section: str
     key: str
     operator: str
-    """Empty for a plain `Key=Value`. `+` and `.` add to a list, `-` removes from it, and `!` clears it."""
+    """`+` and `.` add to a list, `-` removes from it, and `!` clears it. With none, the last value is replaced."""
     value: str
     """As it is written, with any quotes."""
     line: int
@@ -26,9 +27,15 @@ class Setting(NamedTuple):
     def members(self) -> dict[str, str]:
         """The unquoted members of a value such as `(Tag="A.B",DevComment="")`, by their names in lower case.
 
-        Raises `syntax.Malformed` if the value is no struct.
+        As in the engine, what follows the struct is ignored. Raises `syntax.Malformed` if the value is no struct.
         """
-        return {name.lower(): syntax.unquote(value) for name, value in syntax.split(self.value)}
+        depth, end = 0, len(self.value)
+        for mark in _PARENTHESIS_OR_STRING.finditer(self.value):
+            depth += {"(": 1, ")": -1}.get(mark[0], 0)
+            if not depth:
+                end = mark.end()
+                break
+        return {name.lower(): syntax.unquote(value) for name, value in syntax.split(self.value[:end])}
 
 
 @dataclass(frozen=True)
@@ -39,12 +46,16 @@ class Config:
     """Every line that sets something, in order."""
 
     def in_effect(self, section: str | None = None, key: str | None = None) -> list[Setting]:
-        """The settings that no later line removes or clears, in order. `None` stands for any section, or any key."""
+        """The settings that no later line undoes, in order. `None` stands for any section, or any key."""
         sections = self._lines.values() if key is None else [self._lines.get(key.lower(), {})]
         lists = (
             lines for each in sections for lines in ([each.get(section.lower(), [])] if section else each.values())
         )
         return [self.settings[position] for position in sorted(each for lines in lists for each in self._kept(lines))]
+
+    def with_lines_adding_up(self) -> "Config":
+        """As the engine reads a file that is laid over no other, such as those in `Config/Tags`."""
+        return Config([each._replace(operator=each.operator or "+") for each in self.settings])
 
     def _kept(self, positions: list[int]) -> Iterable[int]:
         items: dict[str, int] = {}
@@ -55,6 +66,8 @@ class Config:
             elif setting.operator == "-":
                 items.pop(setting.value, None)
             elif setting.operator in ("", "+", "."):
+                if items and not setting.operator:
+                    items.popitem()
                 items.setdefault(setting.value, position)
         return items.values()
 

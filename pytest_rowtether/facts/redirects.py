@@ -1,10 +1,10 @@
 """The Core Redirects that one config file holds."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
 from pytest_rowtether.facts.config import Config
-from pytest_rowtether.unreal import syntax
 from pytest_rowtether.unreal.redirects import PathParts, Redirect
 
 _KINDS = ("Package", "Object", "Class", "Struct", "Enum", "Property")
@@ -17,6 +17,8 @@ _OLD_STYLE = {  # The kind, and how the setting's members spell the old name and
     "EnumRedirects": ("Enum", "{enumname}", ""),
 }
 _WILDCARD = "..."
+_MEMBER = re.compile(r'\b(\w++)=(?:"([^"]*+)|\s*+([^,()\s]*+))')
+_VALUE_CHANGE = re.compile(r'\(\s*+"?([^",()\s]++)"?\s*+,\s*+"?([^",()\s]++)"?\s*+\)')
 
 
 def read_redirects(config: Config) -> Iterator[Redirect]:
@@ -24,18 +26,24 @@ def read_redirects(config: Config) -> Iterator[Redirect]:
     for kind in _KINDS:
         for setting in config.in_effect("CoreRedirects", f"{kind}Redirects"):
             with suppress(KeyError, ValueError):
-                yield _core_redirect(kind, setting.members())
+                yield _core_redirect(kind, setting.value)
     for key, (kind, *templates) in _OLD_STYLE.items():
         for setting in config.in_effect("/Script/Engine.Engine", key):
             with suppress(KeyError, ValueError):
-                members = setting.members()
+                members = _members(setting.value)
                 old, new = (PathParts.parse(template.format_map(members)) for template in templates)
                 values = ((members["oldenumentry"], members["newenumentry"]),) if kind == "Enum" else ()
                 if any(old):
                     yield Redirect(kind, old, new, "{}" if key == "ActivePluginRedirects" else "", values)
 
 
-def _core_redirect(kind: str, members: dict[str, str]) -> Redirect:
+def _members(value: str) -> dict[str, str]:
+    """The engine parses no struct here. It picks the first `Name=` out of the line, whatever stands around it."""
+    return {name.lower(): quoted or bare for name, quoted, bare in reversed(_MEMBER.findall(value))}
+
+
+def _core_redirect(kind: str, value: str) -> Redirect:
+    members = _members(value)
     old, pattern = members["oldname"], ""
     if members.get("matchwildcard", "").lower() == "true":
         pattern = "^" * (not old.startswith(_WILDCARD)) + "{}" + "$" * (not old.endswith(_WILDCARD))
@@ -44,6 +52,5 @@ def _core_redirect(kind: str, members: dict[str, str]) -> Redirect:
         pattern = "{}"
     if not any(name := PathParts.parse(old)):
         raise ValueError("it names nothing")
-    pairs = (syntax.split(pair) for _, pair in syntax.split(members.get("valuechanges") or "()"))
-    values = tuple((syntax.unquote(before), syntax.unquote(after)) for (_, before), (_, after) in pairs)
+    values = tuple(_VALUE_CHANGE.findall(value.partition("ValueChanges=")[2]))
     return Redirect(kind, name, PathParts.parse(members.get("newname", "")), pattern, values)

@@ -16,6 +16,11 @@ from pytest_rowtether.unreal.paths import object_path, package_of
 from pytest_rowtether.unreal.redirects import Redirect, Redirects
 
 _REDIRECTOR_BYTES = 16 * 1024
+_LOADED_CONFIGS = (
+    "Engine Game Input DeviceProfiles GameUserSettings Scalability RuntimeOptions InstallBundle Hardware GameplayTags "
+    "Editor EditorPerProjectUserSettings EditorSettings EditorKeyBindings Compat Lightmass"
+)
+"""The editor looks for redirects in each config that it loads as it starts. That of a single class comes too late."""
 
 
 class ConfigRedirects(NamedTuple):
@@ -27,7 +32,8 @@ class ConfigRedirects(NamedTuple):
 
 def read_config_redirects(mounts: Mounts) -> ConfigRedirects:
     """The Core Redirects of the game and of each plugin."""
-    paths = [join(mounts.game, "Config/DefaultEngine.ini")] if mounts.game is not None else []
+    games = [] if mounts.game is None else [mounts.game]
+    paths = [join(game, f"Config/Default{name}.ini") for game in games for name in _LOADED_CONFIGS.split()]
     for plugin, folder in mounts.plugins.items():
         names = (f"Base{plugin}", f"Default{plugin}", "DefaultEngine", "Engine")
         paths += [join(folder, f"Config/{name}.ini") for name in names]

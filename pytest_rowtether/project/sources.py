@@ -16,7 +16,11 @@ from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text.conflicts import is_marker
 from pytest_rowtether.tables.text.encoding import checkout_forms
+from pytest_rowtether.tables.text.row_names import row_name
 from pytest_rowtether.unreal.paths import field_key
+
+_HEADER_BYTES = 4096
+_CHANCE_MATCHES = 2
 
 
 class Hash(Enum):
@@ -55,8 +59,26 @@ def find_source(
 
     Raises Unavailable if the file that is known to be the source is unreadable.
     """
-    known = _recorded(asset, files, loader) or former()
-    return read_source(files, known) if known else _by_hash(asset, files, named) or _beside(asset, files, loader)
+    recorded = _recorded(asset, files, loader)
+    if recorded and not _is_of_another_table(loader, source := read_source(files, recorded), asset):
+        return source
+    if known := former():
+        return read_source(files, known)
+    moved = _by_hash(asset, files, named)
+    return moved if moved and not _is_of_another_table(loader, moved, asset) else _beside(asset, files, loader)
+
+
+def _is_of_another_table(loader: Loader, source: Source, asset: Asset) -> bool:
+    """Whether a file has none of the asset's fields or rows. A copy of a table keeps the record of its import."""
+    start = source.data[:_HEADER_BYTES]
+    if sum(field.encode() in start for field in asset.table.fields) > _CHANCE_MATCHES:  # It need not be parsed.
+        return False
+    with suppress(Unavailable):
+        sheet = loader.sheet(source.file, source.data, asset, source.sheet or asset.table.package)
+        fields = set(map(field_key, asset.table.fields))
+        if len(asset.table) and len(sheet.keys) and fields and fields.isdisjoint(map(field_key, sheet.headers)):
+            return not any(asset.table.find_row(row_name(key)) is not None for key in sheet.keys.to_pylist())
+    return False
 
 
 def _recorded(asset: Asset, files: Files, loader: Loader) -> str | None:

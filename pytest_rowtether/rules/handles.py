@@ -14,11 +14,12 @@ from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
+from pytest_rowtether.tables.cells.walk import narrowed
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key
-from pytest_rowtether.unreal.syntax import UNKNOWN
-from pytest_rowtether.unreal.values import FieldType, Kind
+from pytest_rowtether.unreal.syntax import UNKNOWN, write_cell
+from pytest_rowtether.unreal.values import LATER_CPP_DEFAULT, FieldType, Kind
 
 _HANDLE_MEMBER = r'(?i)[(,]\s*"?(rowname|datatable|curvetable)"?\s*='
 
@@ -40,6 +41,10 @@ def _handles_in(table: Table, field: str) -> list[Found]:
 def _search(cells: Cells, path: str, depth: int) -> Iterator[Found]:
     type = cells.type
     if not len(cells) or not _may_hold_handles(type) or depth > limits.NESTING:
+        return
+    if cells.may_hold(UNKNOWN):  # A field that is newer than the asset holds nothing that a row gave it.
+        cells = narrowed(cells, pc.not_equal(cells.raw, arrays.text(write_cell(LATER_CPP_DEFAULT))))
+    if not len(cells):
         return
     if type.is_handle:
         yield path, cells

@@ -46,6 +46,12 @@ def skipped_parent(parent: Table, row_struct: str) -> Remark:
     )
 
 
+def is_lost_entry(value: str, type: FieldType) -> bool:
+    """One that was no choice when it was saved is stored as `None`, or as the `_MAX` that every enum ends with."""
+    valid = (*type.choices.values(), "", "None")
+    return value not in valid and value.lower() not in map(str.lower, valid) and not value.endswith("_MAX")
+
+
 def _has_choices(type: FieldType) -> bool:
     parts = (*type.members.values(), *type.variants.values(), type.element, type.key)
     return bool(type.choices) or any(map(_has_choices, filter(None, parts)))
@@ -65,7 +71,7 @@ def _deleted_entries(value: Value, type: FieldType | None, row: str, field: str)
         for key, item in value.entries:
             yield from _deleted_entries(key, type.key, row, f"{field}.Key")
             yield from _deleted_entries(item, type.element, row, f"{field}[{show(key)}]")
-    elif type.choices and isinstance(value, str) and value and value not in type.choices.values():
+    elif type.choices and isinstance(value, str) and is_lost_entry(value, type):
         says = f"It holds {value}, an entry that the enum {type.name} no longer has, so the game loads no valid choice."
         advice = "Pick another entry and save the table, or restore the enum."
         yield Remark("deleted-enum-entry", says, advice, True, row, field, value)

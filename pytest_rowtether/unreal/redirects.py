@@ -58,12 +58,11 @@ class Redirects:
         self.all = tuple(redirects)
         self._partial = [redirect for redirect in self.all if redirect.pattern]
         self._whole: dict[str, list[Redirect]] = {}
-        self._values: dict[str, list[tuple[Redirect, str]]] = {}
+        self._with_values = [redirect for redirect in self.all if redirect.values]
+        self._value_changes: dict[str, dict[str, str]] = {}
         for redirect in self.all:
             if not redirect.pattern:
                 self._whole.setdefault((redirect.old.object or redirect.old.package).lower(), []).append(redirect)
-            for old, new in redirect.values:
-                self._values.setdefault(_entry(old).lower(), []).append((redirect, _entry(new)))
 
     def object(self, path: str) -> str:
         return self._rename("Object", path)
@@ -84,13 +83,35 @@ class Redirects:
         package, _, outer = PathParts.parse(owner)
         return self._apply("Property", PathParts(package, outer, name)).object
 
-    def enum_value(self, enum: str, name: str) -> str:
-        """`enum` is the enum's old or present path or short name, and `name` has no `EKind::` in front."""
-        for redirect, new in self._values.get(name.lower(), ()):
-            renamed = redirect._replace(old=redirect.apply(redirect.old))
-            if any(each.matches(PathParts.parse(enum)) for each in (redirect, renamed)):
-                return new
-        return name
+    def enum_value(self, enum: str, stored: str) -> str:
+        """`enum` is the enum's old or present path or short name. `stored` is `Wood` or `EHull::Wood`.
+
+        The engine overlooks a former enum's name in front only while the enum has no ValueChanges. So this gives
+        `EHull::Wood`, which is no entry, once EHull is renamed and has changes for other entries.
+        """
+        scope, _, entry = stored.rpartition("::")
+        if not self._with_values:
+            return entry
+        if enum not in self._value_changes:
+            path = PathParts.parse(enum)
+            own = [
+                each
+                for each in self._with_values
+                if each.matches(path) or each._replace(old=each.apply(each.old)).matches(path)
+            ]
+            pairs = [pair for each in own for pair in each.values]
+            self._value_changes[enum] = {_entry(old).lower(): _entry(new) for old, new in reversed(pairs)}
+        changes = self._value_changes[enum]
+        is_stale = changes and scope and scope.lower() != PathParts.parse(self.enum(enum)).object.lower()
+        return changes.get(entry.lower(), stored if is_stale else entry)
+
+    def former_names(self, kind: str, name: str) -> list[str]:
+        """The names that are redirected to one. If that is renamed again, their redirects must be changed."""
+        return [each.old.object for each in self.all if each.kind == kind and each.new.object.lower() == name.lower()]
+
+    def former_values(self, enum: str, name: str) -> list[str]:
+        formers = (_entry(old) for each in self._with_values for old, _ in each.values)
+        return [old for old in dict.fromkeys(formers) if old != name and self.enum_value(enum, old) == name]
 
     def _rename(self, kind: str, path: str) -> str:
         if not self.all:

@@ -58,3 +58,8 @@ def test_states_are_counted(gate, text, code, counts, failures, encoding):
 def test_any_other_json_is_bad_usage(gate, text):
     ran = gate(text)
     assert (ran.code, "is not the index.json of Unreal's test runner" in ran.err) == (2, True)
+
+
+@pytest.mark.parametrize(("state", "code"), [("Success", 0), ("Fail", 1)])
+def test_a_report_of_gauntlet_with_capitals(gate, state, code):
+    assert gate(json.dumps({"NotRun": 0, "Tests": [{"FullTestPath": "Shop.Buys", "State": state}]})).code == code

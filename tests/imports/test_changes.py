@@ -117,3 +117,29 @@ def test_line_ends_and_encodings_change_neither_cells_nor_the_hash(items, import
     items.game.write("Content/Items.csv", FORMS[checked_out])
     assert items.previewed()["Axe"] == {"Note": "é\nb"}
     assert items.found() == ["source-drift Warning cell Bow Note"]
+
+
+@pytest.mark.parametrize("imported", ["older", None])
+def test_drift_is_judged_cell_by_cell(cli, items, imported):
+    rows = {"Axe": {"Price": 1}, "Bow": {"Price": 2}}
+    items.write(PRICE, rows, "Name,Price\nAxe,1\nBow,2\n", imported=imported)
+    items.game.commit()
+    items.write(PRICE, rows | {"Axe": {"Price": 5}}, "Name,Price\nAxe,1\nBow,7\n", imported=imported)
+    assert sorted(new_findings(compare(cli, items.game))) == [("Error", "cell", "Bow"), ("Warning", "cell", "Axe")]
+
+
+@pytest.mark.parametrize("imported", [True, "older"])
+@pytest.mark.parametrize(
+    ("text", "is_source"),
+    [("Name,Depth\nBay,2\n", False), ("Name,Depth\nAxe,2\n", True), ("Name,Price\nBay,2\n", True)],
+)
+def test_a_recorded_file_is_the_source_only_if_it_shares_a_row_or_a_field(items, imported, text, is_source):
+    items.write(PRICE, {"Axe": {"Price": 1}}, text, imported=imported)
+    assert bool(items.found()) == is_source
+
+
+def test_a_source_that_a_change_overwrites_with_another_table_stays_the_source(cli, items):
+    before = "Name,Price\nAxe,1\n"
+    items.write(PRICE, {"Axe": {"Price": 1}}, before).game.commit()
+    items.write(PRICE, {"Axe": {"Price": 1}}, "Name,Depth\nBay,2\n", imported=before)
+    assert compare(cli, items.game).code == 1

@@ -69,3 +69,10 @@ def test_string_and_curve_tables_are_not_judged_as_data_tables(items):
     game.write("Content/Loose.csv", "Key,SourceString\nGo on,x\ngo on,y\n")
     game.profile(tablePaths=["/Game/Words", "/Game/Speeds", "/Game/Loose"])
     assert (items.found(), game.review().coverage.rows) == ([], 5)
+
+
+def test_a_display_name_is_no_import_name(items):
+    items.game.write("Source/Game/Item.h", HEADER % 'UPROPERTY(meta=(DisplayName="Top Price")) int32 Cost = 0;')
+    items.write(Struct("Item", {"Cost": INT}), {"Axe": {"Cost": 0}}, "Name,Top Price\nAxe,9\n")
+    assert items.found() == ["import Error misspelt-column Top Price"]
+    assert items.findings()[0].advice == 'A DisplayName is not imported, so write "Cost".'

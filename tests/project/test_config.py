@@ -35,3 +35,14 @@ def test_later_lines_remove_and_clear_earlier_ones():
     assert [setting.value for setting in config.in_effect(key="k")] == ["c", "e"]
     assert [setting.value for setting in config.in_effect("S")] == ["c", "d"]
     assert [setting.value for setting in config.in_effect()] == ["c", "d", "e"]
+
+
+def test_a_plain_line_replaces_the_last_value_unless_the_file_is_read_whole():
+    config = read_config(b"[S]\nK=a\nK=b\n+K=c\nL=d")
+    assert [setting.value for setting in config.in_effect()] == ["b", "c", "d"]
+    assert [setting.value for setting in config.with_lines_adding_up().in_effect()] == ["a", "b", "c", "d"]
+
+
+def test_what_follows_a_struct_is_ignored():
+    [setting] = read_config(b'[S]\n+K=(A="x)",B=(1)) ; why (old)').settings
+    assert setting.members() == {"a": "x)", "b": "(1)"}

@@ -176,3 +176,25 @@ def test_only_a_table_that_is_certainly_not_there_is_absent(game, path, cause, i
     with pytest.raises(Unavailable, match=cause) as raised:
         table(game, path)
     assert isinstance(raised.value, Absent) is is_absent
+
+
+SPEED = 'PropertyRedirects=(OldName="BoatRow.Speed",NewName="Knots")'
+
+
+@pytest.mark.parametrize(
+    ("file", "lines", "applies"),
+    [
+        ("DefaultGame", [f"+{SPEED}"], True),
+        ("DefaultMyShop", [f"+{SPEED}"], False),
+        ("DefaultEngine", [f"+{SPEED} ; since March"], True),
+        ("DefaultEngine", [f"+{SPEED[:-1]}"], True),
+        ("DefaultEngine", ["+PropertyRedirects=(OldName=BoatRow.Speed, NewName=Knots)"], True),
+        ("DefaultEngine", [f"+{SPEED.replace('OldName=', 'OldName = ')}"], False),
+        ("DefaultEngine", [SPEED], True),
+        ("DefaultEngine", [SPEED, SPEED.replace("Speed", "Crew")], False),
+    ],
+)
+def test_a_line_of_config_is_read_as_the_engine_reads_it(game, file, lines, applies):
+    put(game, "T", BOAT, ROWS)
+    redirect(game, *lines, file=f"Config/{file}.ini")
+    assert ("Knots" in table(game).fields) == applies

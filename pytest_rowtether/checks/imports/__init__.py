@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.checks.check import Check
 from pytest_rowtether.checks.imports.cell_faults import cell_faults, not_a_class
-from pytest_rowtether.checks.imports.wording import CONFLICT, STILL_LOST, fault_of
+from pytest_rowtether.checks.imports.wording import CONFLICT, fault_of
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.sources import Hash
 from pytest_rowtether.results.fault import Fault
@@ -39,7 +39,7 @@ def _check_source(scope: Scope, table: Table, outcome: Outcome) -> None:
     assert pair is not None
     for remark in [*_faults(pair.written), *lost_references(pair)]:
         lost = remark.loses_data and pair.hash is Hash.SAME and asset_lacks(pair, remark)
-        outcome.report(fault_of(remark, pair.written.file, lost, STILL_LOST if lost else ""))
+        outcome.report(fault_of(remark, pair.written.file, lost, is_in_asset=lost))
 
 
 def report_conflicts(scope: Scope, outcomes: Outcomes) -> None:

@@ -8,10 +8,10 @@ CONFLICT = Code(
     "The file holds the markers of an unresolved merge conflict, so none of its rows were read.",
     "Choose which lines to keep, and delete the markers.",
 )
-STILL_LOST = "The asset was imported from this file, and lacks that data."
+_STILL_LOST = " The asset was imported from this file, and lacks that data."
 
 
-def fault_of(remark: Remark, file: str, is_lost: bool, ending: str = "") -> Fault:
-    code = Code(remark.kind, "{says}", "{advice}", "Error" if is_lost else "Warning")
-    details = {"says": remark.says, "advice": f"{remark.advice} {ending}".strip()}
+def fault_of(remark: Remark, file: str, is_lost: bool, is_in_asset: bool = False) -> Fault:
+    code = Code(remark.kind, "{says}" + _STILL_LOST * is_in_asset, "{advice}", "Error" if is_lost else "Warning")
+    details = {"says": remark.says, "advice": remark.advice}
     return Fault(code, file, remark.line, remark.row, remark.field, remark.value, details=details)

@@ -34,7 +34,7 @@ def _tell_renames(change: Change, asset: Asset, outcome: Outcome) -> None:
     for fault in list(outcome.faults):
         if fault.code == wording.ENUMERATOR_LOST:
             if (heirs := renamed_enumerators(change, fault.details["enum"])) is not None:
-                fault.fix = wording.enumerator_fix(heirs.get(str(fault.value)))
+                fault.fix = wording.enumerator_fix(heirs.get(str(fault.value)), fault.details["formers"])
         elif fit and fault.code == wording.RENAMED:
             loss = next(each for each in fit.losses if (label(each.place), each.struct) == (fault.field, fault.about))
             was_gone = loss.place in fields_deleted_earlier(change, asset.table.package)

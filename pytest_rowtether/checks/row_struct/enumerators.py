@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from operator import eq
 
+from pytest_rowtether.checks.row_struct import wording
 from pytest_rowtether.checks.row_struct.stored_rows import StoredRows
-from pytest_rowtether.checks.row_struct.wording import ENUMERATOR_LOST, enumerator_fix
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.results.fault import Fault
+from pytest_rowtether.tables.load_faults import is_lost_entry
 from pytest_rowtether.unreal.loading.cpp_fit import Fit
 from pytest_rowtether.unreal.loading.places import label
 from pytest_rowtether.unreal.loading.successors import are_alike, successors
@@ -16,14 +17,17 @@ from pytest_rowtether.unreal.loading.successors import are_alike, successors
 def enumerator_faults(project: Project, fit: Fit, rows: StoredRows) -> Iterator[Fault]:
     for place, type in fit.enums:
         held = list(dict.fromkeys(value for value in rows.distinct(place) if isinstance(value, str)))
-        # A value that was already invalid when it was saved is stored as `None` or as the engine's own `_MAX`.
-        valid = {name.lower() for name in (*type.choices.values(), "", "None")}
-        lost = [name for name in held if name.lower() not in valid and not name.endswith("_MAX")]
+        lost = [name for name in held if is_lost_entry(name, type)]
         enum = project.row_structs.readable_enum(type.name) if lost else None
         heirs = successors(held, [each.name for each in enum.enumerators], are_alike) if enum else {}
         for name in lost:
             holders = rows.holding(place, partial(eq, name))
-            details = {"enum": type.name, "rows": holders, "count": len(holders)}
+            formers = project.redirects.former_values(type.name, name)
+            details = {"enum": type.name, "rows": holders, "count": len(holders), "formers": formers}
             file, line = (enum.file, enum.line) if enum else (None, None)
-            fix = enumerator_fix(heirs.get(name))
-            yield Fault(ENUMERATOR_LOST, file, line, None, label(place), name, about=name, details=details, fix=fix)
+            fault = Fault(wording.ENUMERATOR_LOST, file, line, None, label(place), name, about=name, details=details)
+            if "::" in name:
+                fault.code, details["entry"] = wording.ENUMERATOR_LEFT_OUT, name.rpartition("::")[2]
+            else:
+                fault.fix = wording.enumerator_fix(heirs.get(name), formers)
+            yield fault

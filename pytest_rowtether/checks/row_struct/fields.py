@@ -8,7 +8,7 @@ from pytest_rowtether.checks.row_struct import wording
 from pytest_rowtether.checks.row_struct.stored_rows import StoredRows
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.results.fault import Fault, Fix
+from pytest_rowtether.results.fault import Fault
 from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.cells.equality import canonical
 from pytest_rowtether.tables.table import Place
@@ -34,7 +34,7 @@ def cpp_field_fault(project: Project, asset: Asset, fit: Fit, rows: StoredRows, 
     if loss.successor:
         fault.code = wording.RENAMED
     elif old.kind is new.kind is Kind.STRUCT and old.name != new.name and old.members.keys() & new.members.keys():
-        fault.fix = Fix(wording.STRUCT_RENAMED, {"old": old.name, "new": new.name})
+        fault.fix = wording.renamed_struct_fix(old.name, new.name, project.redirects.former_names("Struct", old.name))
     return fault
 
 

@@ -38,11 +38,11 @@ def _deleted(project: Project, table: Table, was_declared: bool) -> Fault | None
 def _fix(project: Project, table: Table, name: str) -> Fix:
     """A rename that is undone leaves its redirect behind, which then leads away from the struct that is there."""
     structs = project.row_structs
-    for redirect in project.redirects.all:
-        old = redirect.old.object
-        if (redirect.kind, redirect.new.object) == ("Struct", name) and structs.code.struct(f"F{old}"):
+    formers = project.redirects.former_names("Struct", name)
+    for old in formers:
+        if structs.code.struct(f"F{old}"):
             return Fix(wording.STALE_REDIRECT, {"old": old})
-    return wording.deleted_struct_fix(structs.struct_for(lambda: table.fields).rpartition(".")[2])
+    return wording.deleted_struct_fix(name, structs.struct_for(lambda: table.fields).rpartition(".")[2], formers)
 
 
 def _moved(project: Project, table: Table, struct: Struct, was_declared: bool) -> Fault | None:

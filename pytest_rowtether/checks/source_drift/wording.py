@@ -46,4 +46,10 @@ BY_HASH = {
 SOURCE_IS_NEWER = Fix(
     "This change edits {file:basename} but not the asset, which is what ships; reimport it and commit the asset."
 )
-ASSET_IS_NEWER = Fix("This change alters the table but not this file. Make the same change here, or export over it.")
+SOURCE_CELL_IS_NEWER = Fix(
+    "This change makes that edit in {file:basename} but not in the asset, which is what ships. Make it there too: "
+    "a reimport would undo the asset's own edits."
+)
+ASSET_IS_NEWER = Fix(
+    "This change makes that edit in the table but not in this file. Make it here too, or export over it."
+)

@@ -83,7 +83,8 @@ class DeclaredTags:
         return {tag.partition(".")[0] for tag in (*self._listed, *(tag for tag in self._in_code if "." in tag))}
 
     def _settings(self, *keys: str) -> Iterator[Setting]:
-        return (each for config in self._configs for key in keys for each in config.in_effect(key=key))
+        configs = (config.with_lines_adding_up() for config in self._configs)
+        return (each for config in configs for key in keys for each in config.in_effect(key=key))
 
     def _structs(self, *keys: str) -> Iterator[dict[str, str]]:
         for setting in self._settings(*keys):

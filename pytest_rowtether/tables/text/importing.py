@@ -67,6 +67,7 @@ class ImportedSheet:
             self._keep_absent_rows(asset.table)
         self.remarks = [*sheet.remarks, *about_names]
         self.fields: dict[str, FieldType] = dict(asset.table.fields) if asset else {}
+        self._headers = Headers(dict(self.fields), sheet.importer)
         self.columns: dict[str, int] = {}
         self.hidden: list[str] = []
         for index, meant in self._match_columns().items():
@@ -81,8 +82,8 @@ class ImportedSheet:
         self.names = pa.concat_arrays([self.names, absent])
 
     def _match_columns(self) -> dict[int, str | None]:
-        """Returns the columns that fill no field, each with the field that it misses only by its spaces, if any."""
-        headers = Headers(dict(self.fields), self.sheet.importer)
+        """Returns the columns that fill no field, each with the field that it means, if any."""
+        headers = self._headers
         all_known = bool(self.asset and self.fields and not self.asset.table.gap)
         ignored: dict[int, str | None] = {}
         line = self.sheet.header_line
@@ -119,7 +120,8 @@ class ImportedSheet:
             says = f'The column that holds "{example}" has no header, so the engine ignores it.'
             return Remark("headless-column", says, line=self.lines(filled[:1].to_pylist())[0])
         ignored = f'The row struct has no field "{shorten(self._spelling(index))}", so the engine ignores that column.'
-        advice = f'Spaces count here, so write "{meant}".' if meant else ""
+        cause = "A DisplayName is not imported" if self._headers.is_display_name(header) else "Spaces count here"
+        advice = f'{cause}, so write "{meant}".' if meant else ""
         if meant := meant or misspelling_of(header, (name for name in self.fields if name not in self.columns), 75):
             advice = advice or f'Did you mean "{meant}"?'
             return MisspeltColumn(

@@ -65,8 +65,8 @@ class Enumeration(Codec):
     """None for a C++ enum."""
     missing: str = ""
     """Why a Blueprint enum could not be loaded."""
-    rename: Callable[[str], str] = str
-    """Applies the Core Redirects of the enum's entries."""
+    rename: Callable[[str], str] | None = None
+    """Gives the entry that a stored name such as `EHull::Wood` leads to, through Core Redirects."""
 
     def read(self, cursor: PackageCursor, stored: PropertyType, base: "Value | None") -> Value:
         if stored.kind not in ("EnumProperty", "ByteProperty") or stored.name == NONE:
@@ -74,7 +74,7 @@ class Enumeration(Codec):
         return self._display(cursor.name())
 
     def _display(self, stored_name: str) -> Value:
-        short = self.rename(stored_name.rpartition("::")[2])
+        short = self.rename(stored_name) if self.rename else stored_name.rpartition("::")[2]
         if self.missing:
             return Unknown(self.missing, short)
         if self.choices is None:
