@@ -1,0 +1,1 @@
+"""Merges two versions of a table that have a common ancestor."""
