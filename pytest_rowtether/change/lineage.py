@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from pytest_rowtether.change.counterparts import find_counterpart
 from pytest_rowtether.change.moves import Moves, find_moves
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.files.paths import ASSET_SUFFIXES
 from pytest_rowtether.files.tree import join, suffix
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.lineage import Lineage
@@ -49,6 +50,11 @@ class KnownLineage(Lineage):
 
     def new_place_of(self, package: str) -> str | None:
         return self.moves.get(package.lower())
+
+    def had_asset(self, package: str) -> bool:
+        with suppress(Unavailable):
+            return self.before.mounts.find(package, ASSET_SUFFIXES) is not None
+        return False
 
     def edits_file(self, file: str) -> bool:
         old = find_counterpart(file, self.after, self.before)

@@ -127,7 +127,7 @@ def compare_runs(
     complete = before.status is after.status is Status.COMPLETED
     comparison.coverage_worse = bool(losses)
     comparison.comparable_coverage = complete and not losses and matcher.has_same_scope()
-    comparison.concerns = [*losses, *_other_concerns(comparison, matcher, guard)]
+    comparison.concerns = [*losses, *_other_concerns(comparison, matcher)]
     comparison.concerns += concerns.about_removed_rows(removal, comparison.gaps)
     if profiles_deleted and not accept_profile_change:
         comparison.concerns += [
@@ -217,12 +217,12 @@ def _coverage_losses(
     yield from concerns.about_tables_leaving_rules(matcher)
 
 
-def _other_concerns(comparison: Comparison, matcher: Matcher, guard: Candidate | None) -> Iterator[str]:
+def _other_concerns(comparison: Comparison, matcher: Matcher) -> Iterator[str]:
     yield from concerns.about_hidden_findings(comparison, matcher)
     if matcher.baseline_run is None:
         yield from concerns.about_undated_findings(comparison)
         yield from concerns.about_saved_report(comparison, matcher)
+        yield from concerns.about_deleted_tables(comparison, matcher)
     yield from concerns.about_composites(matcher.run)
-    yield from concerns.about_deleted_tables(comparison, matcher, guard)
     yield from concerns.about_unselected_tables(comparison)
     yield from concerns.about_emptiness(comparison)

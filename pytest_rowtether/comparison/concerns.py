@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_rowtether.comparison.coverage import dropped_tables
 from pytest_rowtether.comparison.findings import Matcher
-from pytest_rowtether.comparison.sides import Candidate, is_capped
+from pytest_rowtether.comparison.sides import is_capped
 from pytest_rowtether.profile.globs import is_glob
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.project.importers import importers
+from pytest_rowtether.project.dependencies import holders_of
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.results.comparison import Classification, ComparedGap, Comparison, Minded
 from pytest_rowtether.results.review import State
@@ -124,20 +124,19 @@ def about_composites(run: Run) -> Iterator[str]:
             )
 
 
-def about_deleted_tables(comparison: Comparison, matcher: Matcher, guard: Candidate | None) -> Iterator[str]:
-    """Assets that hold a deleted table and have no finding for it, as when the table's class is the game's own."""
+def about_deleted_tables(comparison: Comparison, matcher: Matcher) -> Iterator[str]:
+    """For a saved baseline, which no check sees: the assets that hold a deleted table and have no Error for it."""
     project = matcher.run.project
     paths = [table.table_path for table in matcher.baseline.tables] + [
         table.moved_from or table.table_path for table in comparison.tables
     ]
     deleted = set(filter(project.is_removed, map(project.resolve, paths)))
-    runs = [matcher.run, *([guard.shipped] if guard and not comparison.profile_change_accepted else [])]
-    if not (deleted and any(Part.ASSETS in run.evaluation.scope.parts for run in runs)):
+    if not (deleted and Part.ASSETS in matcher.run.evaluation.scope.parts):
         return
     users: dict[str, list[str]] = {}
     new = (finding for finding in comparison.findings if finding.classification is Classification.NEW)
     told = {(finding.file, finding.target) for finding in new if finding.is_error}
-    for file, package in importers(project, deleted):
+    for (file, _), package in holders_of(project, deleted):
         if (file, object_path(package)) not in told:
             users.setdefault(package, []).append(file)
     for package, files in sorted(users.items()):

@@ -91,7 +91,9 @@ class Matcher:
         gone = {key: old for key, old in self.before.items() if key not in after}
         fresh = {key: finding for key, finding in after.items() if key not in self.before} if gone else {}
         old_project = self.baseline_run.project if self.baseline_run else None
-        twins = chain(renamed_twins(gone, fresh, self.run.project, old_project), moved_twins(gone, fresh))
+        twins = chain(
+            renamed_twins(gone, fresh, self.run.project, old_project), moved_twins(gone, fresh, self.run.project)
+        )
         for old_key, new_key in dict(twins).items():
             self.before[new_key] = self.before.pop(old_key)
         if gone or len(after) != len(self.before):

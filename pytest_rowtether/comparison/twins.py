@@ -1,6 +1,5 @@
 """Pairs the findings that differ only in what the change has renamed: a field, an asset's folder, an element's rank."""
 
-import posixpath
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
 
@@ -10,7 +9,7 @@ from pytest_rowtether.files.tree import suffix
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.results.review import Finding
 from pytest_rowtether.tables.fieldpath import Misfit, select
-from pytest_rowtether.unreal.paths import SUBSCRIPT
+from pytest_rowtether.unreal.paths import SUBSCRIPT, short_name
 
 Key = tuple[str, str, str]
 """A finding's rule, table and identity."""
@@ -51,16 +50,22 @@ def _field(finding: Finding) -> str:
     return SUBSCRIPT.sub("", finding.field or "")
 
 
-def moved_twins(gone: Mapping[Key, Finding], fresh: Mapping[Key, Finding]) -> Iterator[tuple[Key, Key]]:
-    """Twins lie in no row, and have the same value in an asset of the same name."""
+def moved_twins(
+    gone: Mapping[Key, Finding], fresh: Mapping[Key, Finding], project: Project
+) -> Iterator[tuple[Key, Key]]:
+    """Twins lie in no row, and have the same value in an asset of the same name, or of the name that it was given."""
 
     def by_likeness(findings: Mapping[Key, Finding]) -> Iterator[tuple[Hashable, Key]]:
         for key, finding in findings.items():
-            if finding.row is None and finding.value and suffix(finding.file or "") in ASSET_SUFFIXES:
-                yield (_likeness(key, finding), posixpath.basename(finding.file or "").lower()), key
+            if finding.row is None and finding.value and finding.file and suffix(finding.file) in ASSET_SUFFIXES:
+                package = project.mounts.package_of(finding.file)
+                name = short_name(project.resolve(package) if package else finding.file)
+                yield (_likeness(key, finding), name.lower()), key
 
-    waiting = dict(by_likeness(gone))
-    yield from ((waiting.pop(likeness), key) for likeness, key in by_likeness(fresh) if likeness in waiting)
+    waiting: dict[Hashable, list[Key]] = {}
+    for likeness, key in by_likeness(gone if fresh else {}):
+        waiting.setdefault(likeness, []).append(key)
+    yield from ((waiting[likeness].pop(0), key) for likeness, key in by_likeness(fresh) if waiting.get(likeness))
 
 
 def pair_elements(before: dict[Key, Finding], after: Mapping[Key, Finding]) -> None:

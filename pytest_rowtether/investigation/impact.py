@@ -9,6 +9,7 @@ from pytest_rowtether.investigation.relationships import gather, unread_tables, 
 from pytest_rowtether.investigation.suggestions import suggest
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.project.inventory import Part
+from pytest_rowtether.references.holders import holders_of_table
 from pytest_rowtether.references.index import uses_of
 from pytest_rowtether.results.review import Data, Gap
 from pytest_rowtether.results.use import NEVER_SEEN, Certainty, Origin, Use
@@ -17,6 +18,7 @@ from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.spelling import count_of, listing
 from pytest_rowtether.unreal.paths import SUBSCRIPT, short_name
 
+_IN_HEADERS = (Origin.ASSET_HANDLE, Origin.HOLDER)
 _PARTS = {Part.ASSETS: "Blueprints and maps", Part.CODE: "C++ files", Part.CONFIG: "config files"}
 
 
@@ -34,7 +36,7 @@ class Impact(Data):
     references: list[Use]
     """Row handles and declared references in tables."""
     assets: list[Use]
-    """Row handles in other assets."""
+    """Row handles in other assets, and the assets that hold the whole table or one of its data assets."""
     names: list[Use]
     """Uses by plain value, the surest first. A window runs over the three lists in turn."""
     looked_in: list[str]
@@ -61,8 +63,11 @@ def analyse_impact(scope: Scope, table: str, row: str = "", window: Window = EVE
     position = target.find_row(row) if row else None
     found = uses.find(target.package, [row] if row else None)
     in_cells = gather(found.in_cells, window)
-    assets = [use for use in found.others if use.origin is Origin.ASSET_HANDLE]
-    names = [use for use in found.others if use.origin is not Origin.ASSET_HANDLE]
+    if not row:
+        listed = {use.file for use in found.others} | {route.links.table.file for route, _ in found.in_cells}
+        found.others.extend(use for use in holders_of_table(scope, target) if use.file not in listed)
+    assets = [use for use in found.others if use.origin in _IN_HEADERS]
+    names = [use for use in found.others if use.origin not in _IN_HEADERS]
     names.sort(key=lambda use: list(Certainty).index(use.certainty))
     counts = Counter(use.certainty for use in found.others) + Counter({Certainty.CERTAIN: in_cells.total})
     shown = window.after(in_cells.total).of(assets + names)
@@ -76,8 +81,8 @@ def analyse_impact(scope: Scope, table: str, row: str = "", window: Window = EVE
         total_names=len(names),
         by_certainty={each.value: counts[each] for each in Certainty},
         references=in_cells.references,
-        assets=[use for use in shown if use.origin is Origin.ASSET_HANDLE],
-        names=[use for use in shown if use.origin is not Origin.ASSET_HANDLE],
+        assets=[use for use in shown if use.origin in _IN_HEADERS],
+        names=[use for use in shown if use.origin not in _IN_HEADERS],
         looked_in=uses.places_searched(),
         gaps=gaps,
         not_seen=[*_tables_not_seen(scope, target.package, packed), *_files_not_seen(scope, gaps)],

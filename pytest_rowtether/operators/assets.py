@@ -5,6 +5,7 @@ import pyarrow.compute as pc
 from pytest_rowtether.profile.consistency import Takes
 from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.rules.judgement import Judgement, Operator
+from pytest_rowtether.rules.outcome import Skipped
 from pytest_rowtether.rules.subject import Subject
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE
@@ -33,7 +34,9 @@ def _asset_exists(subject: Subject, expression: Expression) -> Judgement:
         verdicts = finder_of(subject.scope).verdicts(distinct)
         return list(map(as_class, distinct, verdicts)) if cells.type.is_class else verdicts
 
-    judgement = judge_distinct(cells, paths, decide)
+    notes: list[str | Skipped] = []
+    judgement = judge_distinct(cells, paths, decide, notes)
+    judgement.notes = notes
     judgement.applies = pc.or_(judgement.applies, empty)  # An empty value passes.
     return judgement
 

@@ -18,6 +18,10 @@ class Lineage:
         """The package that a deleted table lives on as, with no redirector to it."""
         return None
 
+    def had_asset(self, package: str) -> bool:
+        """Whether an asset is known to have been in the repository, so that it is not merely kept elsewhere."""
+        return False
+
     def edits_file(self, file: str) -> bool:
         return False
 

@@ -13,6 +13,7 @@ from pytest_rowtether.project.headers import ListedRow
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.mounts import Absent
 from pytest_rowtether.references.cells import FieldLink, Picked, as_uses, is_declared
+from pytest_rowtether.references.holders import holders_of_rows
 from pytest_rowtether.results.review import Gap
 from pytest_rowtether.results.use import Origin, Use
 from pytest_rowtether.rules.destinations import is_absent
@@ -69,7 +70,8 @@ class Uses:
         if table is None:
             return Found([], handles, [])
         by_value = uses_by_value(self._scope, table, table.names.to_pylist() if rows is None else rows, former)
-        return Found([], handles + by_value.uses, by_value.gaps)
+        holders = holders_of_rows(self._scope, former or table, rows)
+        return Found([], handles + holders + by_value.uses, by_value.gaps)
 
     # Tables
 

@@ -15,6 +15,8 @@ class Origin(StrEnum):
     """A cell that a column rule declares to name rows."""
     ASSET_HANDLE = "assetHandle"
     """A row handle that an asset's header lists."""
+    HOLDER = "holder"
+    """An asset's reference to a whole table, or to a data asset that is a row."""
     CELL = "cell"
     PROPERTY = "property"
     """A Blueprint's default, or a property of an actor or a data asset."""

@@ -32,6 +32,8 @@ def _apply_checks(rule: GameRule, scope: Scope, units: Table, outcome: Outcome) 
     applies = combine(outcome.conditions, len(units), any_of=rule.any_condition)
     if (idle := all_idle(outcome.checks)) is not None:
         applies = pc.and_not_kleene(applies, idle)
+    judgements = (leaf.judgement for check in outcome.checks for leaf in check.leaves())
+    outcome.notes += [note for judgement in judgements if judgement for note in judgement.notes]
     conclude(outcome, applies, rule.message)
 
 

@@ -1,6 +1,6 @@
 """What an operator is, and what it answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -17,6 +17,7 @@ from pytest_rowtether.unreal.syntax import UNKNOWN, read_unknown
 from pytest_rowtether.unreal.values import Kind
 
 if TYPE_CHECKING:
+    from pytest_rowtether.rules.outcome import Skipped
     from pytest_rowtether.rules.subject import Subject
 
 VALUE_LENGTH = 500
@@ -73,6 +74,8 @@ class Judgement:
     """Whether a row holds if any of its values does, rather than all."""
     applies: Array | None = None
     """For each of the cells, whether there was anything to check. A row with nothing is Not applicable."""
+    notes: "Sequence[str | Skipped]" = ()
+    """Why some values were not checked."""
 
     def by_row(self) -> Array:
         return self.cells.any_in_row(self.holds) if self.one_suffices else self.cells.all_in_row(self.holds)

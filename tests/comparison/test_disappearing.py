@@ -160,7 +160,7 @@ SPARE = "/Game/Data/DT_Spare"
     [
         (SPARE, "/Script/Engine.DataTable", "Error", 1),
         ("/Game/DT_Old", "/Script/Engine.DataTable", "Error", 1),
-        (SPARE, "/Script/Game.Catalogue", "Error", 3),
+        (SPARE, "/Script/Game.Catalogue", "Error", 1),
         (ITEMS, "/Script/Engine.DataTable", "Error", 0),
         (SPARE, "/Script/Engine.DataTable", "Off", 0),
     ],
@@ -173,10 +173,10 @@ def test_deleting_a_table_that_a_blueprint_holds_whole(cli, shop, compare, impor
     shop.commit()
     shop.delete("Content/Data/DT_Spare.uasset")
     ran = compare()
-    assert ran.code == code
-    assert ["used by Content/BP_Shop.uasset." in concern for concern in ran.json["concerns"]] == [True] * (code == 3)
+    assert (ran.code, ran.json["concerns"]) == (code, [])
+    is_in_header = code == 1 and of_class.endswith("DataTable")
     for command in ("check", "gate"):
-        assert ('BP_Shop.uasset uses the table "DT_Spare"' in cli(command, shop.root).out) == (code == 1)
+        assert ('BP_Shop.uasset uses the table "DT_Spare"' in cli(command, shop.root).out) == is_in_header
 
 
 def test_a_damaged_table_is_not_said_to_have_moved(shop, compare):

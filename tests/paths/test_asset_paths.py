@@ -172,9 +172,9 @@ def test_a_misspelt_or_renamed_mount_is_no_absent_plugin(game, check):
 
 @pytest.mark.parametrize(
     ("file", "text", "code"),
-    [("", "", 1), (".gitignore", "Plugins/Kit/", 0), ("Game.uproject", '{"Plugins": [{"Name": "Kit"}]}', 0)],
+    [("", "", 1), (".gitignore", "Plugins/Kit/", 1), ("Game.uproject", '{"Plugins": [{"Name": "Kit"}]}', 0)],
 )
-def test_removing_a_plugin_breaks_paths_unless_it_is_kept_elsewhere(game, compare, file, text, code):
+def test_removing_a_plugin_breaks_paths_unless_the_game_still_asks_for_it(game, compare, file, text, code):
     game.write("Plugins/Kit/Kit.uplugin", "{}")
     game.write("Plugins/Kit/Content/Saw.uasset", w.asset("/Kit/Saw"))
     put_table(game, w.SOFT_OBJECT, AXE, "/Kit/Saw")
@@ -286,3 +286,22 @@ def test_a_rule_says_too_that_the_change_removes_an_asset(game, compare):
     (game.root / file_of(AXE)).unlink()
     [finding] = compare().report["findings"]
     assert (finding["missing"], finding["advice"]) == (AXE, "This change removes it. Restore it, or pick another.")
+
+
+@pytest.mark.parametrize("rules", [[], [game_rule("/Game/DT", "F assetExists")]])
+def test_ignoring_an_asset_does_not_excuse_deleting_it(game, compare, rules):
+    put_text(game, AXE, "/Game/Ui/T_NeverCommitted", gameRules=rules)
+    game.write(".gitignore", "T_NeverCommitted.uasset\n")
+    game.commit()
+    (game.root / file_of(AXE)).unlink()
+    game.write(".gitignore", "Content/Ui\n")
+    seen = compare()
+    assert (seen.code, [finding["row"] for finding in seen.report["findings"]]) == (1, ["r0"])
+
+
+def test_a_rule_says_which_paths_it_could_not_check(game, check):
+    put_text(game, "Saw", gameRules=[game_rule("/Game/DT", "F assetExists /Game/Pack/T_{}")])
+    game.write(".gitignore", "Content/Pack\n")
+    seen = check()
+    assert seen.notes == ["Paths into these folders were not checked, since Git ignores them: /Game/Pack."]
+    assert "conditions" not in seen.report["rules"][0]["note"]

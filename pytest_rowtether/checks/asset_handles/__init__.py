@@ -81,5 +81,6 @@ CHECK = Check(
     needs=[Part.ASSETS],
     idle="no Blueprint, map or data asset points into a selected table",
     skips_when_off=Part.ASSETS,
+    revised_in="0.3.0",
     rank=20,
 )

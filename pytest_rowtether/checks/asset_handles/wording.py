@@ -20,9 +20,15 @@ UNREAD_ROW = Code(
 _HOLDS = '{file:basename} uses the table "{target:short}", '
 _CLEAR = "Restore the table, or clear the reference in the editor and save."
 
-# Only a change shows that the asset worked before, and is not a leftover or work in progress.
+# Only a change shows that this is no leftover which the game has long done without.
 ABSENT_TABLE = Code("absent-table", _HOLDS + "but there is no {missing}.", _CLEAR, "Warning")
 DELETED_TABLE = Code("absent-table", _HOLDS + "which this change deletes.", _CLEAR, "Error")
+DELETED_DATA_ASSET = Code(
+    "absent-data-asset",
+    "{file:basename} refers to {missing:short}, a data asset of {target:short}, which this change deletes.",
+    "Restore the data asset, or clear the reference in the editor and save.",
+)
 
+NEW_AND_SKIPPED = "it is a new table under skipPaths; move it, narrow skipPaths, or list the table itself there"
 TOO_OLD = "it was saved before Unreal 4.15, so its header does not list its row handles; save it again"
 OUTSIDE = "Handles into tables outside the repository were not checked"

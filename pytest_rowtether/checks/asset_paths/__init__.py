@@ -31,5 +31,6 @@ CHECK = Check(
     needs=[Part.CODE, Part.CONFIG],
     fingerprint=_fingerprint,
     idle="no selected table has a path into the project that is not under a rule",
+    revised_in="0.3.0",
     rank=50,
 )

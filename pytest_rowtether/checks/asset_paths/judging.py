@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pyarrow.compute as pc
 
@@ -22,28 +21,25 @@ from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key, object_path
 from pytest_rowtether.unreal.values import FieldType, Kind
 
-if TYPE_CHECKING:
-    from pytest_rowtether.references.asset_paths.finder import Finder
-
 OPERATOR = "assetExists"
 _IS_DEFAULT = " It is the default of the row's struct."
 
 
-def judge_table(scope: Scope, table: Table, outcome: Outcome, finder: "Finder | None" = None) -> None:
+def judge_table(scope: Scope, table: Table, outcome: Outcome) -> None:
     judged = []
     for found in paths_in(table, scope.project):
-        decide = partial(_verdicts, scope, finder, found.cells.type)
+        decide = partial(_verdicts, scope, found.cells.type)
         paths = _without_ruled(scope, table, found)
         judged.append((found.field, judge_distinct(found.cells, paths, decide, outcome.notes)))
     report(outcome, OPERATOR, judged)
 
 
-def _verdicts(scope: Scope, finder: "Finder | None", type: FieldType, paths: list[str]) -> list[Verdict]:
+def _verdicts(scope: Scope, type: FieldType, paths: list[str]) -> list[Verdict]:
     if set(paths) <= {"None"}:
         return [IDLE] * len(paths)
     from pytest_rowtether.references.asset_paths.finder import as_class, finder_of
 
-    verdicts = (finder or finder_of(scope)).verdicts(paths, upcoming=partial(_all_paths, scope))
+    verdicts = finder_of(scope).verdicts(paths, upcoming=partial(_all_paths, scope))
     verdicts = list(map(as_class, paths, verdicts)) if type.is_class else verdicts
     return [
         _softened(each, path, type) if each.state is State.FAIL else each

@@ -10,7 +10,7 @@ from pytest_rowtether.checks.asset_paths.cells import PATH, path_in_string
 from pytest_rowtether.facts.config import read_config
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.references.asset_paths.finder import Finder, finder_of
+from pytest_rowtether.references.asset_paths.finder import finder_of
 from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.rules.verdicts import Verdict
@@ -37,12 +37,10 @@ class PathInText(NamedTuple):
     """Whether the text around it says that it is a table's."""
 
 
-def check_mentions(
-    scope: Scope, outcome: Outcome, finder: Finder | None = None, was_table: Callable[[str], bool] = lambda _: False
-) -> None:
+def check_mentions(scope: Scope, outcome: Outcome, was_table: Callable[[str], bool] = lambda _: False) -> None:
     """Only broken paths are counted: one that is right says nothing about the data."""
     names = {short_name(package).lower() for package in scope.selected}
-    for file, mention, (state, reason, _) in _doubtful_mentions(scope, finder or finder_of(scope)):
+    for file, mention, (state, reason, _) in _doubtful_mentions(scope):
         path, file_name = mention.path, file.rpartition("/")[2]
         name = short_name(path)
         if mention.says_table or _TABLE_NAME.match(name) or name.lower() in names or was_table(package_of(path)):
@@ -53,7 +51,7 @@ def check_mentions(
 
 
 @remembered
-def _doubtful_mentions(scope: Scope, finder: Finder) -> list[tuple[str, PathInText, Verdict]]:
+def _doubtful_mentions(scope: Scope) -> list[tuple[str, PathInText, Verdict]]:
     """Each path that is broken or cannot be judged, with its file. Only the files that have one are parsed."""
     project = scope.project
     mounts = re.compile(b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.folders) + b"|/C?DT_")
@@ -67,7 +65,7 @@ def _doubtful_mentions(scope: Scope, finder: Finder) -> list[tuple[str, PathInTe
     as_path = partial(path_in_string, project)
     written = {place: {text: as_path(text) for text in _WRITTEN_PATH.findall(texts[place])} for place in texts}
     paths = list({path for found in written.values() for path in found.values()} - {"None"})
-    verdicts = dict(zip(paths, finder.verdicts(paths), strict=True))
+    verdicts = dict(zip(paths, finder_of(scope).verdicts(paths), strict=True))
     mentions = []
     for (file, part), found in written.items():
         doubtful = {text: path for text, path in found.items() if path != "None" and verdicts[path].reason.kind}

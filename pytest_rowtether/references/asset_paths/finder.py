@@ -1,6 +1,6 @@
 """Decides whether a path names an asset, is broken, lies outside the repository, or cannot be judged."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from threading import Lock
 from typing import Any
@@ -49,9 +49,8 @@ def as_class(path: str, verdict: Verdict) -> Verdict:
 
 
 class Finder:
-    def __init__(self, scope: Scope, lost: Set[str] = frozenset()) -> None:
-        """`lost` has packages, in lower case, that are known to belong in the repository and not to be there."""
-        self._scope, self._project, self._lost = scope, scope.project, lost
+    def __init__(self, scope: Scope) -> None:
+        self._scope, self._project = scope, scope.project
         self._classes = scope.project.survey().classes if Part.ASSETS in scope.parts else {}
         self._verdicts: dict[str, Verdict] = {"None": IDLE}
         self._absent: dict[str, tuple[Trail, str]] = {}
@@ -105,9 +104,11 @@ class Finder:
             return PASSES
         if self._scope.is_external(trail.package):
             return self._unchecked(wording.EXTERNAL, trail.package)
-        if trail.end not in (End.NO_MOUNT, End.NO_FILE) or trail.package.lower() in self._lost:
+        if trail.end not in (End.NO_MOUNT, End.NO_FILE):
             return self._broken(path, trail)
         if stem := self._project.mounts.stem(trail.package):
+            if self._project.lineage.had_asset(trail.package):  # A change cannot excuse a deletion by ignoring it.
+                return self._broken(path, trail)
             self._absent[path] = trail, f"{stem}.uasset"
             return None
         return self._under_other_mount(path, trail.package)
@@ -135,6 +136,8 @@ class Finder:
         for folder, _, error in self._project.inventory.hidden_plugins:
             return _unknown(path, f"its plugin may be in {folder}, and {error}")
         is_known = mount.lower() in outside.listed_plugins(self._project) or mount.lower() == "game"
+        if not is_known and self._project.lineage.had_asset(package):
+            return self._broken(path, Trail(End.NO_MOUNT, package))
         if not is_known and (meant := outside.meant_instead(self._project, package)):
             fix = Fix(wording.NO_PLUGIN.advice, replacement=meant)
             return _verdict(wording.NO_PLUGIN, path, package, fix, mount=mount)

@@ -42,6 +42,8 @@ def _of_rule(evaluation: Evaluation, rule_id: str, rule: Rule, *, enabled: bool)
     result.enabled = enabled
     if result.state is State.NOT_APPLICABLE:
         idle = "no row meets its conditions" if result.counts.total else "the table has no rows"
+        if any(outcome.notes for outcome in outcomes):
+            idle = "its values could not be checked here, as the notes say"
         result.note = idle if enabled else "the rule is disabled"
     return result
 

@@ -9,7 +9,7 @@ from pytest_rowtether.unreal.assets.pins import RowLookup, row_lookups
 from pytest_rowtether.unreal.assets.registry import classify, is_never_table_class, is_table_class
 from pytest_rowtether.unreal.assets.tags import read_object_tags
 from pytest_rowtether.unreal.assets.versions import Ue4
-from pytest_rowtether.unreal.values import COMPOSITE_CLASSES, HANDLE_TABLES, TableKind
+from pytest_rowtether.unreal.values import HANDLE_TABLES, TableKind
 
 _ENGINE_MODULES = ("/Script/Engine", "/Script/CoreUObject")
 _REDIRECTOR_BYTES = 4096
@@ -56,31 +56,13 @@ def scan_objects(read_at: ReadAt, size: int, package: str) -> dict[str, str]:
         raise error.as_damage() from None
 
 
-def scan_imports(read_at: ReadAt, size: int, package: str) -> dict[str, bool]:
-    """The packages that an asset loads, and whether each is known to be a table.
-
-    A redirector and a composite give none: the first only forwards, and the second's stored rows go stale.
-    """
-    try:
-        opened = Package(read_at, size, package)
-        if classify(opened)[0].endswith(("ObjectRedirector", *COMPOSITE_CLASSES)):
-            return {}
-        return _imported_packages(opened)
-    except Undecodable as error:
-        raise error.as_damage() from None
-
-
-def _imported_packages(package: Package) -> dict[str, bool]:
-    entries = [package.imported(-number) for number in range(1, package.summary.import_count + 1)]
-    tables = {package.object_path(entry.outer) for entry in entries if is_table_class(entry.class_name)}
-    return {entry.name: entry.name in tables for entry in entries if not entry.outer}
-
-
 def _held_tables(package: Package, class_name: str) -> tuple[str, ...]:
     """Most assets are ruled out by their class, or by the bytes of their names, with no import decoded."""
     if class_name.startswith(_ART_CLASSES) or not _TABLE_CLASS.search(package.section(package.summary.names_at).data):
         return ()
-    return tuple(path for path, is_table in _imported_packages(package).items() if is_table)
+    entries = map(package.imported, range(-1, -package.summary.import_count - 1, -1))
+    tables = (package.object_path(entry.outer) for entry in entries if is_table_class(entry.class_name))
+    return tuple(dict.fromkeys(tables))
 
 
 def _destination(package: Package, read_at: ReadAt) -> str:

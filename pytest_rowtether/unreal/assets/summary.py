@@ -34,6 +34,8 @@ class Summary(NamedTuple):
     exports_at: int
     import_count: int
     imports_at: int
+    soft_package_count: int
+    soft_packages_at: int
     searchable_names_at: int
     registry_at: int
 
@@ -59,7 +61,7 @@ def read_summary(data: bytes) -> Summary:
         cursor.skip_string()
     cursor.skip(8 * (ue4 >= Ue4.GATHERABLE_TEXT))
     objects = cursor.unpack(_FOUR_INT32)
-    indexes = _read_index_offsets(cursor, legacy, ue4, ue5) if ue4 >= Ue4.OLDEST_TABLE else (0, 0)
+    indexes = _read_index_offsets(cursor, legacy, ue4, ue5) if ue4 >= Ue4.OLDEST_TABLE else (0, 0, 0, 0)
     tables = (name_count, names_at, *soft_paths, *objects, *indexes)
     if min(tables) < 0:
         raise Undecodable("its summary holds a negative count or offset")
@@ -101,9 +103,10 @@ def _read_custom_versions(cursor: Cursor, legacy: int) -> bytes:
     return b"".join(entries)
 
 
-def _read_index_offsets(cursor: Cursor, legacy: int, ue4: int, ue5: int) -> tuple[int, int]:
-    """Where the searchable names and the asset registry's entries lie."""
-    cursor.skip(16 * (ue5 >= Ue5.CELLS) + 4 * (ue5 >= Ue5.METADATA_OFFSET) + 12)  # also depends and soft packages
+def _read_index_offsets(cursor: Cursor, legacy: int, ue4: int, ue5: int) -> tuple[int, int, int, int]:
+    """How many soft package references there are; and where they, the searchable names and the registry lie."""
+    cursor.skip(16 * (ue5 >= Ue5.CELLS) + 4 * (ue5 >= Ue5.METADATA_OFFSET) + 4)  # also the depends map
+    soft_package_count, soft_packages_at = cursor.unpack(INT32_PAIR)
     searchable_names_at = cursor.int32() if ue4 >= Ue4.SEARCHABLE_NAMES else 0
     has_owner = Ue4.PERSISTENT_GUID <= ue4 < Ue4.IMPORT_PACKAGE_NAME
     guids = (ue5 < Ue5.SAVED_HASH) + (ue4 >= Ue4.PERSISTENT_GUID) + has_owner
@@ -119,4 +122,4 @@ def _read_index_offsets(cursor: Cursor, legacy: int, ue4: int, ue5: int) -> tupl
         cursor.skip_string()
     if legacy > Legacy.NO_TEXTURE_ALLOCATIONS:
         cursor.skip(4)
-    return searchable_names_at, cursor.int32()
+    return soft_package_count, soft_packages_at, searchable_names_at, cursor.int32()

@@ -39,10 +39,22 @@ _VARIABLE = Struct(
 
 
 def table(
-    path, struct, rows, *, engine=ENGINE, source="", md5="", key_field="", flags=(), parents=(), class_path=DATA_TABLE
+    path,
+    struct,
+    rows,
+    *,
+    engine=ENGINE,
+    source="",
+    md5="",
+    key_field="",
+    flags=(),
+    parents=(),
+    class_path=DATA_TABLE,
+    editor_only=(),
 ):
     """`rows` is a dict of dicts, or a list of pairs. `flags` names true settings, such as `bIgnoreExtraFields`."""
     package = Package(path, engine)
+    package.editor_only = set(editor_only)
     struct.declare(package)
     tags = OBJECT.tag(package, "RowStruct", struct.path)
     tags += b"".join(BOOL.tag(package, flag, True) for flag in flags)
@@ -186,13 +198,18 @@ def redirector(path, destination, *, engine=ENGINE):
     return package.build(class_path)
 
 
-def asset(path, references=None, *, engine=ENGINE, class_path="/Script/Engine.Blueprint", classes=None, size=0):
+def asset(
+    path, references=None, *, engine=ENGINE, class_path="/Script/Engine.Blueprint", classes=None, size=0, soft=()
+):
     """A Blueprint, map or the like, with `size` bytes of body.
 
     `references` gives row names by table path; `classes` gives the class of any that is no plain DataTable.
+    `soft` has the paths that it refers to softly.
     """
     package = Package(path, engine)
     for target, names in (references or {}).items():
         package.searchable[package.index(target, (classes or {}).get(target, DATA_TABLE))] = names
+    for target in soft:
+        package.soft_path(target)
     package.export(class_path, package.asset_name, payload=bytes(size))
     return package.build(class_path)

@@ -55,6 +55,9 @@ class Package:
         self.flags = 0
         self.searchable = {}
         """Names by import."""
+        self._soft_packages = {}
+        self.editor_only = set()
+        """Packages that only editor-only properties refer to."""
         self.tags = {}
         """The bytes on either side of a tag's size, by all that they depend on."""
         self._names, self._encoded, self._imports, self._soft_paths, self._exports = {}, {}, {}, {}, []
@@ -86,6 +89,8 @@ class Package:
         return self._imports[key]
 
     def soft_path(self, path):
+        if path != "None":
+            self._soft_packages[path.partition(".")[0]] = None
         if self.ue5 >= 1008:
             return int32(self._soft_paths.setdefault(path, len(self._soft_paths)))
         return self._inline_soft_path(path)
@@ -108,18 +113,33 @@ class Package:
 
     def build(self, class_path, registry_tags=None):
         searchable = array(int32(index) + array(map(self.name, names)) for index, names in self.searchable.items())
+        soft_packages = b"".join(map(self.name if self.ue4 >= 514 else fstring, self._soft_packages))
         soft_paths = b"".join(map(self._inline_soft_path, self._soft_paths))
         names = b"".join(fstring(name) + bytes(4 * (self.ue4 >= 504)) for name in self._names)
         class_name = class_path if self.ue5 >= 1008 or not class_path else class_path.rpartition(".")[2]
         tags = array(fstring(key) + fstring(value) for key, value in (registry_tags or {}).items())
         entries = [fstring(self.asset_name) + fstring(class_name) + tags] if class_name else []
         registry = bytes(8 * (self.ue4 >= 521)) + array(entries)
-        sections = [names, soft_paths, b"".join(self._import_entries), self._export_map(0), searchable, registry]
-        offsets = [len(self._summary([0] * 7))]
+        sections = [names, soft_paths, b"".join(self._import_entries), self._export_map(0), searchable]
+        sections += [soft_packages, registry, self._used_in_game()]
+        offsets = [len(self._summary([0] * 9))]
         for section in sections:
             offsets.append(offsets[-1] + len(section))
         sections[3] = self._export_map(offsets[-1])
+        if self.editor_only:
+            sections[-2] = pack("<q", offsets[-2]) + registry[8:]
         return b"".join([self._summary(offsets), *sections, *(body for *_, body in self._exports)])
+
+    def _used_in_game(self):
+        imports = {index: path.partition(".")[0] for path, index in self._imports.items()}
+        lists = [imports[index] for index in sorted(imports, reverse=True)], self._soft_packages
+        flags = [[package not in self.editor_only for package in packages] for packages in lists]
+        words = [
+            sum(bit << at for at, bit in enumerate(bits)).to_bytes(-(-len(bits) // 32) * 4, "little") for bits in flags
+        ]
+        return b"".join(int32(len(bits)) + data for bits, data in zip(flags, words, strict=True)) * bool(
+            self.editor_only
+        )
 
     def _export_map(self, offset):
         ue4, ue5 = self.ue4, self.ue5
@@ -133,7 +153,7 @@ class Package:
         return entries
 
     def _summary(self, offsets):
-        names, soft_paths, imports, exports, searchable, registry, header_size = offsets
+        names, soft_paths, imports, exports, searchable, soft_packages, registry, _, header_size = offsets
         legacy, ue4, ue5 = self.legacy, self.ue4, self.ue5
         custom = array(pack("<4Ii", *key, n) for key, n in zip(_CUSTOM_IDS, self.custom, strict=True) if n >= 0)
         fields = [
@@ -143,7 +163,8 @@ class Package:
             pack("<ii", len(self._soft_paths), soft_paths) * (ue5 >= 1008),
             fstring("") * (ue4 >= 516) + bytes(8 * (ue4 >= 459)),
             pack("<4i", len(self._exports), exports, len(self._import_entries), imports),
-            bytes(16 * (ue5 >= 1015) + 4 * (ue5 >= 1014)) + int32(searchable) + bytes(8),
+            bytes(16 * (ue5 >= 1015) + 4 * (ue5 >= 1014)) + int32(searchable),
+            pack("<ii", len(self._soft_packages), soft_packages),
             int32(searchable) * (ue4 >= 510) + bytes(4 + 8 * (ue5 >= 1018)),
             bytes(16 * (ue5 < 1016) + 16 * (ue4 >= 518)),
             array([]) + bytes(2 * 14 + 16 + 4 * (legacy > -7)),
