@@ -17,7 +17,7 @@ from pytest_rowtether.project.sources import Source
 from pytest_rowtether.run.engine import Progress, no_progress, open_scope
 from pytest_rowtether.spelling import count_of, listing
 from pytest_rowtether.tables import workbook
-from pytest_rowtether.tables.table import Table
+from pytest_rowtether.tables.table import Remark, Table
 from pytest_rowtether.tables.writing.columns import Unwritable
 from pytest_rowtether.tables.writing.import_file import ImportFile, import_file
 from pytest_rowtether.unreal.paths import short_name
@@ -87,26 +87,32 @@ class Exporter:
                 if not self._named and (table.kind is not TableKind.DATA or table.parents is not None):
                     passed_over.append(package)
                     continue
-                self._check_nothing_is_lost(table)
+                export.notes += self._warnings(table)
                 written[table.package] = write(table)
                 export.tables.append(table)
             except Unavailable as error:
                 export.failures.append(f"{short_name(package)} cannot be exported: {error}.")
         if export.failures and (self._named or self._candidates):
-            raise Unavailable("\n".join([*export.failures, "Nothing was written."]))
+            raise Unavailable("\n".join(["Nothing was written.", *export.failures]))
         if not (written or export.failures):
             raise UsageError("There is no data table to export. `rowtether tables` lists the project's tables")
         if passed_over:
             export.notes.append(f"Left out, as composites or no data tables: {_names(passed_over)}.")
         return export, written
 
-    def _check_nothing_is_lost(self, table: Table) -> None:
-        """An export must not hide that someone's edits were dropped, as a second row of one name is."""
-        is_edited = table.package in self._candidates or suffix(table.file) in workbook.SUFFIXES
-        if is_edited and (losses := [remark for remark in table.remarks if remark.loses_data]):
-            place = f"{table.file}, line {losses[0].line}" if losses[0].line else table.file
-            more = f", and {count_of(len(losses) - 1, 'more fault')}" if losses[1:] else ""
-            raise Unwritable(f"data would be lost ({place}{more}). {losses[0].says} {losses[0].advice}".rstrip(". "))
+    def _warnings(self, table: Table) -> list[str]:
+        """About a file that someone edited. Raises Unwritable if edits would be lost, as a second row of a name is."""
+        if table.package not in self._candidates and suffix(table.file) not in workbook.SUFFIXES:
+            return []
+        if losses := [remark for remark in table.remarks if remark.loses_data]:
+            more = f" `compare` lists {count_of(len(losses) - 1, 'more fault')}" if losses[1:] else ""
+            raise Unwritable(f"data would be lost. {_placed(losses[0], table)}{more}".removesuffix("."))
+        return [_placed(remark, table) for remark in table.remarks]
+
+
+def _placed(remark: Remark, table: Table) -> str:
+    place = f"{table.file}, line {remark.line}" if remark.line else table.file
+    return f"{place}: {remark.says} {remark.advice}".strip()
 
 
 def _import_file(project: Project, table: Table) -> ImportFile:

@@ -7,7 +7,7 @@ from pytest_rowtether.tables.diff import difference
 from pytest_rowtether.tables.text_keys import key_changes
 from pytest_rowtether.tables.writing.columns import Unwritable
 from pytest_rowtether.tables.writing.import_file import import_file
-from tests.export.every_type import FIELDS, ROWS
+from tests.export.every_type import FIELDS, KIND, ROWS
 from tests.support import asset_writer as w
 from tests.support.asset_games import ITEMS
 
@@ -71,6 +71,13 @@ def test_the_import_key_field_holds_the_row_name(studio, id, start):
     file = import_file(studio.items_of({"Id": w.NAME, "Name": w.STRING}, rows, key_field="Id").read(), "Id")
     assert file.data.decode().startswith(start)
     assert imported(studio, file).rows() == rows
+
+
+def test_an_entry_that_its_enum_has_lost_is_refused(studio):
+    studio.items_of({"Kind": KIND}, {"axe": {"Kind": "Magic potion"}})
+    studio.write("Content/E_Kind.uasset", w.blueprint_enum(w.Enum("/Game/E_Kind", ["Blade"])))
+    with pytest.raises(Unwritable, match='the enum E_Kind has no entry "NewEnumerator1"'):
+        import_file(studio.read())
 
 
 def test_text_with_no_types_keeps_what_a_guess_would_lose(studio):

@@ -71,6 +71,15 @@ def test_the_asset_shows_which_column_holds_the_row_names(studio):
     assert studio.read().rows() == READ
 
 
+@pytest.mark.parametrize("is_a_row", [False, True])
+def test_a_row_of_totals_is_left_out_with_a_warning_unless_the_asset_has_it(studio, cli, is_a_row):
+    if is_a_row:
+        studio.items_of({"Price": w.INT, "Note": w.STRING}, {"Total": {}})
+    save(Sheet1=[HEADER, AXE, ["bow", 2, "long"], ["Total", 7]])
+    assert list(studio.read().rows()) == ["axe", "bow", *["Total"] * is_a_row]
+    assert ("seems to hold totals" in cli("export", "-o", "out").out) != is_a_row
+
+
 def test_between_two_sheets_that_fit_it_does_not_guess(studio, cli):
     save(Old=[HEADER], New=[HEADER, AXE])
     with pytest.raises(Unavailable, match=r"none of its sheets \(Old.*New\) is named DT_Items"):

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-_FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
+_NO_VALUE_AFTER_FORMULA = rb"f(?:(?<=[/:]f)\s*>|(?<=[<:]f)(?:\s[^<>]*)?/>)(?!<v>(?!%s<)[^<])"
+"""It saves parsing a sheet in which every formula is plainly followed by a value, other than the one filled in."""
 _CELL = re.compile(r"([A-Z]+)([0-9]+)")
 _RANGE = re.compile(f"{_CELL.pattern}:{_CELL.pattern}")
 
@@ -23,9 +24,9 @@ def uncalculated_cells(archive: ZipFile, sheet: str) -> Iterator[tuple[Position,
     book = ElementTree.fromstring(archive.read(book_part))
     entry = next(each for each in book.iterfind("{*}sheets/{*}sheet") if each.get("name") == sheet)
     _, part = _related(archive, book_part)[next(value for key, value in entry.items() if key.endswith("}id"))]
-    if not _FORMULA.search(archive.read(part)):
-        return
     is_pending = any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr"))
+    if not re.search(_NO_VALUE_AFTER_FORMULA % (b"0" if is_pending else b""), archive.read(part)):
+        return
     row = -1
     for _, element in ElementTree.iterparse(archive.open(part)):
         if element.tag.endswith("}row"):

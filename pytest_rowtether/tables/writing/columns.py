@@ -151,10 +151,10 @@ def _writable(value: Value, type: FieldType, is_stored: bool) -> Value:
 def _writable_word(word: str, type: FieldType, is_stored: bool) -> Value:
     if type.kind is Kind.TEXT and is_stored:
         return _stored_text(word)
-    if type.kind is Kind.ENUM and word.startswith("NewEnumerator") and word not in type.choices.values():
-        raise Unwritable(f"the enum {type.name} has no entry {word}")
-    if type.kind is Kind.ENUM and list(type.choices.values()).count(word) > 1 and "NewEnumerator0" in type.choices:
-        raise Unwritable(f'several entries of the enum {type.name} are shown as "{word}"')
+    if any(name.startswith("NewEnumerator") for name in type.choices):  # A Blueprint enum is written as it is shown.
+        entries = list(type.choices.values()).count(word)
+        if entries != 1:
+            raise Unwritable(f'the enum {type.name} has {"several entries" if entries else "no entry"} "{word}"')
     if syntax.UNKNOWN in word:
         raise Unwritable(syntax.read_unknown(word[word.index(syntax.UNKNOWN) :]).cause)
     return word
