@@ -48,7 +48,6 @@ def plan_offers(workspace: Workspace, text: TextTables, progress: Progress) -> P
     rules = [
         *map(_column_rule, suggestions),
         *(offer for table in tables for offer in game_rules.on_ids(table, references)),
-        *([] if document else game_rules.examples(tables, {each.field for each in suggestions})),
     ]
     if profile.table_paths is not None:  # A profile is refused if a rule's table is not among its `tablePaths`.
         selects = TablePatterns(profile.table_paths, also=scope.profile.asset_tables).selects
