@@ -58,8 +58,9 @@ def _headline(results: Sequence[TargetResult]) -> str:
     if failing := sum(bool(result.exit_code) for result in results):
         mark = "⚠️" if worst(results) is ExitCode.NOT_CLEAN else "❌"
         return f"## {mark} RowTether: {failing:,} of {len(results):,} reviews did not pass\n\n"
-    mark = "✅" if all(map(_is_fully_checked, results)) else "⚠️"
-    return f"## {mark} RowTether: all {len(results):,} reviews passed\n\n"
+    has_hints = any(not isinstance(each.report, RowTetherError) and wording.hints(each.report) for each in results)
+    mark = "⚠️" if not all(map(_is_fully_checked, results)) else "👀" if has_hints else "✅"
+    return f"## {mark} RowTether: all {len(results):,} reviews passed{', but take a look' if has_hints else ''}\n\n"
 
 
 def _mention(label: str, results: Sequence[TargetResult]) -> str:

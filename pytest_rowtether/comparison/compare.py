@@ -24,6 +24,7 @@ from pytest_rowtether.comparison.sides import (
 from pytest_rowtether.comparison.tables import table_changes
 from pytest_rowtether.comparison.twins import Key
 from pytest_rowtether.errors import UsageError
+from pytest_rowtether.hints.choosing import hints_on
 from pytest_rowtether.project.sources import Source
 from pytest_rowtether.references.index import uses_of
 from pytest_rowtether.results.comparison import Classification, ComparedFinding, ComparedGap, Comparison, Minded
@@ -188,7 +189,11 @@ def _add_changes(comparison: Comparison, base: Run, candidate: Candidate, guard:
     projects = [run.project for run in (base, *candidate.runs, *(guard.runs if guard else []))]
     paths = sorted({path for project in projects for path in (*project.loaded, *project.unavailable)})
     scopes = [side.runs[-1].evaluation.scope for side in (candidate, guard) if side]
-    comparison.tables = table_changes(latest.evaluation.change or Change(base.project, scopes[0]), scopes, paths)
+    change = latest.evaluation.change or Change(base.project, scopes[0])
+    comparison.tables = table_changes(change, scopes, paths)
+    comparison.hints = hints_on(
+        change, [each for each in comparison.findings if each.classification is Classification.NEW]
+    )
     if any(table.removed_rows for table in comparison.tables):
         comparison.looked_in = uses_of(scopes[0]).places_searched()
     comparison.profile_changes = profile_changes(base.profile, candidate.shipped.profile)

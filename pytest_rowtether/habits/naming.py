@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from pytest_rowtether.habits.columns import Column, Content
 from pytest_rowtether.references import words
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array
 
 _SAMPLE = 200
 _SHORTEST_WORD = 3
@@ -33,3 +34,14 @@ def named_after_rows(column: Column, without: int) -> Tally:
     common = set.intersection(*names)
     kept = sum(bool(words_at(column, at) & (own - common)) for at, own in zip(positions, names[1:], strict=True))
     return Tally(kept if column.content is not Content.NUMBER else 0, len(positions))
+
+
+def choices_in_names(column: Column, first: Array) -> dict[int, list[str]]:
+    """For a field of an enum: the entries that the names of some rows, `first` and the table's first, mention."""
+    choices = {label: telling_words(label) for label in column.cells.type.choices.values()}
+    common = set.intersection(*choices.values()) if choices else set()
+    telling = {label: own - common for label, own in choices.items() if own - common}
+    rows = list(dict.fromkeys([*first[:_SAMPLE].to_pylist(), *range(min(len(column), _SAMPLE))]))
+    names = map(telling_words, column.row_names(rows))
+    found = ([label for label, own in telling.items() if own <= name] for name in names)
+    return {row: labels for row, labels in zip(rows, found, strict=True) if labels}

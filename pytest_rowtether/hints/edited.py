@@ -96,7 +96,9 @@ class EditedTable:
             return pa.nulls(len(self.table), pa.int64())
         found = arrays.look_up(self.table.keys(), self.old.keys())
         if renamed := self.renamed_rows:
-            old_names = pc.take(arrays.strings(renamed), arrays.look_up(self.table.names, arrays.strings(renamed.values())))
+            old_names = pc.take(
+                arrays.strings(renamed), arrays.look_up(self.table.names, arrays.strings(renamed.values()))
+            )
             found = pc.coalesce(found, arrays.look_up(old_names, self.old.names))
         return found
 

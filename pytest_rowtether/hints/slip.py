@@ -17,7 +17,7 @@ _ROWS_NAMED = 3
 @dataclass
 class Slip:
     says: str
-    """A template. It may name `rows`, `others`, `field` and the `details`."""
+    """A template. It may name `rows`, `others`, `field`, `support` and the `details`."""
     table: Table
     rows: Sequence[str]
     field: str
@@ -50,7 +50,7 @@ def slip_at(
     others: Sequence[int] = (),
     **details: Any,
 ) -> Slip:
-    """Its template may also name the first `value`, the `support`, and the `unit` that has one value: row or element."""
+    """Its template may also name the first `value`, and the `unit` that has one value: a row or an element."""
     details |= {"value": column.shown(positions[0]), "unit": "element" if column.is_in_list else "row"}
     rows, other_rows = ([*dict.fromkeys(column.row_names(list(some)))] for some in (positions, others))
     # On a list, the operators ask for something else than the habit does.

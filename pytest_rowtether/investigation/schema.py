@@ -21,4 +21,6 @@ def profile_schema(operators: Mapping[str, Operator]) -> str:
             entry["type"] = [entry["type"], "null"]
     # YAML 1.1 reads a bare Off as false.
     schema["properties"]["builtins"]["additionalProperties"] = {"enum": ["Error", "Warning", "Off", False]}
+    hints, switch = schema["properties"]["hints"], {"enum": ["On", "Off", True, False]}
+    hints |= {"additionalProperties": switch, "anyOf": [switch, {"type": hints.pop("type")}]}
     return json.dumps(schema, indent=2) + "\n"

@@ -28,6 +28,15 @@ def _capitalised(value: Any) -> Any:
     return value.strip().capitalize() if isinstance(value, str) else value
 
 
+def _switched(value: Any) -> Any:
+    return "On" if value is True or value == "true" else _capitalised(value)
+
+
+def _for_all(value: Any) -> Any:
+    """`hints: Off` is short for `hints: {all: Off}`."""
+    return {"all": value} if isinstance(value, str | bool) else value
+
+
 def _listed(value: Any) -> Any:
     return [value] if isinstance(value, dict | str) else value
 
@@ -35,6 +44,21 @@ def _listed(value: Any) -> Any:
 Text = Annotated[str, BeforeValidator(_as_typed, json_schema_input_type=str | float | bool)]
 Severity = Annotated[Literal["Error", "Warning"], BeforeValidator(_capitalised)]
 Setting = Annotated[Literal["Error", "Warning", "Off"], BeforeValidator(_capitalised)]
+Switch = Annotated[Literal["On", "Off"], BeforeValidator(_switched)]
+HintKindName = Literal[
+    "copied-value",
+    "empty-value",
+    "entry-without-row",
+    "half-set-handle",
+    "missed-row",
+    "name-mismatch",
+    "number-jump",
+    "outlier",
+    "placeholder",
+    "stale-text",
+    "undone-edit",
+    "unlike-copies",
+]
 
 
 class Model(BaseModel):
@@ -228,6 +252,9 @@ class Profile(Model):
         {}, max_length=1000, description="Data assets to review as tables, by the path that each table is given."
     )
     builtins: dict[str, Setting] = Field({}, description="A severity, or Off, for each check, by its id.")
+    hints: Annotated[dict[Literal["all", HintKindName], Switch], BeforeValidator(_for_all)] = Field(
+        {}, description="Off, for no hints in a comparison; or On or Off for each kind of hint, and for all."
+    )
     waivers: list[Waiver] = Field([], description="Failures that are meant.")
     external_paths: list[str] = Field(
         [], description="Folders or globs of content that is not in the repository, so is not looked for."
@@ -235,6 +262,9 @@ class Profile(Model):
     skip_paths: Annotated[list[str], BeforeValidator(_listed)] = Field(
         [], max_length=1000, description="Folders or globs, such as /Game/Art or Source/Legacy, that no check reads."
     )
+
+    def wants_hint(self, kind: HintKindName) -> bool:
+        return self.hints.get(kind, self.hints.get("all")) != "Off"
 
     def column_rules(self) -> dict[str, list[ColumnRule]]:
         """By id. Rules with conditions can share a field, and are then one rule."""

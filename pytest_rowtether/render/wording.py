@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.render.weakening import weakenings
-from pytest_rowtether.results.comparison import Classification, ComparedFinding, Comparison, Gate, Report
+from pytest_rowtether.results.comparison import Classification, ComparedFinding, Comparison, Gate, Hint, Report
 from pytest_rowtether.results.review import ExitCode, Finding, ReviewSummary, State, Totals
 from pytest_rowtether.spelling import count_of
 
@@ -43,6 +43,8 @@ def headline(report: Report) -> str:
         act = "import" if report.is_preview else "merge"
         if report.exit_code:
             return f"Do not {act}" if has_errors else f"Do not {act} yet"
+        if report.hints and report.after.anything_checked:
+            return f"OK to {act}, but take a look"
         return f"OK to {act}" if report.after.anything_checked or is_uneventful(report) else "Not checked"
     if has_errors:
         return "Fix before shipping"
@@ -80,9 +82,17 @@ def _comparison_grounds(comparison: Comparison) -> Iterator[str]:
     found = by_classification(comparison)
     new = Totals.of(found[Classification.NEW])
     if not (comparison.exit_code or hidden):
-        is_worse = new.warnings or new.waived or weakenings(comparison) or not comparison.after.anything_checked
+        is_worse = (
+            comparison.hints
+            or new.warnings
+            or new.waived
+            or weakenings(comparison)
+            or not comparison.after.anything_checked
+        )
         yield "no new Errors" if is_worse else "nothing got worse"
-    yield from _counted((new.warnings, "new Warning"), (new.waived, "new waived failure"))
+    yield from _counted(
+        (new.warnings, "new Warning"), (new.waived, "new waived failure"), (len(comparison.hints), "hint")
+    )
     yield _extent(comparison)
     if fixed := len(found[Classification.RESOLVED]):
         yield f"{count_of(fixed, 'finding')} fixed"
@@ -157,6 +167,10 @@ def _why_nothing_was_checked(review: ReviewSummary) -> str:
     return f"Nothing was checked{extent}. {advice}"
 
 
+def hints(report: Report) -> list[Hint]:
+    return comparison.hints if (comparison := compared(report)) else []
+
+
 def objections(report: Report) -> list[str]:
     """A gate's blockers or a comparison's concerns. They can quote names."""
     if isinstance(report, Gate):
@@ -175,6 +189,7 @@ def is_uneventful(report: Report) -> bool:
         isinstance(report, Comparison)
         and report.cells_compared
         and not (report.exit_code or report.tables or report.profile_changed or report.baseline_profile_findings)
+        and not report.hints
         and set(report.notes) <= set(report.before.notes)
         and all(finding.classification is Classification.UNCHANGED for finding in report.findings)
     )

@@ -115,6 +115,21 @@ class ProfileChange(Data):
     after: Any
 
 
+@dataclass(slots=True)
+class Hint(Data):
+    """A part of the change that looks like a slip. It may be meant, so it fails nothing."""
+
+    kind: str
+    table_path: str
+    rows: list[str]
+    field: str
+    message: str
+    file: str | None = None
+    line: int | None = None
+    rule: dict[str, Any] | None = None
+    """A game rule that would enforce the habit which the change breaks."""
+
+
 @dataclass(slots=True, kw_only=True)
 class Comparison(Data):
     report_version: Literal[1] = 1
@@ -143,6 +158,8 @@ class Comparison(Data):
     """Whether the candidate is what importing some given files would make."""
     looked_in: list[str] = declared(default_factory=list)
     """Where uses of removed rows were looked for."""
+    hints: list[Hint] = declared(default_factory=list)
+    """The best first."""
 
     def decide(self) -> None:
         self.exit_code = policy.decide(self.new_errors, self.concerns)

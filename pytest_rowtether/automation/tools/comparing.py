@@ -96,6 +96,7 @@ def _reply(before: Job, after: Job, section: Section, page: Page) -> Reply:
         "summary": compared.summary,
         "totalTables": len(compared.tables),
         "tables": [_brief(table) for table in compared.tables[: page.limit]],
+        "hints": [bounds.evidence(hint) for hint in result.hints],
         "lookedIn": result.looked_in,
         "section": section,
         "items": [bounds.evidence(item) for item in shown],
@@ -120,7 +121,8 @@ def _reply(before: Job, after: Job, section: Section, page: Page) -> Reply:
     "compare",
     CAPTURED,
     returns="the verdict (`clean`, `exitCode`, `newErrors` and `concerns`), `comparableCoverage`, `profileChanged`, "
-    "`inputsChanged`, the status `before` and `after`, a `summary`, the changed `tables` in brief, and a page of "
+    "`inputsChanged`, the status `before` and `after`, a `summary`, the changed `tables` in brief, "
+    "`hints` at likely slips, which fail nothing, and a page of "
     "`items`. A finding's `classification` is `new`, `unchanged`, `resolved` or `not_observed`. The `section` is "
     "`findings`, `rows`, `cells`, `profileChanges` or `gaps`.",
     refs=_REFS,

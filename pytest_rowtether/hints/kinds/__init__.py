@@ -1,8 +1,32 @@
 """The kinds of hint. Each module has its wording, and a function that finds its slips."""
 
 from pytest_rowtether.hints.kinds import (
-    copied_value, empty_value, entry_without_row, half_set_handle, missed_row, name_mismatch, number_jump, outlier, placeholder, stale_text, undone_edit, unlike_copies,
+    copied_value,
+    empty_value,
+    entry_without_row,
+    half_set_handle,
+    missed_row,
+    name_mismatch,
+    number_jump,
+    outlier,
+    placeholder,
+    stale_text,
+    undone_edit,
+    unlike_copies,
 )
 
-_MODULES = (copied_value, empty_value, entry_without_row, half_set_handle, missed_row, name_mismatch, number_jump, outlier, placeholder, stale_text, undone_edit, unlike_copies,)
+_MODULES = (
+    copied_value,
+    empty_value,
+    entry_without_row,
+    half_set_handle,
+    missed_row,
+    name_mismatch,
+    number_jump,
+    outlier,
+    placeholder,
+    stale_text,
+    undone_edit,
+    unlike_copies,
+)
 KINDS = [module.KIND for module in _MODULES]

@@ -12,8 +12,12 @@ from pytest_rowtether.hints.kind import HintKind
 from pytest_rowtether.hints.slip import Slip, slip_at
 from pytest_rowtether.tables import arrays
 
-_NAMED_FOR_OTHER = "{rows} has the {field} of {others}, {value:quoted}. In {kept:count row} it is named after its own row."
-_REPEATED = "{rows} has the same {field} as {others}, {value:quoted}. The other {support:count row} each have their own."
+_NAMED_FOR_OTHER = (
+    "{rows} has the {field} of {others}, {value:quoted}. In {kept:count row} it is named after its own row."
+)
+_REPEATED = (
+    "{rows} has the same {field} as {others}, {value:quoted}. The other {support:count row} each have their own."
+)
 
 _ENOUGH = 3
 _MOST_REPEATS = 10
@@ -21,7 +25,11 @@ _MOST_REPEATS = 10
 
 def _find(edited: EditedColumn) -> Iterator[Slip]:
     column = edited.column
-    if column.is_in_list or column.content is Content.TRUTH or (column.content is Content.NUMBER and not column.is_label):
+    if (
+        column.is_in_list
+        or column.content is Content.TRUTH
+        or (column.content is Content.NUMBER and not column.is_label)
+    ):
         return
     habit = is_unique(column)
     if not 0 < habit.broken <= _MOST_REPEATS:

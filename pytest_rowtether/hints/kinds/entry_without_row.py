@@ -18,7 +18,9 @@ from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import ROW_NAME, Table
 
-_NO_ROW = "{enum:short} gains {rows}, with no row here. {support:number} of its {entries:number} other entries have one."
+_NO_ROW = (
+    "{enum:short} gains {rows}, with no row here. {support:number} of its {entries:number} other entries have one."
+)
 
 _ENOUGH = 3
 

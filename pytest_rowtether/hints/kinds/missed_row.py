@@ -11,7 +11,9 @@ from pytest_rowtether.hints.slip import Slip, slip_at
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import text
 
-_LEFT = "{field} went from {value:quoted} to {new:quoted} in {support:number} {unit}s. Only {rows} still has the old value."
+_LEFT = (
+    "{field} went from {value:quoted} to {new:quoted} in {support:number} {unit}s. Only {rows} still has the old value."
+)
 
 _ENOUGH = 4
 _ENOUGH_COPIES = 2

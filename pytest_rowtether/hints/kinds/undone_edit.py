@@ -44,7 +44,11 @@ def _in_table(history: History, table: Table) -> Iterator[Slip]:
         before, after = (history.table_at(table.package, commit) for commit in (last.parents[0], last.id))
         made = _edits(before, after) if before and after else set()
         # One who has seen an edit and disagrees takes back a part of it. A stale copy has none of it.
-        if before and made and not {(row, each) for row, field in made for each in (field, ROW_NAME)} & _edits(before, table):
+        if (
+            before
+            and made
+            and not {(row, each) for row, field in made for each in (field, ROW_NAME)} & _edits(before, table)
+        ):
             rows, fields = (sorted(set(part)) for part in zip(*made, strict=True))
             details = {"author": last.author, "commit": last.short, "date": last.date}
             yield Slip(_UNDONE, table, rows, fields[0], support=len(made), details=details)

@@ -28,20 +28,32 @@ def _find(edited: EditedColumn) -> Iterator[Slip]:
         return
     holder = column.path.rpartition(".")[0]
     for label in columns_in(column.table, root_field(column.table, column.path) or ""):
-        if label.is_label and label.path != column.path and label.path == f"{holder}.{label.member}" and (cells := column.beside(label.member)):
+        if (
+            label.is_label
+            and label.path != column.path
+            and label.path == f"{holder}.{label.member}"
+            and (cells := column.beside(label.member))
+        ):
             yield from _among_namesakes(column, Column(column.table, label.path, cells), empty)
 
 
 def _among_namesakes(column: Column, names: Column, empty: arrays.Array) -> Iterator[Slip]:
     elements = pa.table({"name": names.filled_keys, "value": column.filled_keys}).filter(pc.is_valid(names.filled_keys))
-    groups = elements.group_by("name", use_threads=False).aggregate([([], "count_all"), ("value", "count"), ("value", "count_distinct")])
+    groups = elements.group_by("name", use_threads=False).aggregate(
+        [([], "count_all"), ("value", "count"), ("value", "count_distinct")]
+    )
     if len(groups) < _ENOUGH:  # So few names are sorts of element, and not their own.
         return
     shared = groups.filter(pc.greater(groups["value_count"], 1))
     agreeing = pc.sum(shared.filter(pc.equal(shared["value_count_distinct"], 1))["value_count"]).as_py() or 0
     if agreeing < _ENOUGH or agreeing * 10 < pc.sum(shared["value_count"]).as_py() * 9:
         return
-    lacking = groups.filter(pc.and_(pc.equal(groups["value_count_distinct"], 1), pc.equal(pc.subtract(groups["count_all"], groups["value_count"]), 1)))
+    lacking = groups.filter(
+        pc.and_(
+            pc.equal(groups["value_count_distinct"], 1),
+            pc.equal(pc.subtract(groups["count_all"], groups["value_count"]), 1),
+        )
+    )
     found = pc.filter(empty, pc.is_in(pc.take(names.keys, empty), lacking["name"].combine_chunks()))
     for at in found.to_pylist() if len(found) <= _FEW else ():
         others = arrays.positions_of(pc.and_(pc.equal(names.keys, names.keys[at]), pc.is_valid(column.filled_keys)))

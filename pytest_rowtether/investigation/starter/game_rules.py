@@ -1,24 +1,18 @@
 """The game rules that tables meet, or nearly meet, today."""
 
-import re
-from collections.abc import Iterator, Sequence, Set
-from contextlib import suppress
+from collections.abc import Iterator, Set
 from itertools import chain, count
 
 from pytest_rowtether.habits.columns import column_of
 from pytest_rowtether.habits.habit import Habit, is_filled, is_row_name, is_unique, rule_id
 from pytest_rowtether.investigation.starter.comments import commented_entries
 from pytest_rowtether.investigation.starter.offers import Offer, identity_of
-from pytest_rowtether.profile.model import Expression, walk
+from pytest_rowtether.profile.model import walk
 from pytest_rowtether.references import words
 from pytest_rowtether.references.guessing.targets import id_fields
-from pytest_rowtether.rules.expressions import evaluate
-from pytest_rowtether.rules.field_paths import sample_of
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.tables.fieldpath import Misfit
-from pytest_rowtether.tables.table import ROW_NAME, Table
+from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key
-from pytest_rowtether.unreal.values import NUMBERS, WORDS, Kind
 
 
 class GameRules:

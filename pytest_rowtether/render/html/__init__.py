@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pytest_rowtether import __version__
-from pytest_rowtether.render import coverage, wording
+from pytest_rowtether.render import coverage, hints, wording
 from pytest_rowtether.render.changes import alerts, describe, named_changes
 from pytest_rowtether.render.entries import POSSIBLE_USES
 from pytest_rowtether.render.html.packing import prose
@@ -44,6 +44,7 @@ def _environment() -> Environment:
     environment.globals.update(
         possible_uses=POSSIBLE_USES,
         coverage=coverage,
+        hints=hints,
         wording=wording,
         version=__version__,
         style=style,

@@ -40,10 +40,16 @@ def render(
 def _head(report: Report, title: str, layout: str) -> str:
     caveats, grounds = wording.caveats(report), wording.grounds(report)
     return layout.format(
-        mark="❌" if report.exit_code == ExitCode.ERRORS else "⚠️" if report.exit_code or caveats else "✅",
+        mark=_mark(report),
         heading=f"RowTether: {wording.headline(report)}" + (f" · {code(title)}" if title else ""),
         grounds=" ".join([f"{grounds[0].upper()}{grounds[1:]}.", *(f"<b>{prose(each)}</b>" for each in caveats)]),
     )
+
+
+def _mark(report: Report) -> str:
+    if report.exit_code or wording.caveats(report):
+        return "❌" if report.exit_code == ExitCode.ERRORS else "⚠️"
+    return "👀" if wording.hints(report) else "✅"
 
 
 def _sections(report: Report, writer: MarkdownEntries) -> Iterator[Section]:

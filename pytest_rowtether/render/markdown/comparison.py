@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from pytest_rowtether.render import changes
+from pytest_rowtether.render import changes, hints
 from pytest_rowtether.render.coverage import measures
-from pytest_rowtether.render.markdown.escaping import Link, code, codes, linked, name, row_in
+from pytest_rowtether.render.markdown.escaping import Link, code, codes, linked, name, prose, row_in
 from pytest_rowtether.render.markdown.layout import Section
-from pytest_rowtether.render.markdown.review import sentences
-from pytest_rowtether.results.comparison import ChangedCell, Comparison, ProfileChange, TableChange
+from pytest_rowtether.results.comparison import ChangedCell, Comparison, Hint, ProfileChange, TableChange
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.unreal.paths import short_name
 
@@ -20,7 +19,7 @@ _AddedRow = tuple[TableChange, str, list[tuple[str, str]]]
 
 def change_sections(report: Comparison, link: Link) -> Iterator[Section]:
     tables = report.tables
-    yield sentences("Worth a look", [alert for table in tables for alert in changes.alerts(table)])
+    yield Section(hints.TITLE, (), [report.hints], partial(_hint, link), counted=False)
     yield Section("Changed tables", (), [tables], partial(_table, link))
     cells = [[(table, cell) for cell in changes.alike_cells(table)] for table in tables]
     yield Section("Changed cells", ("Row", "Change"), cells, partial(_cell, link), weight=lambda item: len(item[1]))
@@ -28,6 +27,12 @@ def change_sections(report: Comparison, link: Link) -> Iterator[Section]:
     is_all = all(len(table.added_values) == len(table.added_rows) for table in tables)
     yield Section("Values of added rows" if is_all else "Values of the first added rows", (), added, _added_row, 0)
     yield Section("Changes to the profile", (), [report.profile_changes], _profile_change)
+
+
+def _hint(link: Link, hint: Hint) -> list[str]:
+    table = linked(name(short_name(hint.table_path)), link(hint.file, hint.line) if hint.file else None)
+    offer = f" · the game rule {code(rule)} would enforce it" if (rule := hints.offered_rule(hint)) else ""
+    return [f"<b>{table}</b> — {prose(hint.message)}<br><sub>{code(hint.kind)}{offer}</sub>"]
 
 
 def _added_row(item: _AddedRow) -> list[str]:
@@ -41,7 +46,12 @@ def _table(link: Link, table: TableChange) -> list[str]:
     url = link(table.file, None) if table.file and table.change != "removed" else None
     lists = " · ".join(f"{title}: {codes(names, 5)}" for title, names in changes.named_changes(table))
     label = linked(name(short_name(table.table_path)), url)
-    return [f"<b>{label}</b> — {changes.describe(table)}" + (lists and f"<br>{lists}")]
+    lines = [
+        f"<b>{label}</b> — {changes.describe(table)}",
+        *(f"⚠️ {prose(each)}" for each in changes.alerts(table)),
+        lists,
+    ]
+    return ["<br>".join(filter(None, lines))]
 
 
 def _cell(link: Link, item: tuple[TableChange, list[ChangedCell]]) -> list[str]:

@@ -60,7 +60,7 @@ def _lines(report: Report, verbose: bool) -> Iterator[Line]:
 
 
 def _verdict(report: Report) -> Line:
-    doubtful = report.exit_code or wording.caveats(report)
+    doubtful = report.exit_code or wording.caveats(report) or wording.hints(report)
     colour = "red" if report.exit_code == ExitCode.ERRORS else "yellow" if doubtful else "green"
     parts = [f": {wording.grounds(report)}.", *(f" {caveat}" for caveat in wording.caveats(report))]
     return [Styled(wording.headline(report), f"bold {colour}"), *parts]

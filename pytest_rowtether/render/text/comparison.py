@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pytest_rowtether.render import changes
+from pytest_rowtether.render import changes, hints
 from pytest_rowtether.render.text.lines import Line, Styled, bold, dim, more, names, section
-from pytest_rowtether.results.comparison import Comparison, TableChange
+from pytest_rowtether.results.comparison import Comparison, Hint, TableChange
 from pytest_rowtether.spelling import count_of, shorten
 from pytest_rowtether.unreal.paths import short_name
 
@@ -17,8 +17,16 @@ _FEW_ADDED_ROWS = 3
 
 
 def changes_made(report: Comparison, verbose: bool) -> Iterator[Line]:
+    yield from section(hints.TITLE, (line for hint in report.hints for line in _hint(hint)))
     yield from section("Changed tables", _tables(report, verbose))
     yield from section("Changes to the profile", _profile(report))
+
+
+def _hint(hint: Hint) -> Iterator[Line]:
+    yield [bold(short_name(hint.table_path)), "  ", Styled(hint.message, "yellow")]
+    place = f"{hint.file}:{hint.line}" if hint.line else hint.file
+    offer = f"; the game rule `{rule}` would enforce it" if (rule := hints.offered_rule(hint)) else ""
+    yield [dim(f"  {place}  [{hint.kind}]{offer}")]
 
 
 def _tables(report: Comparison, verbose: bool) -> Iterator[Line]:

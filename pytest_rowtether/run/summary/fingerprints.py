@@ -14,7 +14,7 @@ _WORDING = {"name", "message", "table_path"}
 
 
 def profile_fingerprint(profile: Profile) -> str:
-    return digest(profile.model_dump_json(exclude_defaults=True, exclude={"json_schema"}).encode())
+    return digest(profile.model_dump_json(exclude_defaults=True, exclude={"json_schema", "hints"}).encode())
 
 
 def input_fingerprint(scope: Scope) -> str:
