@@ -40,7 +40,9 @@ def _apply_checks(rule: GameRule, scope: Scope, units: Table, outcome: Outcome) 
 def apply_column_rule(rules: Sequence[ColumnRule], scope: Scope, table: Table, outcome: Outcome) -> None:
     subject = scope.subject(table, rules[0].property_path)
     links = declared_links(subject, rules[0])
-    units, outcome.conditions, chosen = branches_of(subject)
+    units, outcome.conditions, branches = branches_of(subject)
+    # Rules with another id, as one with a glob has, may share the field.
+    chosen = [rows for rule, rows in zip(subject.column_rules, branches, strict=True) if rule.key == rules[0].key]
     elements = units if isinstance(units, Elements) else None
     judgement = links.judgement(links.found())
     if elements:

@@ -17,7 +17,7 @@ from pytest_rowtether.tables.arrays import FALSE, MAYBE, Array, integer
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.joins import members_of
-from pytest_rowtether.tables.table import Table
+from pytest_rowtether.tables.table import ROW_NAME, Table
 from pytest_rowtether.unreal.paths import short_name
 from pytest_rowtether.unreal.values import TableKind
 
@@ -88,7 +88,7 @@ def find_destination(
         return Destination(package, None, error, meant, pa.nulls(len(named), pa.int64()), found, field, pattern)
     wanted, keyed, missed = arrays.only_where(keys, named), None, FALSE
     if field or pattern:
-        values = scope.subject(table, field).values()
+        values = _keys_in(scope, table, field, pattern)
         known = arrays.fold(names_within(values, pattern)) if pattern else scalars.folded(values)
         keyed = _Keyed(values, known, arrays.look_up(wanted, known))
         missed = MAYBE if scalars.words(values).null_count else FALSE
@@ -97,6 +97,14 @@ def find_destination(
     rows = keyed.values.rows_at(keyed.firsts) if keyed else arrays.look_up(wanted, table.keys())
     found = pc.if_else(named, pc.or_kleene(pc.is_valid(rows), missed), FALSE)
     return Destination(package, table, None, meant, rows, found, field, pattern, keyed)
+
+
+def _keys_in(scope: Scope, table: Table, field: str, pattern: str) -> Cells:
+    """Row names, and what a pattern looks into, are as they are written, whatever a rule on them extracts."""
+    if field.lower() in ("", ROW_NAME):
+        return table.cells(ROW_NAME)
+    subject = scope.subject(table, field)
+    return subject.parts() if pattern else subject.values()
 
 
 def _by_asset(scope: Scope, table: Table, keys: Array) -> Array:

@@ -192,7 +192,10 @@ def declared_links(subject: Subject, rule: ColumnRule) -> Links:
     field = f"{subject.table.name}.{subject.path}"
     if not any(own is rule for own in subject.column_rules):
         other = subject.column_rules[0].id
-        raise Misfit(f"{field} is under the column rule {other} already. A field can have only one.")
+        raise Misfit(
+            f"{field} is under the column rule {other} already. "
+            "Rules can share a field only if each has conditions, and they agree in split, extract and emptyValues."
+        )
     links = links_of(subject)
     if links.tables is not None and any(
         each.target_table_paths or each.target_field or each.target_extract for each in subject.column_rules

@@ -51,7 +51,11 @@ class Scope:
         self._declared: dict[str, dict[str, list[ColumnRule]]] = {}
         for rules in sorted(profile.column_rules().values(), key=lambda rules: rules[0].has_glob):
             for package in self.tables_of(rules[0]):
-                self._declared.setdefault(package.lower(), {}).setdefault(field_key(rules[0].property_path), rules)
+                shared = self._declared.setdefault(package.lower(), {}).setdefault(
+                    field_key(rules[0].property_path), []
+                )
+                if not shared or _can_share_a_field(shared[0], rules[0]):
+                    shared += rules
 
     def is_external(self, package: str) -> bool:
         """Whether `externalPaths` says that a package lies outside the repository."""
@@ -105,6 +109,11 @@ class Scope:
         """Forget what was worked out from a column, which takes much memory. It is redone if it is needed."""
         self._subjects.pop((table, field), None)
         table.cells(field).release()
+
+
+def _can_share_a_field(first: ColumnRule, second: ColumnRule) -> bool:
+    readings = [(rule.split, rule.extract, rule.empty_values) for rule in (first, second)]
+    return bool(first.conditions and second.conditions) and readings[0] == readings[1]
 
 
 class Subject:
