@@ -76,7 +76,7 @@ def preview(
         workspace = workspace.with_profile(widened)
     before = workspace.review(progress)
     after = workspace.review(progress, candidates, before.project)
-    after.review.source = "import of " + ", ".join(Path(source.file).name for source in candidates.values())
+    after.review.source = "import of " + ", ".join(dict.fromkeys(Path(each.file).name for each in candidates.values()))
     return compare_runs(before, Candidate(after)), after
 
 

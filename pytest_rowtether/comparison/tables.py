@@ -24,6 +24,7 @@ from pytest_rowtether.tables.cells.equality import canonical
 from pytest_rowtether.tables.diff import difference
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text_keys import key_changes
+from pytest_rowtether.tables.workbook import with_table
 from pytest_rowtether.unreal.paths import object_path
 
 _ROWS_WITH_VALUES = 100
@@ -154,7 +155,7 @@ def _removed_keys(
 ) -> list[RemovedKey]:
     uses: dict[str, dict[Hashable, Use]] = {}
     for use in (use for index in indexes if rows for use in index.find(package, rows, old).all()):
-        place = use.file, use.row, use.field, None if use.table_path else use.line
+        place = with_table(use.file, use.table_path), use.row, use.field, None if use.table_path else use.line
         uses.setdefault(arrays.fold_word(use.target_row), {}).setdefault(place, use)
     keys = []
     for row in rows:

@@ -246,7 +246,7 @@ class Profile(Model):
     )
     game_rules: list[GameRule] = Field([], max_length=1000, description="Conditions and checks on the rows of a table.")
     sources: dict[str, str] = Field(
-        {}, description="Text files (or folders) to review in place of assets, by table path."
+        {}, description="Text files, workbooks or folders to review in place of assets, by table path."
     )
     asset_tables: dict[str, AssetTable] = Field(
         {}, max_length=1000, description="Data assets to review as tables, by the path that each table is given."

@@ -45,8 +45,10 @@ def _changed_cells(comparison: Comparison) -> Iterator[list[Any]]:
 
 
 def _other_changes(table: TableChange) -> Iterator[list[Any]]:
-    if table.change != "changed":
-        yield [f"table {_UNREADABLE if table.change == 'unreadable' else table.change}", "", "", table.moved_from]
+    if table.change in ("added", "removed", "moved"):
+        yield [f"table {table.change}", "", "", table.moved_from]
+    elif table.change == "unreadable":
+        yield [f"table {_UNREADABLE}", "", "", ""]
     yield from (["field added", "", field, ""] for field in table.added_fields)
     yield from (["field removed", "", field, ""] for field in table.removed_fields)
     yield from (["texts given new keys", "", field, ""] for field in table.rekeyed_fields)

@@ -81,6 +81,10 @@ def test_a_designers_edits_come_back_are_checked_and_leave_as_json(studio, cli):
     assert [(each["ruleId"], each["row"], each["line"]) for each in ran.json["findings"]] == [("handles", "stall", 2)]
     assert "These sheets of Design.xlsx name no table, and were not read: Notes." in ran.json["notes"]
 
+    shown = cli("compare", "--candidate", "Design.xlsx").out
+    assert "import of Design.xlsx against" in shown
+    assert "Design.xlsx[DT_Shop]:2" in shown
+
     ran = cli("export", "--candidate", "Design.xlsx", "-o", "out")
     assert "Unchanged, so not written: DT_Calm." in ran.out
     assert written(studio) == ["DT_Items.json", "DT_Shop.json"]

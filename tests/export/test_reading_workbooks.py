@@ -80,6 +80,13 @@ def test_a_row_of_totals_is_left_out_with_a_warning_unless_the_asset_has_it(stud
     assert ("seems to hold totals" in cli("export", "-o", "out").out) != is_a_row
 
 
+def test_a_workbook_in_a_folder_of_sources_stands_for_the_asset_of_its_name(studio):
+    save(Sheet1=[HEADER, ["axe", 9, "sharp"]])
+    studio.write("Sheets/DT_Items.xlsx", (studio.root / "Design.xlsx").read_bytes())
+    studio.profile(sources={"/Game": "Sheets"})
+    assert studio.read().rows()["axe"]["Price"] == 9
+
+
 def test_between_two_sheets_that_fit_it_does_not_guess(studio, cli):
     save(Old=[HEADER], New=[HEADER, AXE])
     with pytest.raises(Unavailable, match=r"none of its sheets \(Old.*New\) is named DT_Items"):

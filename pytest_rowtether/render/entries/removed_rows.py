@@ -9,6 +9,7 @@ from pytest_rowtether.results.comparison import Classification, ComparedFinding,
 from pytest_rowtether.results.review import Finding, State
 from pytest_rowtether.results.use import Use
 from pytest_rowtether.spelling import count_of, listing, quoted
+from pytest_rowtether.tables.workbook import with_table
 from pytest_rowtether.unreal.paths import short_name
 
 _MANY_ROWS = 10
@@ -136,7 +137,7 @@ def _spots(removal: _Removal) -> list[Occurrence]:
 
 
 def _place(spot: Occurrence | Use, row: str) -> Hashable:
-    return (spot.file, spot.row, spot.field if spot.row else spot.line, row.lower())
+    return (with_table(spot.file, spot.table_path), spot.row, spot.field if spot.row else spot.line, row.lower())
 
 
 def _title(removal: _Removal, uses: int) -> str:

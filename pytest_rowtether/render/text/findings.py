@@ -7,6 +7,7 @@ from pytest_rowtether.render.entries import POSSIBLE_USES, Entry, Occurrence, pl
 from pytest_rowtether.render.text.lines import COLOURS, Line, Styled, bold, dim, more, names
 from pytest_rowtether.render.weakening import rule_label
 from pytest_rowtether.spelling import shorten
+from pytest_rowtether.tables.workbook import with_table
 
 _FEW_ENTRIES = 5
 """With no more than these, each has room for more of its places."""
@@ -56,7 +57,7 @@ class TextEntries:
         for spot in shown:
             ids = ", ".join(f"id {finding.id}" for finding in spot.findings[:3] if self.with_ids)
             parts = [
-                Styled(place(spot.file, spot.line), "cyan"),
+                Styled(place(with_table(spot.file, spot.table_path), spot.line), "cyan"),
                 bold(shorten(spot.row or "", 100)),
                 Styled(spot.field or "", ""),
                 Styled(spot.detail, ""),
