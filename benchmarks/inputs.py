@@ -144,6 +144,20 @@ def blueprints(game: Game, rows: int, seed: int) -> None:
         )
 
 
+def ini_sections(game: Game, rows: int, seed: int) -> None:
+    """A table, and an ini of `rows` sections that each name it."""
+    game.write("Content/T.uasset", w.table("/Game/T", w.Struct("Row", {"Value": w.INT}), {"a": {}}))
+    sections = (f"[/Script/Game.Settings{row}]\nTable=/Game/T.T\n+Counts={row}\n" for row in range(rows))
+    game.write("Config/DefaultGame.ini", "".join(sections))
+
+
+def config_paths(game: Game, rows: int, seed: int) -> None:
+    """An ini that names `rows` tables which are not there."""
+    game.write("Content/Data/DT_Items.uasset", w.table("/Game/Data/DT_Items", w.Struct("Row", {"Value": w.INT}), {"a": {}}))
+    lines = (f"+Tables=/Game/Data/DT_Gone{row}.DT_Gone{row}\n" for row in range(rows))
+    game.write("Config/DefaultGame.ini", "[/Script/Game.Settings]\n" + "".join(lines))
+
+
 if __name__ == "__main__":
     shape, folder, *numbers = sys.argv[1:]
     globals()[shape](Game(folder), *map(int, numbers))

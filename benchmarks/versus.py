@@ -21,18 +21,28 @@ CHECKS = {
     "tall": ("planted", 100_000),
     "huge": ("planted", 1_000_000),
 }
+FRAME_PEERS = ("pandera", "dataframely")
+SHAPES = {**CHECKS, "asset": ("binary", 100_000), "compare": ("changed", 100_000)}
 
 
-def check(case: str, folder: Path, options: argparse.Namespace) -> dict[str, Timing]:
-    shape, rows = CHECKS[case]
-    make(shape, folder, rows, options.seed)
-    commands = {
-        peer: Command([options.peers, PEERS / f"with_{peer}.py", folder]) for peer in ("pandera", "dataframely")
+def build(case: str, folder: Path, seed: int) -> Path:
+    shape, rows = SHAPES[case]
+    return make(shape, folder, rows, seed)
+
+
+def _ours(arguments: list[str | Path], exit_code: int, released: str | None) -> dict[str, Command]:
+    programs = {"this": ROWTETHER} | ({"release": released} if released else {})
+    return {
+        name: Command([program, *arguments, "--format", "json"], (exit_code,), None, {"ROWTETHER_NO_CACHE": "1"})
+        for name, program in programs.items()
     }
-    ours = Command([ROWTETHER, "check", folder, "--format", "json"], (1,))
-    timings = side_by_side({"rowtether": ours, **commands}, options.runs)
+
+
+def check(folder: Path, options: argparse.Namespace, released: str | None = None) -> dict[str, Timing]:
+    commands = {peer: Command([options.peers, PEERS / f"with_{peer}.py", folder]) for peer in FRAME_PEERS}
+    timings = side_by_side(_ours(["check", folder], 1, released) | commands, options.runs)
     expected = json.loads((folder / "expected.json").read_bytes())
-    findings = json.loads(timings["rowtether"].output)["findings"]
+    findings = json.loads(timings["this"].output)["findings"]
     found = {(f["state"], f["ruleId"], f["row"]) for f in findings if f["ruleId"] in expected["Fail"]}
     assert found == {
         (state, rule, row) for state in expected for rule, names in expected[state].items() for row in names
@@ -42,10 +52,9 @@ def check(case: str, folder: Path, options: argparse.Namespace) -> dict[str, Tim
     return timings
 
 
-def compare(case: str, folder: Path, options: argparse.Namespace) -> dict[str, Timing]:
-    make("changed", folder, 100_000, options.seed)
+def compare(folder: Path, options: argparse.Namespace) -> dict[str, Timing]:
     commands = {
-        "rowtether": Command([ROWTETHER, "compare", folder, "--base", "HEAD~", "--format", "json"]),
+        **_ours(["compare", folder, "--base", "HEAD~"], 0, None),
         "datacompy + dataframely": Command(
             [options.differ, PEERS / "with_datacompy.py", folder.parent / "base", folder]
         ),
@@ -56,14 +65,13 @@ def compare(case: str, folder: Path, options: argparse.Namespace) -> dict[str, T
     return timings
 
 
-def asset(case: str, folder: Path, options: argparse.Namespace) -> dict[str, Timing]:
-    make("binary", folder, 100_000, options.seed)
+def asset(folder: Path, options: argparse.Namespace, released: str | None = None) -> dict[str, Timing]:
     commands = {
-        "rowtether": Command([ROWTETHER, "check", folder, "--format", "json"]),
+        **_ours(["check", folder], 0, released),
         "tag by tag": Command([sys.executable, PEERS / "tag_by_tag.py", folder]),
     }
     timings = side_by_side(commands, options.runs)
-    assert json.loads(timings["rowtether"].output)["coverage"]["rows"] == 100_000
+    assert json.loads(timings["this"].output)["coverage"]["rows"] == 100_000
     assert timings["tag by tag"].output.split() == [b"0", b"100000"]
     return timings
 
@@ -79,7 +87,7 @@ def main() -> None:
     options = parser.parse_args()
     for case in options.cases or [case for case in cases if options.differ or case != "compare"]:
         with tempfile.TemporaryDirectory() as scratch:
-            timings = cases[case](case, Path(scratch, "game"), options)
+            timings = cases[case](build(case, Path(scratch, "game"), options.seed), options)
         ours, *peers = (timing.seconds for timing in timings.values())
         print(f"{case}: {min(peers) / ours:.2f}x;", "; ".join(f"{name} {timing}" for name, timing in timings.items()))
 
