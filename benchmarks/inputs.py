@@ -153,7 +153,9 @@ def ini_sections(game: Game, rows: int, seed: int) -> None:
 
 def config_paths(game: Game, rows: int, seed: int) -> None:
     """An ini that names `rows` tables which are not there."""
-    game.write("Content/Data/DT_Items.uasset", w.table("/Game/Data/DT_Items", w.Struct("Row", {"Value": w.INT}), {"a": {}}))
+    game.write(
+        "Content/Data/DT_Items.uasset", w.table("/Game/Data/DT_Items", w.Struct("Row", {"Value": w.INT}), {"a": {}})
+    )
     lines = (f"+Tables=/Game/Data/DT_Gone{row}.DT_Gone{row}\n" for row in range(rows))
     game.write("Config/DefaultGame.ini", "[/Script/Game.Settings]\n" + "".join(lines))
 

@@ -65,7 +65,9 @@ class Bench:
     def first_and_later(
         self, title: str, goals: tuple[str, str], folder: Path, line: str, edit: Callable[[], object]
     ) -> None:
-        self.row(f"{title}, first", goals[0], folder, line, lambda: (edit(), self.empty_caches()), self.options.runs // 2 + 1)
+        self.row(
+            f"{title}, first", goals[0], folder, line, lambda: (edit(), self.empty_caches()), self.options.runs // 2 + 1
+        )
         self.row(f"{title}, later", goals[1], folder, line, edit)
 
     def studio(self) -> tuple[Game, Callable[[], None]]:
@@ -187,7 +189,10 @@ def asset(bench: Bench) -> None:
 
 def config(bench: Bench) -> None:
     """Twice the size may take twice the time at most."""
-    for shape, title, size in ("ini_sections", "sections of an ini", 2000), ("config_paths", "broken paths in config", 5000):
+    for shape, title, size in (
+        ("ini_sections", "sections of an ini", 2000),
+        ("config_paths", "broken paths in config", 5000),
+    ):
         for rows in (size, 2 * size):
             folder = bench.made(f"{shape}-{rows}", lambda folder, shape=shape, rows=rows: make(shape, folder, rows, 0))
             bench.empty_caches()

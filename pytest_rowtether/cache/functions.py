@@ -18,6 +18,7 @@ from pytest_rowtether.cache.database import is_on, read_pages, write_pages
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
 
+_UNKNOWN = object()
 _MOST_INPUT_BYTES = 256 * limits.MIB
 """The results of so much input are kept in memory, where both sides of a comparison find them."""
 
@@ -57,19 +58,20 @@ def stored(compute: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Re
     def recall(*arguments: *Arguments) -> Result:
         parts = [each if isinstance(each, bytes) else plain.dumps(each) for each in arguments]
         key = " ".join([name, *(type(each).__name__ for each in arguments), *map(xxh3_128_hexdigest, parts)])
-        with suppress(KeyError):
-            return cast(Result, recent.results[key])
-        try:
-            result: Result = plain.loads(read_pages([key])[key])
-        except (KeyError, plain.NotPlain):
-            is_new = True
-        else:
-            is_new = False
-        if is_new:
-            result = compute(*arguments)
-            if is_on():
-                write_pages({key: plain.dumps(result)})
-        recent.keep(key, result, sum(map(len, parts)))
-        return result
+        return recalled(key, lambda: compute(*arguments), sum(map(len, parts)))
 
     return recall
+
+
+def recalled(key: str, compute: Callable[[], Result], input_bytes: int) -> Result:
+    """What `compute` gives, or gave before under the same key, which has to hold all that the result depends on."""
+    result = recent.results.get(key, _UNKNOWN)
+    if result is _UNKNOWN:
+        with suppress(KeyError, plain.NotPlain):
+            result = plain.loads(read_pages([key])[key])
+        if result is _UNKNOWN:
+            result = compute()
+            if is_on():
+                write_pages({key: plain.dumps(result)})
+        recent.keep(key, result, input_bytes)
+    return cast(Result, result)

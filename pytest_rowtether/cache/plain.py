@@ -6,6 +6,7 @@ enums, named tuples and dataclasses. Loading imports nothing and calls no constr
 
 import json
 import sys
+from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Collection
 from dataclasses import fields, is_dataclass
 from enum import Enum
@@ -18,7 +19,7 @@ _TAGS: dict[type, str] = {tuple: "t", set: "s", frozenset: "f"}
 _BUILT_IN: dict[str, Callable[[Any], Any]] = {
     **{tag: kind for kind, tag in _TAGS.items()},
     "d": lambda halves: dict(zip(*halves, strict=True)),
-    "b": lambda text: text.encode("latin-1"),
+    "b": a2b_base64,
 }
 
 
@@ -49,7 +50,7 @@ def _tagged(value: Any) -> Any:
     if kind is dict:
         return {"d": [_each(value.keys()), _each(value.values())]}
     if kind is bytes:
-        return {"b": value.decode("latin-1")}
+        return {"b": b2a_base64(value, newline=False).decode()}
     tag, parts = _writer(kind)
     return {tag: _each(parts(value))}
 

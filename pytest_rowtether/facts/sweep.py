@@ -22,7 +22,7 @@ Fact = TypeVar("Fact")
 ReadFact = Callable[[Callable[[int, int], bytes], int, str], Fact]
 """Gives plain data from `read_at(offset, length)`, the asset's size and its package, and from nothing else."""
 
-ASSETS_WORTH_A_PROCESS = 1000
+_ASSETS_WORTH_A_PROCESS = 250
 _ASSETS_WORTH_THE_CACHE = 100
 _SHARE_WORTH_ASKING_GIT = 1 / 50
 """If fewer of the assets are new, reading them is quicker than asking Git which blobs the files hold."""
@@ -124,7 +124,7 @@ class _Sweep:
     def _scan(
         self, assets: Sequence[Located], open_file: Callable[[str], Reader | Pointer], files: Files | None = None
     ) -> list[Any]:
-        parts = split(assets, processes_for(len(assets), ASSETS_WORTH_A_PROCESS))
+        parts = split(assets, processes_for(len(assets), _ASSETS_WORTH_A_PROCESS))
 
         def work(own: Sequence[Located]) -> list[Any]:
             if files:

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from pytest_rowtether import limits
+from pytest_rowtether.cache.functions import name_of, recalled
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.sweep import Fact, Located, ReadFact
 from pytest_rowtether.files.lfs import NotFetched
+from pytest_rowtether.files.reader import Reader
 from pytest_rowtether.files.site import Site, is_authored
 from pytest_rowtether.files.tree import relative, suffix, without_suffix
 from pytest_rowtether.forking import Progress, unwatched
@@ -20,6 +23,8 @@ from pytest_rowtether.project.loader import Loader, digest, text_digest
 from pytest_rowtether.project.mounts import Mounts
 from pytest_rowtether.project.redirectors import Redirectors, read_config_redirects
 from pytest_rowtether.unreal.paths import package_of, short_name
+
+_LARGEST_HASHED = 64 * limits.MIB
 
 
 class ProjectLayout:
@@ -49,6 +54,15 @@ class ProjectLayout:
     def asset_facts(self, read: ReadFact[Fact], assets: Sequence[Located]) -> list[Fact | Unavailable]:
         """What a pure function makes of each asset. It is not called for content that it has been given before."""
         return self.loader.scanner.facts(read, self.files, assets, self.fetch_lfs)
+
+    def asset_fact(self, read: ReadFact[Fact], asset: Located) -> Fact:
+        """`asset_facts` for one asset, where the function costs much more than hashing the file does."""
+        with self.files.open(asset[0], download=self.fetch_lfs) as reader:
+            if reader.size > _LARGEST_HASHED:
+                return read(reader.read_at, reader.size, asset[1])
+            data = reader.read_all()
+        key = f"{name_of(read)} {digest(data)} {asset[1]}"
+        return recalled(key, lambda: read(Reader.of(data).read_at, len(data), asset[1]), len(data))
 
     def text_files(self) -> list[str]:
         """Every file of the project in a format that a table can have."""

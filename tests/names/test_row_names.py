@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from pytest_rowtether.cli.main import main
-from pytest_rowtether.references.mentions import in_assets
+from pytest_rowtether.facts import sweep
 from pytest_rowtether.references.mentions.in_text import code_mentions
 from tests.support.asset_games import file_of
 from tests.support.asset_writer import HANDLE, INT, NAME, STRING, TAG, Array, Map, Raw, Struct, composite, table
@@ -406,7 +406,7 @@ def test_a_damaged_asset_is_a_gap_only_if_it_holds_the_name(game):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
 def test_assets_that_other_processes_skim_are_searched_too(game, monkeypatch):
-    monkeypatch.setattr(in_assets, "processes_for", lambda work, worth_one: 3)
+    monkeypatch.setattr(sweep, "processes_for", lambda work, worth_one: 3)
     for name in "ABC":
         chest = Object("Chest", CHEST, {"Contents": ["iron_boots", "saw", "rope"]})
         game.write(f"Content/BP_{name}.uasset", objects(f"/Game/BP_{name}", chest))

@@ -12,12 +12,12 @@ from pytest_rowtether.unreal import engine_classes
 from pytest_rowtether.unreal.assets import pins
 from pytest_rowtether.unreal.assets.cursor import ENDS_EARLY, Undecodable
 from pytest_rowtether.unreal.assets.objects import class_path, leaves, read_object, undecoded_payloads
-from pytest_rowtether.unreal.assets.package import Export, Package, PackageCursor
+from pytest_rowtether.unreal.assets.package import Export, Package, PackageCursor, ReadAt
 from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.values import Value
 
-_NARROW_STRING = re.compile(rb"\0\0([ -\xff]+)(?=\0)")
-_WIDE_STRING = re.compile(rb"[\0-\xfe]\xff\xff\xff(?=((?:[ -\xff]\0|[\0-\xff][\1-\xfe])+)\0\0)")
+_NARROW_STRING = re.compile(rb"[ -\xff](?<=\0\0.)[ -\xff]*+(?=\0)")
+_WIDE_STRING = re.compile(rb"(?s)\xff\xff\xff(?<=[\0-\xfe]...)(?=((?:[ -\xff]\0|[\0-\xff][\1-\xfe])+)\0\0)")
 _PUNCTUATION = re.compile(r'[(),="]')
 
 
@@ -37,29 +37,29 @@ class AssetValues(NamedTuple):
     undecoded: list[Undecoded]
 
 
-def read_words(reader: Reader, package_name: str) -> set[str]:
+def read_words(read_at: ReadAt, size: int, package_name: str) -> set[str]:
     """Every name and string that `read_values` could give, and more. It decodes no object, so it is quick."""
     try:
-        package = Package(reader.read_at, reader.size, package_name)
-        bodies = b"\0\0\0\0".join(reader.read_at(export.offset, export.size) for export, _ in _own_exports(package))
+        package = Package(read_at, size, package_name)
+        bodies = b"\0\0\0\0".join([read_at(export.offset, export.size) for export, _ in _own_exports(package)])
     except Undecodable:
-        return strings_in(reader.read_all())
+        return strings_in(Reader(read_at, size).read_all())
     if not bodies:
         return set()
     # The names of a Blueprint struct's members have long suffixes, and those of variables may have spaces.
-    members = (field_key(name) for name in package.names if len(name) > 32 or " " in name)
+    members = [field_key(name) for name in package.names if len(name) > 32 or " " in name]
     return {*package.names, *members, *strings_in(bodies)}
 
 
-def read_values(reader: Reader, package_name: str) -> AssetValues:
+def read_values(read_at: ReadAt, size: int, package_name: str) -> AssetValues:
     try:
-        package = Package(reader.read_at, reader.size, package_name)
+        package = Package(read_at, size, package_name)
         exports = _own_exports(package)
     except Undecodable as error:
-        return AssetValues([], [Undecoded(reader.read_all(), None, f"it is damaged ({error})", [])])
+        return AssetValues([], [Undecoded(Reader(read_at, size).read_all(), None, f"it is damaged ({error})", [])])
     found = AssetValues([], [])
     for export, kind in exports:
-        data = reader.read_at(export.offset, export.size)
+        data = read_at(export.offset, export.size)
         try:
             found.values.extend(_values(PackageCursor(data, package), export, kind, found.undecoded))
         except (Undecodable, Unavailable) as error:
@@ -70,10 +70,15 @@ def read_values(reader: Reader, package_name: str) -> AssetValues:
 def _own_exports(package: Package) -> list[tuple[Export, str]]:
     """The graph nodes, and the objects of the game's own classes, each with the short name of its class."""
     found, left = [], package.size
+    kinds: dict[int, str | None] = {}
     for export in package.exports:
-        path = class_path(package, export)
-        kind = path.rpartition(".")[2]
-        if kind.startswith("K2Node") or not engine_classes.is_engine_class(path):
+        if export.class_index not in kinds:
+            path = class_path(package, export)
+            name = path.rpartition(".")[2]
+            kinds[export.class_index] = (
+                name if name.startswith("K2Node") or not engine_classes.is_engine_class(path) else None
+            )
+        if (kind := kinds[export.class_index]) is not None:
             left -= export.size
             if min(export.size, left) < 0 or not 0 < export.offset <= package.size - export.size:
                 raise Undecodable(ENDS_EARLY)

@@ -28,7 +28,7 @@ class _Decoded(NamedTuple):
     by_spot: dict[Spot, set[str]]
 
 
-class FileHaystack(ABC):
+class SkimmedFiles(ABC):
     """Each file is skimmed once for its words and decoded at most once, however many names are asked for."""
 
     def __init__(self) -> None:
@@ -36,22 +36,15 @@ class FileHaystack(ABC):
         self._values: dict[Spot, set[str]] = {}
 
     @abstractmethod
-    def skim(self) -> Index:
-        """The files by the folded words that their bytes seem to hold. Too many words do no harm."""
+    def holding(self, word: str) -> list[str]:
+        """The files whose bytes seem to hold a folded word. Too many do no harm."""
 
     @abstractmethod
     def decode(self, file: str) -> Iterable[Mention]: ...
 
-    def words_for(self, keys: Set[str], topics: Set[str]) -> Iterable[str]:
-        """The words of which a file holds one if it mentions a name."""
-        return keys
-
-    @cached_property
-    def files_by_word(self) -> Index:
-        return self.skim()
-
     def files_for(self, keys: Set[str], topics: Set[str]) -> list[str]:
-        return sorted({file for word in self.words_for(keys, topics) for file in self.files_by_word.get(word, ())})
+        """Those that may mention one of the names."""
+        return sorted({file for key in keys for file in self.holding(key)})
 
     def find(self, keys: Set[str], topics: Set[str]) -> list[Mention]:
         found = (self._read(file).by_key for file in self.files_for(keys, topics))
@@ -65,8 +58,8 @@ class FileHaystack(ABC):
         return [close, close | self._values[spot]]
 
     def _sample(self, spot: Spot) -> list[str]:
-        files = self.files_by_word.get(search_word(spot), []) if spot.label and not spot.is_shared else []
-        if len(files) > _FILES_TO_SAMPLE and (others := set(self.files_by_word.get(spot.context.lower(), ()))):
+        files = self.holding(search_word(spot)) if spot.label and not spot.is_shared else []
+        if len(files) > _FILES_TO_SAMPLE and (others := set(self.holding(spot.context.lower()))):
             files = [file for file in files if file in others]
         return files[:_FILES_TO_SAMPLE]
 
@@ -75,3 +68,17 @@ class FileHaystack(ABC):
             mentions = list(self.decode(file))
             self._decoded[file] = _Decoded(by_key(mentions), by_spot(mentions))
         return self._decoded[file]
+
+
+class FileHaystack(SkimmedFiles):
+    """Files of text, which are few enough to have their words in a dict."""
+
+    @abstractmethod
+    def skim(self) -> Index: ...
+
+    @cached_property
+    def _files_by_word(self) -> Index:
+        return self.skim()
+
+    def holding(self, word: str) -> list[str]:
+        return self._files_by_word.get(word, [])

@@ -1,17 +1,15 @@
 """Mentions in Blueprints, maps and data assets."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
-from contextlib import contextmanager
+from collections.abc import Iterator, Set
+from functools import cached_property
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.facts.asset_values import AssetValues, Undecoded, read_values, read_words, strings_in
-from pytest_rowtether.facts.sweep import ASSETS_WORTH_A_PROCESS
-from pytest_rowtether.files.reader import Reader
-from pytest_rowtether.forking import in_processes, processes_for, split
+from pytest_rowtether.facts.asset_values import AssetValues, Undecoded, read_values, strings_in
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.references.mentions.files import FileHaystack, Index, by_word
+from pytest_rowtether.references.mentions.files import SkimmedFiles
 from pytest_rowtether.references.mentions.mention import Mention, NotDecoded
+from pytest_rowtether.references.mentions.word_index import WordIndex, words_in
 from pytest_rowtether.references.words import is_integer, is_unusual_number
 from pytest_rowtether.results.review import Gap
 from pytest_rowtether.results.use import Origin
@@ -24,7 +22,7 @@ _NUMBERED = re.compile(r"(.+)_(0|[1-9][0-9]{0,8})")
 _ID_ENDINGS = ("id", "ids", "idx", "index", "key", "keys", "row", "rows", "no", "code")
 
 
-class Assets(FileHaystack):
+class Assets(SkimmedFiles):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
@@ -37,51 +35,35 @@ class Assets(FileHaystack):
         self._undecoded: dict[str, list[Undecoded]] = {}
         self._unread: dict[str, Unavailable] = {}
 
-    def skim(self) -> Index:
-        files, assets = self._project.files, list(self._packages)
-        files.prefetch(assets, download=self._project.fetch_lfs)
+    @cached_property
+    def _index(self) -> WordIndex:
+        found = zip(self._packages, self._project.asset_facts(words_in, list(self._packages.items())), strict=True)
+        by_file = {}
+        for file, words in found:
+            if isinstance(words, Unavailable):
+                self._unread[file] = words
+            elif words.size:
+                by_file[file] = words
+        return WordIndex(by_file)
 
-        def work(own: Sequence[str]) -> tuple[Index, dict[str, Unavailable]]:
-            files.expect(own)
-            return by_word(own, self._words_of), self._unread
+    def holding(self, word: str) -> list[str]:
+        return self._index.holding([word])
 
-        (index, _), *others = in_processes(split(assets, processes_for(len(assets), ASSETS_WORTH_A_PROCESS)), work)
-        for more, unread in others:
-            self._unread |= unread
-            for word, holders in more.items():
-                index.setdefault(word, []).extend(holders)
-        return index
-
-    def _words_of(self, file: str) -> set[str]:
-        with self._noting_failure(file), self._open(file) as reader:
-            return _folded(read_words(reader, self._packages[file]))
-        return set()
-
-    def words_for(self, keys: Set[str], topics: Set[str]) -> Iterable[str]:
+    def files_for(self, keys: Set[str], topics: Set[str]) -> list[str]:
         """The name `wolf_2` is stored as `wolf` and a number. An integer is found by the name of its property."""
-        words = {*keys, *(numbered[1] for key in keys if (numbered := _NUMBERED.fullmatch(key)))}
+        files = self._index.holding({*keys, *(numbered[1] for key in keys if (numbered := _NUMBERED.fullmatch(key)))})
         if any(map(is_integer, keys)):
-            is_unusual = any(map(is_unusual_number, keys))
-            ids = (word for word in self.files_by_word if is_unusual or word.endswith(_ID_ENDINGS))
-            words.update(word for word in ids if any(topic in word for topic in topics))
-        return words
+            files += self._index.holding_part(topics, ("",) if any(map(is_unusual_number, keys)) else _ID_ENDINGS)
+        return sorted(set(files))
 
     def decode(self, file: str) -> Iterator[Mention]:
         values, self._undecoded[file] = AssetValues([], [])
-        with self._noting_failure(file), self._open(file) as reader:
-            values, self._undecoded[file] = read_values(reader, self._packages[file])
-        for value, spot, field, is_pin, in_table in values:
-            yield Mention(value, spot, Origin.PIN if is_pin else Origin.PROPERTY, file, field, in_table=in_table)
-
-    def _open(self, file: str) -> Reader:
-        return self._project.files.open(file, download=self._project.fetch_lfs)
-
-    @contextmanager
-    def _noting_failure(self, file: str) -> Iterator[None]:
         try:
-            yield
+            values, self._undecoded[file] = self._project.asset_fact(read_values, (file, self._packages[file]))
         except Unavailable as error:
             self._unread[file] = error
+        for value, spot, field, is_pin, in_table in values:
+            yield Mention(value, spot, Origin.PIN if is_pin else Origin.PROPERTY, file, field, in_table=in_table)
 
     def gaps(self, keys: Set[str]) -> list[Gap]:
         """The files that may mention one of the names where it could not be seen. Call `find` first."""

@@ -85,6 +85,22 @@ class Cursor:
             return self.data[start : end - 1].decode("latin-1")
         return self.data[start : end - 2].decode("utf-16-le", "replace")
 
+    def strings(self, count: int, gap: int) -> list[str]:
+        """So many strings, each followed by `gap` other bytes. Every asset that is searched has hundreds."""
+        data, text, at, end = self.data, self.data.decode("latin-1"), self.position, self.end
+        found = []
+        for _ in range(count):
+            stop = at + 4 + data[at] if at + 4 < end and text.startswith("\0\0\0", at + 1) else at
+            if at + 4 < stop <= end and not data[stop - 1]:  # Nearly all are short, and of narrow characters.
+                found.append(text[at + 4 : stop - 1])
+            else:
+                self.position = at
+                found.append(self.string())
+                stop = self.position
+            at = stop + gap
+        self.position = at
+        return found
+
     def skip_string(self) -> None:
         length = self.int32()
         self.skip(length if length >= 0 else -2 * length)

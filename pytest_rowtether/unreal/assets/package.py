@@ -1,7 +1,7 @@
 """A package's names, imports and exports, each read when first needed, and a cursor that can refer to them."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import starmap
 from struct import Struct
 from typing import TYPE_CHECKING, NamedTuple
@@ -84,11 +84,7 @@ class Package:
         cursor = self.section(self.summary.names_at)
         if self.summary.name_count > cursor.left // 4:
             raise Undecodable("its count of names does not fit the bytes left")
-        hash_size = 4 * (self.ue4 >= Ue4.NAME_HASHES)
-        names = []
-        for _ in range(self.summary.name_count):
-            names.append(cursor.string())
-            cursor.position += hash_size
+        names = cursor.strings(self.summary.name_count, gap=4 * (self.ue4 >= Ue4.NAME_HASHES))
         if max(map(len, names), default=0) > _LONGEST_NAME:
             raise Undecodable("a name is longer than the engine allows")
         return names
@@ -108,15 +104,16 @@ class Package:
         return [cursor.inline_soft_path() for _ in range(self.summary.soft_path_count)]
 
     @cached_property
-    def _import_layout(self) -> Struct:
-        return Struct(f"<7i{8 * (self.ue4 >= Ue4.IMPORT_PACKAGE_NAME) + 4 * (self.ue5 >= Ue5.OPTIONAL_RESOURCES)}x")
+    def _imports(self) -> list[tuple[int, ...]]:
+        layout = Struct(f"<7i{8 * (self.ue4 >= Ue4.IMPORT_PACKAGE_NAME) + 4 * (self.ue5 >= Ue5.OPTIONAL_RESOURCES)}x")
+        table = self.header_part(self.summary.imports_at, self.summary.import_count * layout.size)
+        return list(layout.iter_unpack(table.data))
 
     def imported(self, index: int) -> Import:
         if not 0 < -index <= self.summary.import_count:
             raise Undecodable("an object is not among the asset's imports")
-        layout = self._import_layout
-        entry = self.header_part(self.summary.imports_at + (-index - 1) * layout.size, layout.size).unpack(layout)
-        return Import(self.name(*entry[:2]), self.name(*entry[2:4]), entry[4], self.name(*entry[5:]))
+        entry, name = self._imports[~index], self.name
+        return Import(name(entry[0], entry[1]), name(entry[2], entry[3]), entry[4], name(entry[5], entry[6]))
 
     @cached_property
     def blueprint_types(self) -> dict[str, str]:
@@ -237,6 +234,7 @@ def _join_path(asset: str, sub_path: str) -> str:
     return f"{asset}:{sub_path}" if sub_path else asset
 
 
+@cache
 def _export_layout(ue4: int, ue5: int) -> Struct:
     before_outer = 4 + 4 * (ue4 >= Ue4.EXPORT_TEMPLATE)
     span = "qq" if ue4 >= Ue4.WIDE_EXPORT_SIZES else "ii"
