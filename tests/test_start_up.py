@@ -7,8 +7,8 @@ from tests.support.projects import column_rule
 
 CHECK = "import sys; from pytest_rowtether.cli.main import main; main(['check']); print(*sys.modules, file=sys.stderr)"
 ONLY_WHEN_NEEDED = (
-    *("jinja2", "multiprocessing", "pytest", "rapidfuzz", "rich", "sqlite3", "tree_sitter", "urllib3", "yaml"),
-    *("pytest_rowtether.unreal.assets", "pytest_rowtether.unreal.cpp.source", "pytest_rowtether.tables.diff"),
+    *("jinja2", "multiprocessing", "pytest", "rapidfuzz", "rich", "sqlite3", "urllib3", "yaml"),
+    *("pytest_rowtether.unreal.assets", "pytest_rowtether.facts.cpp.reader", "pytest_rowtether.tables.diff"),
     *("pytest_rowtether.references.asset_paths.finder", "pytest_rowtether.references.mentions.search"),
     *("pytest_rowtether.automation", "pytest_rowtether.investigation", "pytest_rowtether.comparison.compare"),
 )

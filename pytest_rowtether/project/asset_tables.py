@@ -1,22 +1,19 @@
 """Finds the data assets that the profile's `assetTables` makes into tables."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.asset_headers import headers_of
 from pytest_rowtether.files.tree import PathKind, suffix
 from pytest_rowtether.profile.globs import is_glob, path_glob
 from pytest_rowtether.profile.model import AssetTable
-from pytest_rowtether.project.inventory import Located, Part
+from pytest_rowtether.project.inventory import Located
 from pytest_rowtether.project.layout import ProjectLayout
 from pytest_rowtether.project.mounts import Absent
-from pytest_rowtether.unreal.cpp.encoding import without_utf16
 from pytest_rowtether.unreal.paths import package_of
 
 _NO_DATA = ("", "ObjectRedirector", "UserDefinedStruct", "UserDefinedEnum")
-_CPP_CLASS = re.compile(rb"\bclass\s++(?:\w+_API\s++)?U(\w++)(?:\s++final)?\s*+:\s*+public\s++U(\w++)")
 
 
 def home_of_assets(project: ProjectLayout, setting: AssetTable) -> str | None:
@@ -38,7 +35,7 @@ def assets_of(project: ProjectLayout, setting: AssetTable) -> list[Located]:
     if named and (unmatched := [entry for entry, assets in by_entry.items() if not assets]):
         raise Unavailable(f"{unmatched[0]} matches no asset; correct it under `assetTables`, or remove it")
     headers = headers_of(project.loader.scanner, project.files, named, download=True)
-    found, is_wanted, bases = [], dict[str, bool](), cache(partial(_cpp_bases, project))
+    found, is_wanted = [], dict[str, bool]()
     for (file, package), header in zip(named, headers, strict=True):
         if isinstance(header, Unavailable):
             project.inputs[file] = str(header)
@@ -47,7 +44,7 @@ def assets_of(project: ProjectLayout, setting: AssetTable) -> list[Located]:
         if header.is_table or name in _NO_DATA or name.endswith("Blueprint"):
             continue
         if name not in is_wanted:
-            is_wanted[name] = not setting.class_ or _is_of_class(project, (file, package), setting.class_, bases)
+            is_wanted[name] = not setting.class_ or _is_of_class(project, (file, package), setting.class_)
         if is_wanted[name]:
             found.append((file, package))
     if not found:
@@ -85,7 +82,7 @@ def _fixed_folder(glob: str) -> str:
     return re.split(r"[*?]", glob)[0].rpartition("/")[0]
 
 
-def _is_of_class(project: ProjectLayout, asset: Located, wanted: str, cpp_bases: Callable[[], dict[str, str]]) -> bool:
+def _is_of_class(project: ProjectLayout, asset: Located, wanted: str) -> bool:
     """Whether the asset's class is the wanted one, or derives from it."""
     from pytest_rowtether.unreal.assets.blueprint_classes import class_chain
     from pytest_rowtether.unreal.assets.data_assets import class_of_asset
@@ -96,16 +93,11 @@ def _is_of_class(project: ProjectLayout, asset: Located, wanted: str, cpp_bases:
     chain = class_chain(own, TypeLibrary(project.type_asset, project.redirects))
     names = [_class_key(path) for path in (own, *(blueprint.parent for blueprint in chain))]
     spellings = {_class_key(wanted), _class_key(wanted.removeprefix("U"))}
-    while spellings.isdisjoint(names) and (base := cpp_bases().get(names[-1])) and base not in names:
+    while spellings.isdisjoint(names) and (declared := project.inventory.code.types.class_(names[-1])):
+        if (base := declared.base[1:].lower()) in names:
+            break
         names.append(base)
     return not spellings.isdisjoint(names)
-
-
-def _cpp_bases(project: ProjectLayout) -> dict[str, str]:
-    """The base of each C++ class of the project, both as `_class_key` spells them."""
-    headers = (data for file, data in project.inventory.texts(Part.CODE).files.items() if suffix(file) == ".h")
-    pairs = (pair for data in headers for pair in _CPP_CLASS.findall(without_utf16(data)))
-    return {name.decode().lower(): base.decode().lower() for name, base in pairs}
 
 
 def _class_key(path: str) -> str:

@@ -16,6 +16,7 @@ from pytest_rowtether.files.site import ancestors, is_authored
 from pytest_rowtether.files.tree import join, suffix
 from pytest_rowtether.memo import once
 from pytest_rowtether.profile.globs import tree_globs
+from pytest_rowtether.project.code.index import CodeIndex
 from pytest_rowtether.project.mounts import Mounts
 
 _PARTS_OF_MAPS = ("/__externalactors__/", "/__externalobjects__/")
@@ -32,9 +33,13 @@ class Part(Enum):
 
 
 _TEXT_PARTS = {
-    Part.CODE: ("Source", (".h", ".hpp", ".inl", ".cpp", ".cc", ".cxx")),
+    Part.CODE: ("Source", (".h", ".hpp", ".inl", ".cpp", ".cc", ".cxx", ".mm")),
     Part.CONFIG: ("Config", (".ini",)),
 }
+_SCRIPT_FOLDERS = ("Script", "Scripts", "Lua", "TypeScript", "Managed")
+_SCRIPT_SUFFIXES = (".as", ".lua", ".cs", ".ts")
+_OTHERS_WORK = ("thirdparty", "node_modules", "obj")
+_NOT_WRITTEN_BY_HAND = re.compile(r"/\._|\.d\.ts$|\.(?:generated|g)\.cs$")
 
 
 class Unread(NamedTuple):
@@ -106,6 +111,20 @@ class Inventory:
         """Every file of the code or the config, read."""
         return once(self.memo, part, partial(self._read_texts, part))
 
+    @cached_property
+    def code(self) -> CodeIndex:
+        return CodeIndex(self.texts(Part.CODE).files, self.folder)
+
+    @cached_property
+    def scripts(self) -> CodeIndex:
+        """The game's AngelScript, Lua, C# and TypeScript."""
+        return CodeIndex(self.script_texts.files, self.folder)
+
+    @cached_property
+    def script_texts(self) -> Texts:
+        folders = [join(root, name) for root in self._roots for name in _SCRIPT_FOLDERS]
+        return self._read_files(folders, _SCRIPT_SUFFIXES, self.content().others)
+
     def _list_content(self) -> Content:
         found = Content(unread=list(self.hidden_plugins))
         for mount, folder in self.mounts.own.items():
@@ -121,6 +140,9 @@ class Inventory:
 
     def _read_texts(self, part: Part) -> Texts:
         name, suffixes = _TEXT_PARTS[part]
+        return self._read_files([join(root, name) for root in (*self._roots, *self._platforms)], suffixes)
+
+    def _read_files(self, folders: Sequence[str], suffixes: tuple[str, ...], more: Sequence[str] = ()) -> Texts:
         found = Texts(unread=list(self.hidden_plugins))
         refused = partial(self._refuse, found.unread, suffixes)
 
@@ -132,9 +154,9 @@ class Inventory:
         def enter(folder: str) -> bool:
             return _holds_own_work(folder) and is_wanted(folder)
 
-        walks = (self.files.walk(join(root, name), enter, refused) for root in self._roots)
-        files = [file for walk in walks for file in walk if file.lower().endswith(suffixes) and "/._" not in file]
-        files = list(filter(is_wanted, files))
+        walks = (more, *(self.files.walk(folder, enter, refused) for folder in folders))
+        files = [file for walk in walks for file in walk if file.lower().endswith(suffixes)]
+        files = [file for file in files if not _NOT_WRITTEN_BY_HAND.search(file) and is_wanted(file)]
         self.files.prefetch(files, download=False)
         for file in files:
             try:
@@ -155,6 +177,12 @@ class Inventory:
         return list(dict.fromkeys(map(posixpath.dirname, self.mounts.folders.values())))
 
     @cached_property
+    def _platforms(self) -> list[str]:
+        """The folders such as `Platforms/Android`, each of which may have a `Source` and a `Config`."""
+        parents = [join(root, "Platforms") for root in self._roots]
+        return [join(parent, name) for parent in parents for name in self.files.names(parent)]
+
+    @cached_property
     def hidden_plugins(self) -> list[Unread]:
         """Folders that may be plugins and cannot be listed, such as a submodule that is not checked out."""
         unread: list[Unread] = []
@@ -166,7 +194,7 @@ class Inventory:
 
 def _holds_own_work(folder: str) -> bool:
     name = posixpath.basename(folder).lower()
-    return name != "thirdparty" and not name.startswith(".")
+    return name not in _OTHERS_WORK and not name.startswith(".")
 
 
 def _as_text(data: bytes) -> bytes:

@@ -34,11 +34,9 @@ class RowStructs:
         self._loadings: dict[Table, Loading] = {}
         self._lock = RLock()
 
-    @cached_property
+    @property
     def code(self) -> "Code":
-        from pytest_rowtether.unreal.cpp.code import Code
-
-        return Code(self._inventory.texts(Part.CODE).files)
+        return self._inventory.code.types
 
     @property
     def has_headers(self) -> bool:

@@ -52,3 +52,5 @@ class Use(Data):
     """Whether the target lacks the row. None if that cannot be told."""
     file: str
     line: int | None = None
+    span: tuple[int, int] | None = None
+    """In code, the offsets of the bytes that spell the name, if one plain literal does. UTF-16 is counted as UTF-8."""

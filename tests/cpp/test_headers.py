@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from pytest_rowtether.unreal.cpp.code import Code, Unreadable
+from pytest_rowtether.project.code.index import CodeIndex
+from pytest_rowtether.unreal.cpp.code import Unreadable
 from pytest_rowtether.unreal.cpp.definitions import Definitions
 from pytest_rowtether.unreal.redirects import Redirects
 from pytest_rowtether.unreal.values import Pairs
@@ -23,7 +24,7 @@ def header(body, base="FTableRowBase"):
 
 
 def define(files, name="FRow"):
-    code = Code({file: text if isinstance(text, bytes) else text.encode() for file, text in files.items()})
+    code = CodeIndex({file: text if isinstance(text, bytes) else text.encode() for file, text in files.items()}).types
     return Definitions(code, Redirects()).struct(code.struct(name))
 
 
@@ -111,6 +112,31 @@ def test_only_saved_properties_are_fields():
     assert (list(definition.type.members), definition.deprecated) == (["Kept", "Note", "On"], {"Old"})
 
 
+def test_a_property_knows_whether_only_the_editor_has_it():
+    body = "#if WITH_EDITORONLY_DATA\nUPROPERTY() int32 A;\n#endif\n#pragma region\nUPROPERTY() int32 B;"
+    properties = define({FILE: header(body)}).owners[0].properties
+    assert [(each.name, each.is_editor_only) for each in properties] == [("A", True), ("B", False)]
+
+
+def test_a_call_in_a_method_is_no_method_and_only_traits_give_a_format():
+    body = "bool Serialize(FArchive& Ar); void Show() const { PostSerialize(); }"
+    traits = "template<> struct TStructOpsTypeTraits<FRow> : B { enum { WithCopy = false, WithSerializer = true }; };"
+    assert define({FILE: header(body)}).owners[0].methods == {"Serialize", "Show"}
+    assert define({FILE: header(body) + traits}).owners[0].traits == {"WithSerializer"}
+
+
+def test_a_region_leaves_an_enum_closed():
+    enum = "UENUM() enum class EX : uint8 {\n#pragma region Hulls\nA,\n#pragma endregion\nB };"
+    assert set(fields("UPROPERTY() EX X;", **{"Source/Game/X.h": enum})["X"].choices) == {"A", "B"}
+
+
+def test_a_class_is_declared_by_its_name_and_not_by_its_metadata():
+    text = 'UCLASS(meta=(DisplayName="Skiff")) class G_API ABoat final : public APawn { UPROPERTY() int32 Oars = 2; };'
+    code = CodeIndex({FILE: text.encode()}).types
+    assert code.class_("/Script/Game.Boat") == ("ABoat", "APawn", ["Oars"])
+    assert not any(map(code.declares, ["/Script/Game.Skiff", "/Script/Game.Pawn", "/Script/Other.Boat"]))
+
+
 def test_metadata_gives_a_display_name_and_marks_a_field_as_optional():
     found = fields('UPROPERTY(meta=(DisplayName="Hit points", DataTableImportOptional=true)) int32 HP;')["HP"]
     assert (found.display_name, found.may_be_omitted) == ("Hit points", True)
@@ -130,7 +156,7 @@ PAIR = "UPROPERTY() int32 A = 1; UPROPERTY() int32 B = 2;"
         ("FRow() { A = B = 7; }", [None, None]),
         ("FRow() { Reset(); }", [None, None]),
         ("FRow() : FRow(3) {} FRow(int32 In) : A(In) {}", [None, None]),
-        ("FRow() STUDIO_MACRO(?) : A(5) {}", [None, None]),
+        ("FRow() STUDIO_MACRO(?) : A(5) {}", [5, 2]),
         ("FRow();", [None, None]),
         ("void PostSerialize(const FArchive& Ar);", [None, None]),
     ],
@@ -152,7 +178,7 @@ def test_a_base_gives_its_fields_after_the_structs_own():
 
 
 def test_an_enum_lists_its_choices_with_their_display_names():
-    enum = Code({FILE: TYPES.encode()}).enum("/Script/Game.EHull")
+    enum = CodeIndex({FILE: TYPES.encode()}).types.enum("/Script/Game.EHull")
     assert [(each.name, each.display_name, each.value) for each in enum.choices] == [
         ("Iron", "Cast, (iron)", 2),
         ("Wood", "", 0),
@@ -222,7 +248,7 @@ def test_a_garbled_header_is_read_or_refused(seed):
         for _ in range(chance.randint(1, 4)):
             at = chance.randrange(len(data))
             data[at : at + chance.choice([0, 1, 9])] = chance.choice([b"", *pieces])
-        code = Code({FILE: bytes(data)})
+        code = CodeIndex({FILE: bytes(data)}).types
         try:
             list(code.row_structs())
             struct = code.struct("FRow")

@@ -116,7 +116,11 @@ def test_a_deleted_field_blocks_nothing_and_is_not_loaded(boats, cli):
         ("FString Motto", "FKey Motto"),
         ("Wood, Iron", "Iron, Bronze, Wood"),
         ("FTableRowBase {\n    UPROPERTY() int32 Speed;", "FEnginesOwnRow {"),
-        ("UPROPERTY() int32 Tons;", "bool Serialize(FArchive& Ar);"),
+        (
+            "UPROPERTY() int32 Tons; UPROPERTY() EHull Crate; };",
+            "}; template<> struct TStructOpsTypeTraits<FCargo> : TStructOpsTypeTraitsBase2<FCargo>"
+            "{ enum { WithSerializer = true }; };",
+        ),
     ],
 )
 def test_a_change_that_loses_nothing_is_no_finding(boats, old, new):
@@ -259,7 +263,8 @@ def test_a_project_with_no_row_struct_in_its_code_loads_no_parser(boats):
     boats.write(TABLE, w.table("/Game/DT_Boats", w.Struct("Row", {"A": w.INT}), {"X": {}}))
     script = (
         "import pathlib, sys; from pytest_rowtether.workspace import Workspace;"
-        "print(Workspace.open(pathlib.Path()).review().review.coverage.rows, 'tree_sitter' in sys.modules)"
+        "print(Workspace.open(pathlib.Path()).review().review.coverage.rows,"
+        "'pytest_rowtether.facts.cpp.reader' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=boats.root, text=True).split() == ["1", "False"]
 

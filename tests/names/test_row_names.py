@@ -7,7 +7,6 @@ import pytest
 
 from pytest_rowtether.cli.main import main
 from pytest_rowtether.facts import sweep
-from pytest_rowtether.references.mentions.in_text import code_mentions
 from tests.support.asset_games import file_of
 from tests.support.asset_writer import HANDLE, INT, NAME, STRING, TAG, Array, Map, Raw, Struct, composite, table
 from tests.support.graph_writer import Object, Pin, call, get_row, node, objects
@@ -149,11 +148,6 @@ def test_a_row_that_another_file_adds_is_not_missing(game):
     game.code('T->FindRow<FItemRow>("sword", ""); T->FindRow<FItemRow>(FName{"club"}, ""); Grid->AddRowWidget(W);')
     game.write("Source/Game/Mods.cpp", 'T->AddRow(TEXT("Sword"), Row);')
     assert values(game.check()) == ["club"]
-
-
-def test_a_specifier_is_no_mention():
-    header = b'UFUNCTION(Category = "axe", meta = (Keywords = "axe")) void F(FName Tool = "saw");'
-    assert [each.value for each in code_mentions("A.h", header)] == ["saw"]
 
 
 def test_an_old_fault_keeps_its_identity_when_lines_move_and_is_resolved_when_mended(game):

@@ -54,6 +54,20 @@ def test_a_tag_in_an_instanced_struct_is_checked(game, check):
         ("Source/A.cpp", 'void Add(FName N) { M.AddNativeGameplayTag(N); }\nvoid All() { Add(TEXT("Boat.Fast")); }'),
         ("Source/A.cpp", 'OWN_TAG(Fast, "Boat.Fast")'),
         ("Source/A.cpp", "BOAT_TAG(Fast)"),
+        ("Source/A.cpp", "BOAT_TAGS(UE_DEFINE_GAMEPLAY_TAG)"),
+        ("Source/A.cpp", "#define ONE(Name, Text) OWN_TAG(Name, Text)\nALL_TAGS(ONE)"),
+        ("Source/A.cpp", '#define X(Name) BOAT_TAG(Name)\n#include "List.inl"\n#undef X'),
+        ("Source/A.cpp", '#define TAG UE_DEFINE_GAMEPLAY_TAG\nTAG(Fast, "Boat.Fast");'),
+        ("Source/A.cpp", 'void Start() { Fast = Tags::Register(TEXT("Fast")); }'),
+        ("Source/A.cpp", 'void F() { auto Add = [&](FName N) { M.AddNativeGameplayTag(N); }; Add("Boat.Fast"); }'),
+        ("Source/A.cpp", 'void F() { for (FName N : {"Boat.A", "Boat.Fast"}) M.AddNativeGameplayTag(N); }'),
+        (
+            "Source/A.cpp",
+            'FDef Defs[] = {{1, "Boat.Fast"}}; void F() { for (auto D : Defs) M.AddNativeGameplayTag(D.N); }',
+        ),
+        ("Source/A.cpp", 'FNativeGameplayTag Fast(UE_PLUGIN_NAME, UE_MODULE_NAME, "Boat.Fast", TEXT(""), Token);'),
+        ("Platforms/Mac/Source/A.mm", 'UE_DEFINE_GAMEPLAY_TAG_STATIC(Fast, "Boat." "Fast");'),
+        ("Platforms/Mac/Config/MacGameplayTags.ini", SECTION + '+GameplayTagList=(Tag="Boat.Fast")'),
     ],
 )
 def test_every_way_to_declare_counts(game, check, file, text):
@@ -62,8 +76,11 @@ def test_every_way_to_declare_counts(game, check, file, text):
     game.write(
         "Source/Macros.h",
         "#define OWN_TAG(Name, Text) \\\n  UE_DEFINE_GAMEPLAY_TAG(TAG_##Name, Text);\n"
-        '#define BOAT_TAG(Name) OWN_TAG(Name, TEXT("Boat.") TEXT(#Name))\n',
+        '#define BOAT_TAG(Name) OWN_TAG(Name, TEXT("Boat.") TEXT(#Name))\n'
+        '#define BOAT_TAGS(X) X(Slow, "Boat.Slow") \\\n X(Fast, "Boat.Fast")\n#define ALL_TAGS(Each) BOAT_TAGS(Each)\n'
+        'namespace Tags { void Register(FString N) { M.AddNativeGameplayTag(*(TEXT("Boat.") + N)); } }',
     )
+    game.write("Source/List.inl", "X(Slow) X(Fast)")
     put_table(game, w.TAG, "Boat.Fast")
     assert check().counts == (0, 1, 0, 0)
     game.write(file, text)
@@ -72,7 +89,11 @@ def test_every_way_to_declare_counts(game, check, file, text):
 
 @pytest.mark.parametrize(
     "code",
-    ['// UE_DEFINE_GAMEPLAY_TAG(B, "Boat.Fast");', 'auto B = FGameplayTag::RequestGameplayTag(FName("Boat.Fast"));'],
+    [
+        '// UE_DEFINE_GAMEPLAY_TAG(B, "Boat.Fast");',
+        'auto B = FGameplayTag::RequestGameplayTag(FName("Boat.Fast"));',
+        'auto B = Request(FString::Printf(TEXT("Boat.%s"), *N)); Show("Boat.Fast");',
+    ],
 )
 def test_a_comment_or_a_request_declares_nothing(game, check, code):
     game.write("Source/A.cpp", f'UE_DEFINE_GAMEPLAY_TAG(A, "Boat.Oared");\n{code}')
@@ -152,3 +173,58 @@ def test_removing_a_declaration_is_an_error_even_with_its_whole_root(game, compa
     declare(game, "Ship.Oared")
     seen = compare()
     assert (seen.code, seen.each("value", "severity")) == (1, [("Boat.Oared", "Error")])
+
+
+@pytest.mark.parametrize(
+    ("files", "advice"),
+    [
+        ({TAGS_INI: SECTION + 'ImportTagsFromConfig=False\n+GameplayTagList=(Tag="Boat.Fast")'}, "Set that to True"),
+        ({"Config/Boats.ini": '[/Script/GameplayTags.GameplayTagsList]\nGameplayTagList=(Tag="Boat.Fast")'}, "Move"),
+        (
+            {
+                "Content/Tags.uasset": w.table(
+                    "/Game/Tags",
+                    w.Struct("/Script/GameplayTags.GameplayTagTableRow", {"Tag": w.NAME}),
+                    {"0": {"Tag": "Boat.Fast"}},
+                )
+            },
+            "GameplayTagTableList",
+        ),
+    ],
+)
+def test_a_tag_is_not_declared_where_the_engine_does_not_look(game, check, files, advice):
+    for file, content in files.items():
+        game.write(file, content)
+    put_table(game, w.TAG, "Boat.Fast")
+    seen = check()
+    assert seen.code == 1
+    assert advice in seen.messages[0]
+    game.write("Source/A.cpp", "void F() { M.AddTagIniSearchPath(Folder); M.PopulateTreeFromDataTable(Table); }")
+    assert check().code == (TAGS_INI in files)
+
+
+def test_a_redirect_holds_though_its_old_tag_is_declared(game, check):
+    declare(game, "Boat.Fast", more='+GameplayTagRedirects=(OldTagName="Boat.Fast",NewTagName="Boat.Quick")')
+    put_table(game, w.TAG, "Boat.Fast")
+    assert check().each("missing", "severity") == [("Boat.Quick", "Error")]
+
+
+def test_a_declaration_that_cannot_be_followed_leaves_tags_unknown(game, check):
+    declare(game, "Boat.Oared")
+    put_table(game, w.TAG, "Boat.Oared", "Boat.Fast")
+    game.write("Source/A.cpp", "void F() {\nM.AddNativeGameplayTag(Reader->NextLine()); }")
+    seen = check()
+    assert seen.counts == (1, 0, 0, 1)
+    assert "Source/A.cpp:2" in seen.messages[0]
+    game.profile(skipPaths=["Source"])
+    assert check().counts == (1, 0, 0, 1)
+
+
+def test_a_withdrawn_tag_that_code_may_build_is_unknown(game, compare):
+    game.write("Source/A.cpp", 'void F() { M.AddNativeGameplayTag(*(TEXT("Boat.") + Reader->NextLine())); }')
+    declare(game, "Boat.Fast")
+    put_table(game, w.TAG, "Boat.Fast")
+    game.commit()
+    declare(game, "Boat.Oared")
+    seen = compare()
+    assert (seen.code, seen.each("state")) == (3, [("NotEvaluable",)])

@@ -150,3 +150,44 @@ def test_keys_that_change_places_are_changed(game):
 
     a, b = ("Ns", "A", "Axe"), ("Ns", "B", "Axe")
     assert key_changes(table(a, b), table(b, a)) == (["F"], 2)
+
+
+def test_a_table_may_share_the_file_of_another_asset(game, check):
+    game.write("Content/Pilot.uasset", w.string_table("/Game/Pilot", {"Hello": "Ahoy"}, name="Lines"))
+    put_text(game, entry("/Game/Pilot.Lines", "Hello"), entry("/Game/Pilot.Lines", "Bye"))
+    assert check().counts == (1, 1, 0, 0)
+
+
+def test_a_csv_file_with_no_source_string_column_gives_no_entries(game, check):
+    game.write("Content/Ui.csv", "Key,English\nYes,Aye\n")
+    game.write("Source/A.cpp", '#define CSV "Ui.csv"\nvoid Start() { LOCTABLE_FROMFILE_GAME("Ui", "Ns", CSV); }')
+    put_text(game, entry("Ui", "Yes"))
+    seen = check()
+    assert seen.code == 1
+    assert "no SourceString column" in seen.messages[0]
+
+
+@pytest.mark.parametrize(
+    ("more", "counts"),
+    [
+        ('FStringTableRegistry::Get().UnregisterStringTable("Ui"); Asset->SetSourceString(K, V);', (1, 2, 0, 0)),
+        ('FStringTableRegistry::Get().FindMutableStringTable("Mods");', (1, 2, 0, 0)),
+        ('LOCTABLE_SETSTRING("Ui", FString::Printf(TEXT("Slot%d"), Pick()), "A");', (1, 1, 1, 0)),
+        ('FStringTableRegistry::Get().FindMutableStringTable("Ui");', (1, 0, 2, 0)),
+    ],
+)
+def test_what_code_adds_as_the_game_runs_hides_only_what_it_could_be(game, check, more, counts):
+    helper = 'void Say(FString Key) { LOCTABLE_SETSTRING("Ui", Key, "A"); }'
+    game.write("Source/A.cpp", f'{helper} void Start() {{ LOCTABLE_NEW("Ui", "Ns"); Say("Yes"); {more} }}')
+    put_text(game, entry("Ui", "Yes"), entry("Ui", "Slot2"), entry("Ui", "Gone"))
+    assert check().counts == counts
+
+
+def test_an_entry_that_code_names_needs_its_key(game, compare):
+    game.write("Source/Ids.h", f'const FName Strings(TEXT("{STRINGS}"));')
+    game.write("Source/A.cpp", 'void Open() {\nName = FText::FromStringTable(Strings, TEXT("Title")); }')
+    put_text(game, "plain")
+    game.commit()
+    game.write("Content/ST.uasset", w.string_table("/Game/ST", {"Name": "Skiff"}))
+    seen = compare()
+    assert (seen.code, seen.each("file", "line", "value")) == (1, [("Source/A.cpp", 2, "Title")])

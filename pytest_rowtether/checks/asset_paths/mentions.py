@@ -3,29 +3,31 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from pytest_rowtether.checks.asset_paths.cells import PATH, path_in_string
 from pytest_rowtether.facts.config import read_config
 from pytest_rowtether.memo import remembered
+from pytest_rowtether.project.code.index import CodeIndex
 from pytest_rowtether.project.inventory import Part
+from pytest_rowtether.references.asset_paths import wording
 from pytest_rowtether.references.asset_paths.finder import finder_of
+from pytest_rowtether.results.fault import Fix
+from pytest_rowtether.results.review import State
+from pytest_rowtether.rules.judgement import Reason
 from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.rules.verdicts import Verdict
-from pytest_rowtether.unreal.literals import decode_source, read_literals
+from pytest_rowtether.unreal.cpp.encoding import without_utf16
 from pytest_rowtether.unreal.paths import package_of, short_name
 
 _WRITTEN_PATH = re.compile(rf"""(?<![^\s(,='"]){PATH}(?=[\s),'"\\]|$)""")
 _TABLE_NAME = re.compile(r"C?DT_")
-_TABLE_TYPE = re.compile(r"(?:Data|Curve|String)Table\b")
 _TABLE_SETTING = re.compile(r"(?:table|tables|tablepath|tablelist)\W*$", re.IGNORECASE)
-_NOT_LOADING = re.compile(r"FindRow|GetRow|GetAllRows|ForeachRow|UE_LOG|Printf|Format|Create|Exist|Test|Debug")
-"""Calls that take a path as a label, make the asset, or expect that it may be absent."""
 _NOT_LOADED = re.compile(r"Redirect|ToScan$", re.IGNORECASE)
 """Settings that give a former path, or a place to search."""
-_NOT_IN_GAME = re.compile(r"(?:^|/)(?:Tests?/|[^/]*Editor[^/]*\.ini$)|(?:Tests?|\.spec)\.cpp$")
+_EDITOR_CONFIG = re.compile(r"Editor[^/]*\.ini$")
+_CLASS_WITH_NO_QUOTES = re.compile(r"(?:/Script/Engine\.)?\w+Table/\w+/[^']+")
 
 
 class PathInText(NamedTuple):
@@ -53,37 +55,54 @@ def check_mentions(scope: Scope, outcome: Outcome, was_table: Callable[[str], bo
 @remembered
 def _doubtful_mentions(scope: Scope) -> list[tuple[str, PathInText, Verdict]]:
     """Each path that is broken or cannot be judged, with its file. Only the files that have one are parsed."""
-    project = scope.project
+    project, code = scope.project, scope.project.inventory.code
     mounts = re.compile(b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.folders) + b"|/C?DT_")
-    texts = {
-        (file, part): decode_source(data)
-        for part in (Part.CONFIG, Part.CODE)
-        for file, data in project.inventory.texts(part).files.items()
-        if (mounts.search(data) or b"Table'" in data or b"\0" in data[:4])
-        and not _NOT_IN_GAME.search(file[len(project.site.folder) :])
+    config = {file: without_utf16(data) for file, data in project.inventory.texts(Part.CONFIG).files.items()}
+    written = {
+        file: _WRITTEN_PATH.findall(data.decode(errors="replace"))
+        for file, data in (config | code.files).items()
+        if (mounts.search(data) or b"Table'" in data) and not _EDITOR_CONFIG.search(file)
     }
-    as_path = partial(path_in_string, project)
-    written = {place: {text: as_path(text) for text in _WRITTEN_PATH.findall(texts[place])} for place in texts}
-    paths = list({path for found in written.values() for path in found.values()} - {"None"})
-    verdicts = dict(zip(paths, finder_of(scope).verdicts(paths), strict=True))
-    mentions = []
-    for (file, part), found in written.items():
-        doubtful = {text: path for text, path in found.items() if path != "None" and verdicts[path].reason.kind}
-        read = _in_code if part is Part.CODE else _in_config
-        for mention in read(project.inventory.texts(part).files[file]) if doubtful else ():
-            if path := doubtful.get(mention.path):
-                mentions.append((file, mention._replace(path=path), verdicts[path]))
-    return mentions
+    loaded = list(_loaded_as_tables(code))
+    texts = {*(text for some in written.values() for text in some), *(mention.path for _, mention in loaded)}
+    paths = {text: path for text in sorted(texts) if (path := path_in_string(project, text)) != "None"}
+    verdicts = dict(zip(paths, finder_of(scope).verdicts(list(paths.values())), strict=True))
+    for text in filter(_CLASS_WITH_NO_QUOTES.fullmatch, texts):
+        paths[text], verdicts[text] = text, _lost_its_quotes(text)
+    doubtful = {text for text, verdict in verdicts.items() if verdict.reason.kind}
+    found = dict.fromkeys(loaded)
+    for file in (file for file, some in written.items() if not doubtful.isdisjoint(some)):
+        for mention in _in_config(config[file]) if file in config else _in_code(code, file):
+            if (file, mention._replace(says_table=True)) not in found:
+                found[file, mention] = None
+    return [
+        (file, each._replace(path=paths[each.path]), verdicts[each.path])
+        for file, each in found
+        if each.path in doubtful
+    ]
 
 
-def _in_code(source: bytes) -> Iterator[PathInText]:
-    lines = decode_source(source).split("\n")
-    for literal in read_literals(source):
-        if literal.is_string and not literal.is_operand and not _NOT_LOADING.search(literal.call):
-            for path in _WRITTEN_PATH.findall(literal.text):
-                statement = "".join(lines[max(literal.line - 3, 0) : literal.line]).partition(path)[0]
-                says_table = _TABLE_TYPE.search(re.split("[;{}]", statement)[-1])
-                yield PathInText(path, literal.line, "", bool(says_table))
+def _lost_its_quotes(text: str) -> Verdict:
+    """As in `/Script/Engine.DataTable/Game/DT_Boats`."""
+    code = wording.MALFORMED
+    return Verdict(State.FAIL, Reason(code.says, code.kind, text.lower(), fix=Fix(code.advice), details={"path": text}))
+
+
+def _loaded_as_tables(code: CodeIndex) -> Iterator[tuple[str, PathInText]]:
+    if code.files_matching(rb"LoadObject|FObjectFinder"):
+        from pytest_rowtether.checks.asset_paths.in_code import loaded_as_tables
+
+        for literal, text in loaded_as_tables(code):
+            for path in _WRITTEN_PATH.findall(text) or [text]:
+                yield literal.file, PathInText(path, code.line(literal), "", says_table=True)
+
+
+def _in_code(code: CodeIndex, file: str) -> Iterator[PathInText]:
+    from pytest_rowtether.checks.asset_paths.in_code import whole_strings
+
+    for literal, is_typed in whole_strings(code, file, _WRITTEN_PATH):
+        for path in _WRITTEN_PATH.findall(text := literal.node.text):
+            yield PathInText(path, code.line(literal), "", is_typed or "Table'" in text)
 
 
 def _in_config(data: bytes) -> Iterator[PathInText]:

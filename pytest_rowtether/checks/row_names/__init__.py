@@ -20,5 +20,6 @@ CHECK = Check(
     whole_project=_check,
     needs=[Part.ASSETS, Part.CODE, Part.CONFIG],
     idle="no column, Blueprint node or FindRow call was seen to name rows",
+    revised_in="0.3.0",
     rank=60,
 )

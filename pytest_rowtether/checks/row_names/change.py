@@ -4,9 +4,11 @@ from collections.abc import Hashable
 
 from pytest_rowtether.change.broken_uses import broken_uses, was_unbroken
 from pytest_rowtether.change.change import Change
+from pytest_rowtether.change.misspelt_uses import misspelt_uses
 from pytest_rowtether.checks.row_names import wording
 from pytest_rowtether.checks.row_names.columns import report_strays
 from pytest_rowtether.checks.row_names.faults import fault_at
+from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.references.guessing import guessed_references
 from pytest_rowtether.references.guessing.columns import GuessedColumn
 from pytest_rowtether.references.guessing.strength import can_be_judged
@@ -14,6 +16,8 @@ from pytest_rowtether.results.fault import Fault
 from pytest_rowtether.rules.outcome import Outcomes
 from pytest_rowtether.rules.remedies import fix_for_missing
 from pytest_rowtether.unreal.paths import package_of
+
+_GIVE_WAY = (wording.STRAY, wording.DOUBTFUL_ROW)
 
 
 def on_change(change: Change, outcomes: Outcomes) -> None:
@@ -25,14 +29,25 @@ def on_change(change: Change, outcomes: Outcomes) -> None:
         if match.missing and not can_be_judged(match) and was_unbroken(change, match):
             report_strays(change.scope, GuessedColumn(match), outcomes.of(match.reading.table.package))
     _report_broken_uses(change, outcomes)
+    if Part.CODE in change.scope.parts:
+        _report_misspelt_uses(change, outcomes)
+
+
+def _report_misspelt_uses(change: Change, outcomes: Outcomes) -> None:
+    reported = {_place(fault) for outcome in outcomes for fault in outcome.faults}
+    for mention, former, table in misspelt_uses(change):
+        fix, details = fix_for_missing(change.scope, mention.value, [table]), {"former": former, "table": table.name}
+        fault = fault_at(change.scope, mention, wording.NO_LONGER_A_ROW, table.package, fix, **details)
+        if _place(fault) not in reported:
+            outcomes.of(table.package).report(fault)
 
 
 def _report_broken_uses(change: Change, outcomes: Outcomes) -> None:
-    """Each takes the place of the Warning for a stray value, and leaves a lookup that has failed already."""
+    """Each takes the place of a Warning that was in doubt, and leaves a lookup that has failed already."""
     scope, (uses, gaps) = change.scope, broken_uses(change)
     if gaps:
         outcomes.of().gaps += gaps
-    failed = {_place(fault) for outcome in outcomes for fault in outcome.faults if fault.code is not wording.STRAY}
+    failed = {_place(fault) for outcome in outcomes for fault in outcome.faults if fault.code not in _GIVE_WAY}
     for edit, (mention, verdict, *_) in uses:
         fix = fix_for_missing(scope, mention.value, [edit.new]) if edit.new else wording.DELETED_TABLE
         code, target = wording.REMOVED_ROW[verdict.sign], (edit.new or edit.old).package
@@ -42,9 +57,7 @@ def _report_broken_uses(change: Change, outcomes: Outcomes) -> None:
             failed.add(_place(fault))
             outcomes.of(package_of(mention.table or target)).report(fault)
     for outcome in outcomes:
-        outcome.faults = [
-            each for each in outcome.faults if each.code is not wording.STRAY or _place(each) not in failed
-        ]
+        outcome.faults = [each for each in outcome.faults if each.code not in _GIVE_WAY or _place(each) not in failed]
 
 
 def _place(fault: Fault) -> Hashable:

@@ -11,6 +11,26 @@ from pytest_rowtether.results.use import Origin
 _MISSING = "missing-row"
 
 NO_SUCH_ROW = Code(_MISSING, "{place} asks for {value:quoted}, which is no row of {tables:list 3}.")
+DOUBTFUL_ROW = Code(
+    _MISSING, "{place} may ask for {value:quoted}, which is no row of {tables:list 3}.", severity="Warning"
+)
+OPTIONAL_ROW = Code(
+    _MISSING,
+    "{place} asks for {value:quoted}, which is no row of {tables:list 3}, so the code's fallback is used.",
+    severity="Warning",
+)
+BY_NEED = {"CERTAIN": NO_SUCH_ROW, "DOUBTFUL": DOUBTFUL_ROW, "OPTIONAL": OPTIONAL_ROW}
+"""By the name of a lookup's `Need`."""
+NO_LONGER_A_ROW = Code(
+    _MISSING,
+    "{place} names {value:quoted}, which is no row, where it used to name the row {former:quoted} of {table}.",
+    severity="Warning",
+)
+WRONG_STRUCT = Code(
+    "wrong-row-struct",
+    "{place} reads {table} as {value}, and gets nothing, since its rows are {struct}.",
+    "Ask for {struct}, or read another table.",
+)
 NO_SUCH_TABLE = Code(
     _MISSING,
     "{place} asks {package:short} for the row {value:quoted}.",

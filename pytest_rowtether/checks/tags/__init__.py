@@ -24,5 +24,6 @@ CHECK = Check(
     _check_table,
     needs=[Part.CODE, Part.CONFIG],
     idle="no selected table has a gameplay tag",
+    revised_in="0.3.0",
     rank=80,
 )

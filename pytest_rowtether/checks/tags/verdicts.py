@@ -1,14 +1,15 @@
 """Decides whether a tag is declared and, if it is not, how sure it is that this is a fault."""
 
-from itertools import count
+from functools import cached_property
 
 from pytest_rowtether.checks.tags import wording
 from pytest_rowtether.checks.tags.declared import DeclaredTags
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.results.review import State
+from pytest_rowtether.rules.judgement import Reason
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.rules.verdicts import IDLE, PASSES, Verdict, note_on
-from pytest_rowtether.spelling import nearest
+from pytest_rowtether.spelling import NearNames
 
 _ENGINE_BRANCHES = (
     "enhancedinput.",
@@ -19,38 +20,39 @@ _ENGINE_BRANCHES = (
     "ui.action.",
 )
 """The engine's plugins declare tags here, and games add their own beside them."""
-_MOST_GUESSES = 200
 _SIMILARITY = 85
-
-
-def is_under_engine_branch(tag: str) -> bool:
-    return tag.lower().startswith(_ENGINE_BRANCHES)
 
 
 class Tags:
     def __init__(self, scope: Scope) -> None:
         self._project, self.declared = scope.project, DeclaredTags(scope.project, scope.selected)
-        self._guesses = count()
 
     def verdict(self, written: str) -> Verdict:
-        if written.lower() in ("", "none"):
-            return IDLE
         declared = self.declared
         tag = declared.redirected(written)
+        if tag.lower() in ("", "none"):
+            return IDLE
         if declared.has(tag):
             return PASSES
         self._project.inputs[f"tag {written}"] = "undeclared"
         if declared.may_be_built(tag):
             return note_on(wording.BUILT_BY_CODE, tag)
-        if is_under_engine_branch(tag):
+        if tag.lower().startswith(_ENGINE_BRANCHES):
             return note_on(wording.OF_THE_ENGINE, tag)
         if declared.unread:
             return Verdict(State.NOT_EVALUABLE, wording.about_tag(declared.unread[0], written, tag))
-        reason = wording.UNDECLARED if declared.owns_root_of(tag) else wording.FOREIGN
-        return Verdict(State.FAIL, wording.about_tag(reason, written, tag, self.guess(tag)))
+        is_own = declared.owns_root_of(tag) or declared.how_to_import(tag)
+        return self.failure(wording.UNDECLARED if is_own else wording.FOREIGN, written)
 
-    def guess(self, tag: str) -> str | None:
-        return nearest(tag, self.declared.names, _SIMILARITY) if next(self._guesses) < _MOST_GUESSES else None
+    def failure(self, reason: Reason, written: str) -> Verdict:
+        tag = self.declared.redirected(written)
+        if fix := self.declared.how_to_import(tag):
+            return Verdict(State.FAIL, wording.about_tag(reason._replace(fix=fix), written, tag))
+        return Verdict(State.FAIL, wording.about_tag(reason, written, tag, self._near.to(tag)))
+
+    @cached_property
+    def _near(self) -> NearNames:
+        return NearNames(self.declared.names, _SIMILARITY)
 
 
 @remembered

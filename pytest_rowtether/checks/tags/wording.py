@@ -22,8 +22,22 @@ IN_UNREAD_TABLE = Reason(
     "is not among the tags that could be read: the tag table {source:short} is unavailable: {cause}.",
     "tags-unavailable",
 )
+IN_SKIPPED_FILE = Reason(
+    "is not among the tags that were read: {source} may declare it, and skipPaths leaves that out.", "tags-unavailable"
+)
+UNFOLLOWED = Reason(
+    "is not among the tags that could be read: {source} declares tags whose names cannot be worked out.",
+    "tags-unavailable",
+)
+PERHAPS_BUILT = Reason(
+    "this change no longer declares, unless it is among those that C++ builds as the game runs.", "tags-unavailable"
+)
 
-BUILT_BY_CODE = "These tags were not checked, since C++ builds tags that start like them"
+SWITCH_IMPORT_ON = Fix("Config lists it, but ImportTagsFromConfig is False. Set that to True.")
+MOVE_THE_FILE = Fix("It is listed in a file that the engine does not read. Move that file into Config/Tags.")
+LIST_THE_TABLE = Fix("It is in a tag table that the engine does not read. Add that table to GameplayTagTableList.")
+
+BUILT_BY_CODE = "These tags were not checked, since C++ builds tags like them"
 OF_THE_ENGINE = "These tags were not checked, since the engine's plugins may declare them"
 
 

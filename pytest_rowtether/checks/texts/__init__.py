@@ -16,6 +16,8 @@ from pytest_rowtether.tables.cells.walk import narrowed
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text_keys import KEYED, text_fields, texts_in
 
+_NAME_AN_ENTRY = ("FromStringTable", "LOCTABLE")
+
 
 def _check_table(scope: Scope, table: Table, outcome: Outcome) -> None:
     judged = []
@@ -41,6 +43,10 @@ def _judge_entries(scope: Scope, cells: Cells, outcome: Outcome) -> Judgement:
 def _check_project(scope: Scope, outcomes: Outcomes) -> None:
     config = scope.project.inventory.texts(Part.CONFIG).files
     check_keys(list(outcomes), is_translated=any("config/localization/" in file.lower() for file in config))
+    if any(scope.project.inventory.code.files_with(name) for name in _NAME_AN_ENTRY):
+        from pytest_rowtether.checks.texts.in_code import check_entries_in_code
+
+        check_entries_in_code(scope, outcomes.of(), *_NAME_AN_ENTRY)
 
 
 CHECK = Check(
@@ -50,5 +56,6 @@ CHECK = Check(
     _check_project,
     needs=[Part.CODE, Part.CONFIG],
     idle="no selected table has a text with a key",
+    revised_in="0.3.0",
     rank=90,
 )

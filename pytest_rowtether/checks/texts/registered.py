@@ -2,71 +2,92 @@
 
 import csv
 import io
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.tree import join
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.unreal.literals import decode_source, read_literals
+from pytest_rowtether.project.code.calls import calls_of
+from pytest_rowtether.project.code.index import CodeIndex
+from pytest_rowtether.project.code.values import UNKNOWN, Value, reaching
+from pytest_rowtether.unreal.cpp.encoding import without_utf16
 from pytest_rowtether.unreal.syntax import unescape
 
-_AT_RUN_TIME = re.compile(
-    rb"RegisterStringTable|Internal_\w*LocTable|SetSourceString|ImportStrings|define[^\n]*LOCTABLE_"
+_WITH_ANY_KEYS = (
+    *("LOCTABLE_FROMFILE_ENGINE", "RegisterStringTable", "FindMutableStringTable"),
+    *("Internal_NewLocTable", "Internal_LocTableFromFile", "Internal_SetLocTableEntry"),
 )
+"""Each takes the id of a table, which then has keys that no file of the project shows."""
+_COLUMNS = ("Key", "SourceString")
 
 
 @dataclass
 class Registered:
     keys: set[str] = field(default_factory=set)
-    is_open: bool = False
-    """It has keys that no file of the project shows."""
+    file: str = ""
+    """The CSV file that it is read from, if any."""
     error: str = ""
-    """Why its CSV file cannot be read."""
+    """Why that cannot be read."""
+    lacks_column: str = ""
+    """Without it the engine loads no entry from the file."""
 
 
 @dataclass
 class Registry:
     tables: dict[str, Registered] = field(default_factory=dict)
     """By id, in lower case."""
-    is_open: bool = False
-    """Code makes tables or entries without the macros, so there may be more of both."""
+    unfollowed: list[tuple[Value, Value]] = field(default_factory=list)
+    """The id and the key of entries of which some part is not known."""
 
-    def may_have_more_keys(self, id: str) -> bool:
-        return self.is_open or self.tables[id.lower()].is_open
+    def may_have(self, id: str, key: str) -> bool:
+        return any(table.could_be(id) and entry.could_be(key) for table, entry in self.unfollowed)
+
+    def add(self, id: Value, key: Value | None = None) -> None:
+        table = self.tables.setdefault(id.text.lower(), Registered()) if id.is_known else None
+        if table and key and key.is_known:
+            table.keys.add(key.text)
+        elif key:
+            self.unfollowed.append((id, key))
 
 
 @remembered
 def registry_of(project: Project) -> Registry:
-    registry = Registry()
-    for source in project.inventory.texts(Part.CODE).files.values():
-        source = decode_source(source).encode(errors="replace") if b"\0" in source[:4] else source
-        if b"Table" in source or b"LOCTABLE_" in source:
-            registry.is_open |= bool(_AT_RUN_TIME.search(source))
-        table = Registered()
-        for literal in read_literals(source) if b"LOCTABLE_" in source else ():
-            match literal.call, literal.argument:
-                case ("LOCTABLE_NEW" | "LOCTABLE_FROMFILE_GAME" | "LOCTABLE_FROMFILE_ENGINE" | "LOCTABLE_SETSTRING", 0):
-                    table = registry.tables.setdefault(literal.text.lower(), Registered())
-                    table.is_open |= literal.call.endswith("ENGINE")
-                case "LOCTABLE_SETSTRING", 1:
-                    table.keys.add(literal.text)
-                case "LOCTABLE_FROMFILE_GAME", 2:
-                    _read_csv(project, literal.text, table)
+    registry, code = Registry(), project.inventory.code
+    for id, _ in _arguments(code, "LOCTABLE_NEW", 0):
+        registry.add(id, None if id.is_known else UNKNOWN)
+    for id, key in _arguments(code, "LOCTABLE_SETSTRING", 1):
+        registry.add(id, key)
+    for id, path in _arguments(code, "LOCTABLE_FROMFILE_GAME", 2):
+        registry.add(id, None if id.is_known and path.is_known else UNKNOWN)
+        if id.is_known and path.is_known:
+            _read_csv(project, path.text, registry.tables[id.text.lower()])
+    for name in _WITH_ANY_KEYS:
+        for id, _ in _arguments(code, name, 0, in_game_only=True):
+            registry.add(id, UNKNOWN)
     return registry
 
 
+def _arguments(code: CodeIndex, name: str, other: int, *, in_game_only: bool = False) -> Iterator[tuple[Value, ...]]:
+    """The values of each call's first argument and of one other, in pairs."""
+    for call in calls_of(code, name):
+        if not (in_game_only and (code.is_test(call) or code.is_editor_tool(call.file))):
+            for reach in reaching(code, call, call.node.argument(0), call.node.argument(other)):
+                yield from product(*reach.values)
+
+
 def _read_csv(project: Project, path: str, table: Registered) -> None:
-    file = join(project.mounts.folders.get("Game", ""), path.lstrip("/"))
+    table.file = join(project.mounts.folders.get("Game", ""), path.lstrip("/"))
     try:
-        text = decode_source(project.files.read(file))
-        header, *rows = csv.reader(io.StringIO(text, newline=""))
-        column = [name.lower() for name in header].index("key")
-    except Unavailable as error:
-        table.error = f"{file} cannot be read: {error}"
-    except (ValueError, csv.Error):
-        table.error = f"{file} is no CSV file with a Key column"
-    else:
-        table.keys |= {unescape(row[column]) for row in rows if len(row) > column}
+        text = without_utf16(project.files.read(table.file)).decode("utf-8-sig", "replace")
+        header, *rows = list(csv.reader(io.StringIO(text, newline=""))) or [[]]
+    except (Unavailable, csv.Error) as error:
+        table.error = str(error)
+        return
+    names = [name.lower() for name in header]
+    table.lacks_column = next((column for column in _COLUMNS if column.lower() not in names), "")
+    if not table.lacks_column:
+        key, source = (names.index(column.lower()) for column in _COLUMNS)
+        table.keys |= {unescape(row[key]) for row in rows if len(row) > max(key, source)}

@@ -27,6 +27,13 @@ NO_LONGER_REGISTERED = Code(
 )
 UNAVAILABLE = Reason(_OF_TABLE + "is unavailable: {cause}.", "string-table-unavailable")
 IN_UNREAD_CODE = UNAVAILABLE._replace(phrase=_OF_TABLE + "is unavailable: {source} may register it, and {cause}.")
+IN_SKIPPED_CODE = IN_UNREAD_CODE._replace(phrase=_OF_TABLE + "{source} may register, and skipPaths leaves that out.")
+UNREAD_CSV = UNAVAILABLE._replace(phrase=_OF_TABLE + "is unavailable: {source} cannot be read: {cause}.")
+NO_COLUMN = Reason(
+    _OF_TABLE + "is empty, since {source} has no {column} column.",
+    "missing-string-table",
+    fix=Fix("Name its columns Key and SourceString."),
+)
 UNCHECKED = "Texts from these string tables were not checked, since no file of the project shows their keys"
 
 _SHARED = "{field} is {value:quoted}, under the same key {key:quoted} as {other:quoted} in the row {other_row}"

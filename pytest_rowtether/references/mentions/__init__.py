@@ -36,6 +36,7 @@ def uses_by_value(scope: Scope, table: Table, rows: Sequence[str], former: Table
             broken=fold_word(mention.value) not in present,
             file=mention.file,
             line=mention.line,
+            span=mention.span,
         )
         for mention, verdict, *_ in weighed
     ]

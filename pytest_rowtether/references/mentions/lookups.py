@@ -1,9 +1,11 @@
-"""Certain uses: *Get Data Table Row* with both pins typed in, and `FindRow<FItemRow>("axe")`."""
+"""Certain uses: *Get Data Table Row* with both pins typed in, row handles in config, and lookups in C++."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
+from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.spots import Spot
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.mounts import Absent
@@ -16,16 +18,22 @@ from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.cpp.encoding import without_utf16
 from pytest_rowtether.unreal.paths import field_key
 
-_TYPED_LOOKUP = re.compile(rb'FindRow\s*<[\w\s:]{1,200}>\s*\([\w\s({*]{0,80}"')
-_MAKES_ROWS = re.compile(rb"\bAddRow\s*\(|CreateTableFrom|NewObject\s*<\s*UDataTable")
+if TYPE_CHECKING:
+    from pytest_rowtether.references.code_lookups import Need
+
+_TO_BE_REPLACED = re.compile(
+    r"[-\d]*|(?:no|not)[ _].*|(?:default|invalid|unknown|empty|null|unset)[\w ]*", re.IGNORECASE
+)
+"""Defaults such as `"No ID"`, which are there to be overridden."""
 
 
-class StructLookup(NamedTuple):
+class CodeLookup(NamedTuple):
     mention: Mention
     tables: list[Table]
-    """Those of its row struct."""
+    """The one that the code names, or else those of its row struct."""
     is_found: bool | None
     """None if it is not, and a table that could not be read may have that struct."""
+    need: "Need"
 
 
 def node_lookups(scope: Scope) -> Iterator[Mention]:
@@ -35,28 +43,65 @@ def node_lookups(scope: Scope) -> Iterator[Mention]:
             yield Mention(row, Spot("RowName"), Origin.PIN, file, f"{node}.RowName", in_table=table)
 
 
-def struct_lookups(scope: Scope) -> Iterator[StructLookup]:
-    """Those of a row struct that some selected table has."""
-    mentions = list(_code_lookups(scope))
-    if not mentions:
-        return
-    by_struct: dict[str, list[Table]] = {}
-    for table in known_tables.selected_tables(scope).tables:
-        by_struct.setdefault(known_tables.struct_name(table), []).append(table)
-    mentions = [mention for mention in mentions if mention.in_struct in by_struct]
-    homes = known_tables.selected_tables(scope).homes({fold_word(mention.value) for mention in mentions})
+def config_lookups(scope: Scope) -> Iterator[Mention]:
+    """The row handles among the settings."""
+    for file, data in scope.project.inventory.texts(Part.CONFIG).files.items() if Part.CONFIG in scope.parts else ():
+        if b"RowName" in without_utf16(data):
+            from pytest_rowtether.references.mentions.in_config import mentions_in_config
 
-    def is_found(mention: Mention) -> bool:
-        own = by_struct[mention.in_struct][0]
-        return any(_may_be_read_as(home, own) for home in homes.get(fold_word(mention.value), ()))
+            yield from (
+                each
+                for each in mentions_in_config(file, data)
+                if each.in_table and each.value.lower() not in ("", "none")
+            )
 
-    if missing := {fold_word(mention.value) for mention in mentions if not is_found(mention)}:
-        homes |= known_tables.all_tables(scope).homes(missing)
-        added = _added_by_code(scope)
-        mentions = [mention for mention in mentions if is_found(mention) or fold_word(mention.value) not in added]
-    otherwise = None if missing and _has_unread_tables(scope) else False
-    for mention in mentions:
-        yield StructLookup(mention, by_struct[mention.in_struct], is_found(mention) or otherwise)
+
+def lookups_in_code(scope: Scope) -> Iterator[CodeLookup]:
+    """Those in a selected table, or of a row struct that some selected table has.
+
+    A function that looks for one name in several tables is content with any of them.
+    """
+    from pytest_rowtether.references.code_lookups import Need, code_lookups
+    from pytest_rowtether.references.mentions.in_code import mention_of
+
+    code, groups = scope.project.inventory.code, dict[object, list[CodeLookup]]()
+    for lookup in code_lookups(code):
+        mention = mention_of(code, lookup)
+        is_placeholder = lookup.need is Need.DOUBTFUL and bool(_TO_BE_REPLACED.fullmatch(mention.value))
+        if not is_placeholder and (tables := _tables_of(scope, mention)):
+            origin = lookup.origin.key if lookup.need is Need.CERTAIN or lookup.value.through else None
+            found = CodeLookup(mention, tables, _is_found(scope, mention, tables), lookup.need)
+            groups.setdefault((lookup.literal.key, mention.value, origin), []).append(found)
+    for group in groups.values():
+        tables = list(dict.fromkeys(table for each in group for table in each.tables))
+        yield next((each for each in group if each.is_found is not False), group[0]._replace(tables=tables))
+
+
+def _tables_of(scope: Scope, mention: Mention) -> list[Table]:
+    if table := selected_table(scope, mention.in_table):
+        return [table]
+    return [
+        each
+        for each in known_tables.selected_tables(scope).tables
+        if known_tables.struct_name(each) == mention.in_struct != ""
+    ]
+
+
+def selected_table(scope: Scope, package: str) -> Table | None:
+    with suppress(Unavailable):
+        if package and (package := scope.project.resolve(package)) in scope.selected:
+            return scope.project.table(package)
+    return None
+
+
+def _is_found(scope: Scope, mention: Mention, tables: list[Table]) -> bool | None:
+    key = fold_word(mention.value)
+    if selected_table(scope, mention.in_table):
+        return bool(known_tables.KnownTables(tables).homes([key]))
+    for known in known_tables.selected_tables, known_tables.all_tables:
+        if any(_may_be_read_as(home, tables[0]) for home in known(scope).homes([key]).get(key, ())):
+            return True
+    return None if _has_unread_tables(scope) else False
 
 
 def _has_unread_tables(scope: Scope) -> bool:
@@ -64,28 +109,6 @@ def _has_unread_tables(scope: Scope) -> bool:
     if scope.profile.table_paths is None and any(item.may_be_table for item in project.survey().unread):
         return True
     return any(not isinstance(error, Absent) for error in project.unavailable.values())
-
-
-def _code_lookups(scope: Scope) -> Iterator[Mention]:
-    """A file that builds a table of its own may look up rows that no asset has."""
-    for file, data in scope.project.inventory.texts(Part.CODE).files.items() if Part.CODE in scope.parts else ():
-        if _TYPED_LOOKUP.search(without_utf16(data)) and not _MAKES_ROWS.search(data):
-            from pytest_rowtether.references.mentions.in_text import code_mentions
-
-            yield from (each for each in code_mentions(file, data) if _is_lookup(each))
-
-
-def _added_by_code(scope: Scope) -> set[str]:
-    """The folded names that any file gives to `AddRow`."""
-    from pytest_rowtether.unreal.literals import read_literals
-
-    files = scope.project.inventory.texts(Part.CODE).files.values()
-    literals = (each for data in files if b"AddRow" in without_utf16(data) for each in read_literals(data))
-    return {fold_word(each.text) for each in literals if (each.call, each.argument) == ("AddRow", 0)}
-
-
-def _is_lookup(mention: Mention) -> bool:
-    return bool(mention.in_struct) and not mention.spot.is_foreign and mention.value.lower() not in ("", "none")
 
 
 def _may_be_read_as(table: Table, other: Table) -> bool:

@@ -25,6 +25,8 @@ class Mention(NamedTuple):
     """The package of the table that a Blueprint node looks it up in, if the node says."""
     in_struct: str = ""
     """The row struct that C++ looks it up as, in lower case and with no prefix."""
+    span: tuple[int, int] | None = None
+    """As `Use.span`."""
 
 
 class NotDecoded(Unavailable):

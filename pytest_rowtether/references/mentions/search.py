@@ -1,6 +1,6 @@
 """Finds the mentions of some rows, and weighs each against the table and against other tables that have the name."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -13,11 +13,13 @@ from pytest_rowtether.references import known_tables, words
 from pytest_rowtether.references.mentions import evidence
 from pytest_rowtether.references.mentions.evidence import Fit, Neighbours, Weighed, Weight
 from pytest_rowtether.references.mentions.in_assets import Assets
+from pytest_rowtether.references.mentions.in_code import haystack_of
+from pytest_rowtether.references.mentions.in_config import Config
 from pytest_rowtether.references.mentions.in_tables import Tables, all_columns
-from pytest_rowtether.references.mentions.in_text import CodeHaystack, Config
 from pytest_rowtether.references.mentions.mention import Haystack, Mention
 from pytest_rowtether.results.review import Gap
-from pytest_rowtether.results.use import Certainty
+from pytest_rowtether.results.use import Certainty, Origin
+from pytest_rowtether.rules.outcome import file_gap
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.arrays import fold_word
 from pytest_rowtether.tables.table import Table
@@ -38,9 +40,10 @@ def _assets(scope: Scope) -> Assets | None:
 
 @remembered
 def _haystacks(scope: Scope) -> list[Haystack]:
-    texts = {Part.CODE: CodeHaystack, Part.CONFIG: Config}
+    inventory = scope.project.inventory
     found: list[Haystack] = [Tables(scope, known_tables.all_tables(scope).tables)]
-    found += [kind(scope.project.inventory.texts(part).files) for part, kind in texts.items() if part in scope.parts]
+    found += map(haystack_of, (inventory.code, inventory.scripts) if Part.CODE in scope.parts else ())
+    found += [Config(inventory.texts(Part.CONFIG).files)] if Part.CONFIG in scope.parts else []
     return [*found, assets] if (assets := _assets(scope)) else found
 
 
@@ -57,8 +60,23 @@ def search(scope: Scope, table: Table, rows: Sequence[str], former: Table | None
         return Sightings([], [])
     target = _Target(scope, table, former)
     mentions = [(haystack, each) for haystack in _haystacks(scope) for each in haystack.find(keys, target.topics)]
-    assets = _assets(scope)
-    return Sightings(list(target.weigh(mentions, keys)), assets.gaps(keys) if assets else [])
+    assets, project = _assets(scope), scope.project
+    gaps = assets.gaps(keys) if assets else []
+    scripts = project.inventory.script_texts.unread if Part.CODE in scope.parts else []
+    gaps += [
+        file_gap(project, each.file, each.error) for each in scripts if each not in project.inventory.hidden_plugins
+    ]
+    return Sightings(_strongest(target.weigh(mentions, keys)), gaps)
+
+
+def _strongest(weighed: Iterable[Weighed]) -> list[Weighed]:
+    """A constant in code is weighed at each spot where it is used, and is one use."""
+    ranks, best = list(Certainty), dict[object, Weighed]()
+    for number, each in enumerate(weighed):
+        mention = each.mention
+        key = (mention.file, mention.line, mention.span, mention.value) if mention.origin is Origin.CODE else number
+        best[key] = min(best.get(key, each), each, key=lambda one: ranks.index(one.verdict.certainty))
+    return list(best.values())
 
 
 def _some_of(values: Set[str]) -> Set[str]:

@@ -2,9 +2,10 @@
 
 from pytest_rowtether import limits
 from pytest_rowtether.unreal.assets.cursor import Undecodable
-from pytest_rowtether.unreal.assets.package import PackageCursor
+from pytest_rowtether.unreal.assets.library import TypeLibrary
+from pytest_rowtether.unreal.assets.package import Package, PackageCursor
 from pytest_rowtether.unreal.assets.stored import StoredTable
-from pytest_rowtether.unreal.assets.structs import TOO_WIDE
+from pytest_rowtether.unreal.assets.structs import TOO_WIDE, read_properties
 from pytest_rowtether.unreal.assets.text import keyed_text
 from pytest_rowtether.unreal.assets.versions import Custom
 from pytest_rowtether.unreal.values import FieldType, Kind, TableKind, Value
@@ -35,6 +36,20 @@ def read_string_table(cursor: PackageCursor) -> StoredTable:
     members = {_WORDING: FieldType(Kind.TEXT)} | dict.fromkeys(sorted(metadata), FieldType(Kind.STRING))
     row_type = FieldType(Kind.STRUCT, members=members)
     return StoredTable(TableKind.STRINGS, list(wordings), row_type, column, keyed_column, namespace=namespace)
+
+
+def keys_of_inner_table(data: bytes, package: str, name: str) -> list[str] | None:
+    """For a string table that shares the file of another asset, as a dialogue's may. None if none has that name."""
+    try:
+        file = Package.from_bytes(data, package)
+        for export in file.exports:
+            if export.name.lower() == name.lower() and file.class_name(export) == "StringTable":
+                cursor = file.body(export, data)
+                read_properties(cursor, TypeLibrary().codec)
+                return read_string_table(cursor).row_names
+    except Undecodable as error:
+        raise error.as_damage() from None
+    return None
 
 
 def _read_entries(cursor: PackageCursor, *, has_notes: bool) -> tuple[dict[str, str], dict[str, dict[str, str]]]:

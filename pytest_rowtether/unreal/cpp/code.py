@@ -1,12 +1,12 @@
 """Finds a struct or an enum among all of a project's C++, and parses only the headers that may declare it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.unreal.cpp.declarations import Constructor, Declaration, Enum, Struct, Unparsed
-from pytest_rowtether.unreal.cpp.encoding import without_utf16
+from pytest_rowtether.unreal.cpp.declarations import Class, Constructor, Declaration, Enum, Header, Struct, Unparsed
 
 ROW_BASE = "FTableRowBase"
 
@@ -14,7 +14,7 @@ _COMMENT = rb"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 _TO_BODY = rb"\s*+\(((?:" + _COMMENT + rb'|"[^"\n]*+"|\)\s*+;|[^{;])*+)'
 """From a macro to the brace that opens the body. The type's name and its base are among the words of this."""
 _HEAD = re.compile(rb"U(?:STRUCT|ENUM)" + _TO_BODY)
-_ANY_HEAD = re.compile(_COMMENT + rb'|"[^"\n]*+"|U(?:CLASS|INTERFACE|STRUCT|ENUM)' + _TO_BODY)
+_CLASS_HEAD = re.compile(rb"U(?:CLASS|INTERFACE)" + _TO_BODY)
 _WORD = re.compile(rb"\w+")
 
 
@@ -29,8 +29,9 @@ class Unreadable(Unavailable):
 
 
 class Code:
-    def __init__(self, files: Mapping[str, bytes]) -> None:
-        self._files = files
+    def __init__(self, files: Mapping[str, bytes], read: Callable[[str], Header]) -> None:
+        """None of the files is UTF-16. `read` parses one of them."""
+        self._files, self._read = files, read
         self._headers: dict[str, dict[str, Declaration]] = {}
 
     @property
@@ -72,20 +73,28 @@ class Code:
 
     def constructor(self, struct: Struct) -> Constructor | None:
         """The struct's default constructor, wherever it is defined. None if that is in no file at hand."""
-        if struct.constructor:
-            return struct.constructor
-        from pytest_rowtether.unreal.cpp.constructors import constructor_in_file
-
+        if own := self._read(struct.file).constructors.get(struct.name, Constructor({})):
+            return own
         wanted = f"{struct.name}::{struct.name}".encode()
-        files = [file for file, data in self._searchable.items() if wanted in data]
+        files = [file for file, data in self._files.items() if wanted in data]
         files.sort(key=lambda file: -_shared_folders(file, struct.file))
-        return next(filter(None, (constructor_in_file(struct.name, self._searchable[file]) for file in files)), None)
+        return next(filter(None, (self._read(file).constructors.get(struct.name) for file in files)), None)
 
     def declares(self, path: str) -> bool:
         """Whether a header of the path's module declares a class, struct or enum of that name, with any prefix."""
-        name = _split(path)[1].lower()
-        spellings = (prefix + name for prefix in ("u", "a", "f", "", "udeprecated_", "adeprecated_"))
-        return any(lies_in_module(file, path) for each in spellings for file in self._all_types.get(each, ()))
+        name = _split(path)[1]
+        types = (each for spelling in (name, f"F{name}") for each in self._declared(spelling))
+        return bool(self.class_(path)) or any(lies_in_module(each.file, path) for each in types)
+
+    def class_(self, name: str) -> Class | None:
+        """By its path, such as `/Script/Game.Boat`, or by its name with no prefix, such as `Boat`."""
+        module, own = _split(name)
+        for spelling in (prefix + own.lower() for prefix in ("u", "a", "udeprecated_", "adeprecated_")):
+            for file in self._class_index.get(spelling, ()):
+                classes = self._read(file).classes.values() if not module or lies_in_module(file, name) else ()
+                if found := next((each for each in classes if each.name.lower() == spelling), None):
+                    return found
+        return None
 
     def module_folder(self, path: str) -> str | None:
         """The folder of the module that a path such as `/Script/Game.ItemRow` names, if the project has one."""
@@ -102,14 +111,11 @@ class Code:
 
     def _header(self, file: str) -> dict[str, Declaration]:
         if file not in self._headers:
-            from pytest_rowtether.unreal.cpp.header import read_header
-
-            self._headers[file] = read_header(self._searchable[file], file)
+            self._headers[file] = {
+                name: each._replace(file=file) if isinstance(each, Unparsed) else replace(each, file=file)
+                for name, each in self._read(file).types.items()
+            }
         return self._headers[file]
-
-    @cached_property
-    def _searchable(self) -> dict[str, bytes]:
-        return {file: without_utf16(data) for file, data in self._files.items()}
 
     @cached_property
     def _index(self) -> dict[str, list[str]]:
@@ -117,13 +123,12 @@ class Code:
         return self._by_word(_HEAD)
 
     @cached_property
-    def _all_types(self) -> dict[str, list[str]]:
-        """As `_index`, with classes too, and with no declaration that is commented out."""
-        return self._by_word(_ANY_HEAD)
+    def _class_index(self) -> dict[str, list[str]]:
+        return self._by_word(_CLASS_HEAD)
 
     def _by_word(self, head: re.Pattern[bytes]) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
-        for file, data in self._searchable.items():
+        for file, data in self._files.items():
             if file.lower().endswith(".h"):  # The engine's header tool reads no others.
                 for word in set(_WORD.findall(b" ".join(head.findall(data)).lower())):
                     index.setdefault(word.decode(), []).append(file)

@@ -40,6 +40,8 @@ class Property(NamedTuple):
     """Those of its `UPROPERTY`, metadata included, by name in lower case."""
     initialiser: Expression | None = None
     is_fixed_array: bool = False
+    is_editor_only: bool = False
+    """It stands under `#if WITH_EDITORONLY_DATA`, so a packaged game has no such field."""
 
 
 class Constructor(NamedTuple):
@@ -57,9 +59,10 @@ class Struct:
     line: int
     base: str = ""
     properties: list[Property] = field(default_factory=list)
-    constructor: Constructor | None = None
-    """None if it is only declared here, and defined elsewhere."""
     methods: frozenset[str] = frozenset()
+    """Those that it declares."""
+    traits: frozenset[str] = frozenset()
+    """What its `TStructOpsTypeTraits` switch on, such as `WithSerializer`."""
 
     @property
     def path(self) -> str:
@@ -101,3 +104,19 @@ class Unparsed(NamedTuple):
 
 
 Declaration: TypeAlias = Struct | Enum | Unparsed
+
+
+class Class(NamedTuple):
+    name: str
+    base: str
+    properties: list[str]
+    """The names of its own `UPROPERTY`s. One that cannot be followed is empty."""
+
+
+class Header(NamedTuple):
+    """What one file declares, by names in C++. Nothing in it has a `file` yet."""
+
+    types: dict[str, Declaration]
+    classes: dict[str, Class]
+    constructors: dict[str, Constructor | None]
+    """Default constructors. None for one that is declared here, and defined elsewhere."""

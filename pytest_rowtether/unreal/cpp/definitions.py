@@ -31,8 +31,8 @@ _KINDS = {
 _CLASSES = ("TSubclassOf", "TSoftClassPtr", "TAssetSubclassOf", "UClass")
 _INTEGERS = {f"{u}int{bits}": integer_type(bits, signed=not u) for u in ("", "u") for bits in (8, 16, 32, 64)}
 _INTEGERS |= {"int": _INTEGERS["int32"], "unsignedint": _INTEGERS["uint32"]}
-_OWN_FORMAT = frozenset({"Serialize", "SerializeFromMismatchedTag", "ImportTextItem"})
-"""A struct with one of these is stored or imported as its own code says."""
+_OWN_FORMAT = re.compile(r"With(?:Structured)?Serialize(?:r|FromMismatchedTag)|WithImportTextItem")
+"""A struct with one of these traits is stored or imported as its own code says."""
 _FILLS_ITSELF = frozenset({"PostSerialize", "PostScriptConstruct", "OnPostDataImport", "OnDataTableChanged"})
 """A struct with one of these may overwrite its defaults."""
 _UNSAVED = frozenset({"transient", "skipserialization"})
@@ -183,7 +183,7 @@ class Definitions:
 
 
 def has_own_format(definition: Definition) -> bool:
-    return any(struct.methods & _OWN_FORMAT for struct in definition.owners)
+    return any(map(_OWN_FORMAT.fullmatch, definition.owners[0].traits))
 
 
 def _engine_struct(name: str) -> FieldType | None:

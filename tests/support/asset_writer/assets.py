@@ -75,17 +75,22 @@ def composite(path, struct, parents, *, engine=ENGINE, stale_rows=()):
     return table(path, struct, stale_rows, engine=engine, parents=parents, class_path=class_path)
 
 
-def string_table(path, wordings, *, engine=ENGINE, namespace="", metadata=None, notes=False):
-    """`metadata` is a dict of dicts, by key. With `notes`, each entry has a third string."""
+def string_table(path, wordings, *, engine=ENGINE, namespace="", metadata=None, notes=False, name=None):
+    """`metadata` is a dict of dicts, by key. With `notes`, each entry has a third string.
+
+    With a `name`, the table is the second asset of its file.
+    """
     package = Package(path, engine)
+    if name:
+        package.export("/Script/Talk.TalkScript", package.asset_name)
     payload = fstring(namespace)
     payload += array(fstring(key) + fstring(wording) + fstring("Note") * notes for key, wording in wordings.items())
     payload += array(
         fstring(key) + array(package.name(name) + fstring(value) for name, value in values.items())
         for key, values in (metadata or {}).items()
     )
-    package.export("/Script/Engine.StringTable", package.asset_name, payload=payload)
-    return package.build("/Script/Engine.StringTable")
+    package.export("/Script/Engine.StringTable", name or package.asset_name, payload=payload)
+    return package.build("/Script/Talk.TalkScript" if name else "/Script/Engine.StringTable")
 
 
 def curve_table(path, curves, *, engine=ENGINE, parents=None):

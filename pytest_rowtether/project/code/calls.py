@@ -1,0 +1,160 @@
+"""Finds the calls of a function, and the functions that a call may mean."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from pytest_rowtether.facts.cpp.nodes import NOTHING, Form, Function
+from pytest_rowtether.facts.cpp.statements import MACRO_NAME
+from pytest_rowtether.memo import remembered
+from pytest_rowtether.project.code.index import CodeIndex, Site
+from pytest_rowtether.project.code.variables import class_of, type_of, with_bases
+
+_ONE_WORD = re.compile(r"[A-Za-z][a-z]*")
+"""A name such as `Find` or `Get`, which many classes have."""
+_MOST_MACROS = 8
+
+
+class Proof(IntEnum):
+    """How well it is shown that one piece of code leads to another."""
+
+    NONE = 0
+    GUESS = 1
+    """Only the names agree."""
+    DOUBTFUL = 2
+    """It does, unless the game or the editor puts another value there first."""
+    SURE = 3
+
+
+class Caller(NamedTuple):
+    site: Site
+    proof: Proof
+
+
+def calls_of(code: CodeIndex, name: str, *words: str, depth: int = 0) -> Iterator[Site]:
+    """In files that hold the `words` too. `X(A)` is a call of `name` if the macro that it stands in is given `name`."""
+    for file in code.files_with(name, *words):
+        yield from _calls_in(code, file).get(name, ())
+        if depth < _MOST_MACROS:
+            yield from _through_macros(code, file, name, code.facts(file).functions, depth)
+
+
+def callers(code: CodeIndex, file: str, function: Function) -> list[Caller]:
+    owner = class_of(function.scope)
+    if function.outer and not function.outer.is_macro:
+        sites = _calls_in(code, file).get(function.name, []) if function.name else []
+    else:
+        sites = list(calls_of(code, function.name, *[owner] * bool(owner and _ONE_WORD.fullmatch(function.name))))
+    return [Caller(site, proof) for site in sites if (proof := proof_of_call(code, site, file, function))]
+
+
+def is_passed_around(code: CodeIndex, function: Function) -> bool:
+    """Whether it is given to another function, which may call it with anything."""
+    files = code.files_with(function.name)
+    uses = (use for file in files for use, _ in _passed(code, file, function.name, code.facts(file).functions))
+    return any(not MACRO_NAME.fullmatch(use.node.name) for use in uses)
+
+
+@remembered
+def definitions(code: CodeIndex, name: str) -> list[Site]:
+    """The functions and macros of a name that have a body."""
+    word = re.escape(name).encode()
+    defines = (
+        re.compile(rb"%s\s*(?:\((?:[^;{}]|\{\})*\)[\w\s]*[{:]|=\s*\[)" % word),
+        re.compile(rb"define\s+%s\b" % word),
+    )
+    files = [file for file in code.files_with(name) if any(each.search(code.files[file]) for each in defines)]
+    functions = ((file, each) for file in files for each in code.facts(file).functions if each.name == name)
+    return [Site(file, each, NOTHING) for file, each in functions if each.body is not None]
+
+
+def proof_of_call(code: CodeIndex, call: Site, file: str, function: Function) -> Proof:
+    """Whether a call of a function's name is a call of that very function."""
+    given = len(call.node.arguments)
+    if given > len(function.parameters) and not any(each.text == "..." for each in function.parameters):
+        return Proof.NONE
+    namesakes = [each for each in definitions(code, function.name) if each.function is not function]
+    if function.is_macro:
+        return Proof.GUESS if namesakes and file != call.file else Proof.SURE
+    if function.outer and not function.outer.is_macro:
+        return Proof.SURE if _stands_in(call.function, function.outer) else Proof.NONE
+    is_overloaded = any(
+        each.function.scope == function.scope
+        and len(each.function.parameters) == given
+        and _sorts_of(each.function) != _sorts_of(function)
+        and _sorts_of(each.function)[:given] == _sorts_of(function)[:given]
+        for each in namesakes
+    )
+    return min(_proof_of_owner(code, call, file, function, namesakes), Proof.GUESS if is_overloaded else Proof.SURE)
+
+
+def _proof_of_owner(code: CodeIndex, call: Site, file: str, function: Function, namesakes: list[Site]) -> Proof:
+    node, owner = call.node, function.scope[-1] if function.scope else ""
+    rivals = [each for each in namesakes if each.function.scope != function.scope]
+    if node.receiver:
+        classes = type_of(code, call.at(node.receiver)) if owner else []
+        if owner and not classes:
+            return Proof.GUESS if rivals or _ONE_WORD.fullmatch(function.name) else Proof.SURE
+    elif node.scope and node.scope[0] not in ("Super", "ThisClass"):
+        classes = [node.scope[-1]]
+    elif class_of(function.scope) and function.name != owner:
+        classes = [class_of(call.function.scope)] if not call.function.is_macro else [owner]
+    else:
+        own = with_bases(code, class_of(call.function.scope))
+        is_hidden = any(
+            class_of(each.function.scope) in own
+            or (each.file == call.file != file and not class_of(each.function.scope))
+            for each in rivals + [each for each in namesakes if each.file == call.file != file]
+        )
+        return (
+            Proof.NONE
+            if is_hidden or ("static" in function.type and file.endswith(".cpp") and file != call.file)
+            else Proof.SURE
+        )
+    overriding = {each.function.scope[-1] for each in rivals if each.function.scope}
+    for each in classes:
+        if next((base for base in with_bases(code, each) if base == owner or base in overriding), None) == owner:
+            return Proof.SURE
+    return Proof.GUESS if not set(classes).isdisjoint(with_bases(code, owner)[1:]) else Proof.NONE  # A virtual call.
+
+
+def _sorts_of(function: Function) -> list[bool]:
+    """Whether each parameter takes a string."""
+    return [bool(re.search(r"FName|FString|CHAR|char", each.type)) for each in function.parameters]
+
+
+def _stands_in(function: Function | None, outer: Function) -> bool:
+    while function and function is not outer:
+        function = function.outer
+    return function is outer or outer.is_scope
+
+
+def _through_macros(code: CodeIndex, file: str, name: str, functions: list[Function], depth: int) -> Iterator[Site]:
+    for function in functions:
+        if any(each.form is Form.NAME and each.text == name for each in function.as_constant.parts):
+            yield from calls_of(code, function.name, depth=depth + 1)
+    for use, position in _passed(code, file, name, functions):
+        for macro in definitions(code, use.node.name) if MACRO_NAME.fullmatch(use.node.name) else ():
+            for parameter in macro.function.parameters[position : position + 1]:
+                yield from (macro.at(call) for call in macro.function.calls if call.text == parameter.text)
+                if depth + 1 < _MOST_MACROS:
+                    yield from _through_macros(code, macro.file, parameter.text, [macro.function], depth + 1)
+
+
+def _passed(code: CodeIndex, file: str, name: str, functions: list[Function]) -> Iterator[tuple[Site, int]]:
+    """The calls that have the name as an argument, and its position."""
+    for function in functions:
+        for call in function.calls:
+            for position, argument in enumerate(call.arguments):
+                if argument.form is Form.NAME and argument.name == name:
+                    yield Site(file, function, call), position
+
+
+@remembered
+def _calls_in(code: CodeIndex, file: str) -> dict[str, list[Site]]:
+    found: dict[str, list[Site]] = {}
+    for function in code.facts(file).functions:
+        for call in function.calls:
+            found.setdefault(call.name, []).append(Site(file, function, call))
+    return found
