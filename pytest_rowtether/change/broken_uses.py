@@ -1,20 +1,27 @@
 """The uses by plain value that a change breaks by removing or renaming rows."""
 
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+
+import pyarrow.compute as pc
 
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.change.table_edit import TableEdit
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.references import words
+from pytest_rowtether.references.guessing.columns import GuessedColumn
 from pytest_rowtether.references.guessing.matching import Match
 from pytest_rowtether.references.guessing.readings import read
+from pytest_rowtether.references.guessing.strength import is_sure
 from pytest_rowtether.references.guessing.targets import TargetKeys
 from pytest_rowtether.references.known_tables import are_alike, has_named_rows
 from pytest_rowtether.references.mentions.evidence import Fit, Weighed
 from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.results.review import Gap
 from pytest_rowtether.results.use import Certainty
+from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import fold_word
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import Table
@@ -66,13 +73,29 @@ def _share_a_composite(change: Change, first: Table | None, second: Table) -> bo
 
 def was_unbroken(change: Change, match: Match) -> bool:
     """Whether the baseline shows a doubtful reference to be one: it had several values there, and all were rows."""
-    reading, target = match.reading, match.best
-    old, old_target = _earlier(change, reading.table.package), _earlier(change, target.table.package)
+    reading = match.reading
+    old, old_keys = _earlier(change, reading.table.package), _earlier_keys(change, match.best)
     with suppress(Misfit):
-        if old and old_target and not (target.indirectness or reading.split or reading.extract):
-            names = read(change.scope, old, reading.path).names - words.NO_ROW
-            return len(names) >= 2 and TargetKeys(old_target).among(names) == names
+        if old and old_keys:
+            names = read(old, reading.path, reading.split, reading.extract).names - words.NO_ROW
+            return len(names) >= 2 and old_keys.among(names) == names
     return False
+
+
+def lost_keys(change: Change, column: GuessedColumn) -> Iterator[Mention]:
+    """The cells that named a removed row other than by its name, such as by an id column."""
+    match, keys = column.match, column.match.reading.keys
+    if match.is_by_name:
+        return
+    strays = set(pc.unique(pc.filter(keys, column.strays)).to_pylist())
+    lost = set().union(*(old.among(strays) for target in match.chosen if (old := _earlier_keys(change, target))))
+    if lost and is_sure(replace(match, found=match.found | lost, missing=match.missing - lost)):
+        yield from column.column.mentions(arrays.positions_of(pc.is_in(keys, arrays.strings(lost))))
+
+
+def _earlier_keys(change: Change, target: TargetKeys) -> TargetKeys | None:
+    old = _earlier(change, target.table.package)
+    return replace(target, table=old) if old and (not target.field or target.field in old.fields) else None
 
 
 def _earlier(change: Change, package: str) -> Table | None:

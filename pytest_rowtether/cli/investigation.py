@@ -20,6 +20,7 @@ from pytest_rowtether.investigation.inspection import inspect_table
 from pytest_rowtether.investigation.listing import list_tables, open_table, scope_of
 from pytest_rowtether.investigation.relationships import count_by_field, find_references
 from pytest_rowtether.investigation.rows import query_rows
+from pytest_rowtether.investigation.unused_rows import find_unused_rows
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.profile.model import Expression
 from pytest_rowtether.render.inert import log_text, visible
@@ -186,9 +187,15 @@ def relationships(question: _Question, table: str = "", *, field: str, broken: b
 
 
 @_command("TABLE [ROW]", paged=True)
-def impact(question: _Question, table: str, row: str = "") -> Answer:
+@click.option("--unused", is_flag=True, help="List the rows that nothing is seen to use.")
+def impact(question: _Question, table: str, row: str = "", *, unused: bool) -> Answer:
     """Show which rows, Blueprints, maps, code and config name a row, or any row of a table."""
+    if unused and row:
+        raise click.UsageError("--unused is about a whole table, so it takes no ROW.")
     package, scope = question.workspace.find_table(table), question.scope()
+    if unused:
+        rows = find_unused_rows(scope, package, question.window)
+        return rows, wording.unused_rows(rows)
     result = analyse_impact(scope, package, visible(row), question.window)
     if result.row_exists is False and not result.total:
         raise _no_such_row(scope.project.table(package), row)

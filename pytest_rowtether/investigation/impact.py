@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from pytest_rowtether.investigation.listing import open_table
 from pytest_rowtether.investigation.relationships import gather, unread_tables, unselected_tables
-from pytest_rowtether.investigation.suggestions import suggest
 from pytest_rowtether.investigation.window import EVERYTHING, Window
 from pytest_rowtether.project.inventory import Part
+from pytest_rowtether.references.guessing import guessed_references
 from pytest_rowtether.references.holders import holders_of_table
 from pytest_rowtether.references.index import uses_of
 from pytest_rowtether.results.review import Data, Gap
@@ -45,7 +45,7 @@ class Impact(Data):
     not_seen: list[str]
     """Sentences on all that could not be searched, the gaps included."""
     likely_fields: list[str]
-    """Fields with no column rule that hold likely uses, or seem to pack some into their cells, as `Table.Field`."""
+    """Fields with no column rule that hold likely uses, by name or by another key, as `Table.Field`."""
     never_seen: str = NEVER_SEEN
 
     @property
@@ -71,7 +71,12 @@ def analyse_impact(scope: Scope, table: str, row: str = "", window: Window = EVE
     names.sort(key=lambda use: list(Certainty).index(use.certainty))
     counts = Counter(use.certainty for use in found.others) + Counter({Certainty.CERTAIN: in_cells.total})
     shown = window.after(in_cells.total).of(assets + names)
-    gaps, packed = _gaps(scope, found.gaps), _packed_fields(scope, target.package)
+    gaps, not_seen = search_limits(scope, target.package, found.gaps)
+    if keyed := _keyed_fields(scope, target.package):
+        not_seen.append(
+            f"Its rows seem to be named by another key than their names in {listing(keyed)}. "
+            "Those uses are listed once a column rule declares them, as `rowtether init --update` offers to."
+        )
     return Impact(
         table_path=target.path,
         row=None if not row else row if position is None else target.names[position].as_py(),
@@ -85,8 +90,8 @@ def analyse_impact(scope: Scope, table: str, row: str = "", window: Window = EVE
         names=[use for use in shown if use.origin not in _IN_HEADERS],
         looked_in=uses.places_searched(),
         gaps=gaps,
-        not_seen=[*_tables_not_seen(scope, target.package, packed), *_files_not_seen(scope, gaps)],
-        likely_fields=list(dict.fromkeys([*_fields_of(names), *packed])),
+        not_seen=not_seen,
+        likely_fields=list(dict.fromkeys([*_fields_of(names), *keyed])),
     )
 
 
@@ -96,15 +101,20 @@ def _fields_of(names: Sequence[Use]) -> Iterator[str]:
             yield f"{short_name(use.table_path or '')}.{SUBSCRIPT.sub('', use.field or '')}"
 
 
-def _packed_fields(scope: Scope, package: str) -> list[str]:
-    """Fields such as `wood:2|stone:1` that seem to name rows of the table. The index matches only whole values."""
+def _keyed_fields(scope: Scope, package: str) -> list[str]:
+    """Those that seem to name rows of the table by an id column or the like. The index matches only names."""
     made_of = uses_of(scope).made_of
-    packed = [each for each in suggest(scope).suggestions if each.split or each.extract]
     return [
-        f"{short_name(each.table_path)}.{each.field}"
-        for each in packed
-        if any(package.lower() in made_of(scope.project.resolve(path)) for path in each.targets)
+        f"{match.reading.table.name}.{match.reading.path}"
+        for match in guessed_references(scope)
+        if not match.is_by_name and any(package.lower() in made_of(each.table.package) for each in match.chosen)
     ]
+
+
+def search_limits(scope: Scope, package: str, undecoded: Sequence[Gap]) -> tuple[list[Gap], list[str]]:
+    """The files in which a use of the table could not be seen, and sentences on those and all else left out."""
+    gaps = _gaps(scope, undecoded)
+    return gaps, [*_tables_not_seen(scope, package), *_files_not_seen(scope, gaps)]
 
 
 def _gaps(scope: Scope, undecoded: Sequence[Gap]) -> list[Gap]:
@@ -121,7 +131,7 @@ def _gaps(scope: Scope, undecoded: Sequence[Gap]) -> list[Gap]:
     return [*(file_gap(project, file, error) for file, error in errors.items() if file not in selected), *undecoded]
 
 
-def _tables_not_seen(scope: Scope, package: str, packed: Sequence[str]) -> Iterator[str]:
+def _tables_not_seen(scope: Scope, package: str) -> Iterator[str]:
     uses = uses_of(scope)
     yield from unread_tables(scope, scope.selected)
     leading_here = {route.links for route in uses.routes_to(package)}
@@ -130,11 +140,6 @@ def _tables_not_seen(scope: Scope, package: str, packed: Sequence[str]) -> Itera
             yield f"{count_of(unknown, 'value')} of {links.table.name}.{links.path} could not be followed."
     # Table assets are searched with the other assets, whether or not they are selected.
     yield from unselected_tables(scope, scope.project.survey().tables if Part.ASSETS in scope.parts else [])
-    if packed:
-        yield (
-            f"Names seem to be packed into the cells of {listing(packed)}. "
-            "They are found once a column rule says how to `split` or `extract` them."
-        )
 
 
 def _files_not_seen(scope: Scope, gaps: Sequence[Gap]) -> Iterator[str]:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from pytest_rowtether.investigation.listing import open_table
 from pytest_rowtether.references.guessing import best_matches, guessed_references
+from pytest_rowtether.references.guessing.emptiness import emptiness
 from pytest_rowtether.references.guessing.matching import Match
 from pytest_rowtether.references.guessing.readings import readings_of
-from pytest_rowtether.references.guessing.strength import Strength, emptiness, strength
+from pytest_rowtether.references.guessing.strength import Strength, strength
 from pytest_rowtether.references.guessing.targets import Targets
 from pytest_rowtether.references.index import uses_of
 from pytest_rowtether.results.review import Data
@@ -55,10 +56,10 @@ class Suggestions(Data):
 def suggest(scope: Scope, table: str = "", field: str = "") -> Suggestions:
     """Into the selected tables: the likely references of one table or of all, or any match of one field."""
     if field:
-        found = suggest_for_field(scope, open_table(scope, table), field, readable_tables(scope))
+        found = suggest_for_field(open_table(scope, table), field, readable_tables(scope))
         return Suggestions([found] if found else [])
     matches = guessed_references(scope, *(open_table(scope, table).leaves() if table else ()))
-    return Suggestions(list(map(_suggestion, matches)))
+    return Suggestions(list(map(suggestion_of, matches)))
 
 
 def readable_tables(scope: Scope) -> list[Table]:
@@ -66,15 +67,15 @@ def readable_tables(scope: Scope) -> list[Table]:
     return list(filter(None, map(uses_of(scope).table, scope.selected)))
 
 
-def suggest_for_field(scope: Scope, table: Table, path: str, destinations: Sequence[Table]) -> Suggestion | None:
+def suggest_for_field(table: Table, path: str, destinations: Sequence[Table]) -> Suggestion | None:
     """None if no destination has any of its values or its name. Raises `Misfit` if the field can hold no row name."""
-    readings = list(readings_of(scope, table, path))
+    readings = list(readings_of(table, path))
     if not readings:
         raise Misfit(f"{table.name}.{path} holds no plain names. A row handle names its own table.")
-    return next(map(_suggestion, best_matches(readings, Targets(destinations), exhaustive=True)), None)
+    return next(map(suggestion_of, best_matches(readings, Targets(destinations), exhaustive=True)), None)
 
 
-def _suggestion(found: Match) -> Suggestion:
+def suggestion_of(found: Match) -> Suggestion:
     overlaps: dict[Table, Overlap] = {}
     for target, names in found.held.items():
         if names:

@@ -11,6 +11,7 @@ from pytest_rowtether.investigation.listing import TableListing
 from pytest_rowtether.investigation.relationships import References
 from pytest_rowtether.investigation.rows import RowSet
 from pytest_rowtether.investigation.suggestions import Suggestion, Suggestions
+from pytest_rowtether.investigation.unused_rows import UnusedRows
 from pytest_rowtether.results.review import Relation, State
 from pytest_rowtether.results.use import Certainty, Use
 from pytest_rowtether.rules.field_paths import MAX_DEPTH, MAX_PATHS
@@ -202,6 +203,16 @@ def impact(result: Impact) -> Blocks:
     yield from _uses(result.uses, result.table_path)
     yield from (meaning for certainty, meaning in _MEANINGS.items() if result.by_certainty[certainty])
     yield f"Looked in {listing(result.looked_in)}. {result.never_seen}"
+    yield from _not_seen(result.not_seen)
+
+
+def unused_rows(result: UnusedRows) -> Blocks:
+    count, rows = result.total_unused, count_of(result.total_rows, "row")
+    found = f"no use was found of {count:,} of its {rows}" if count else f"each of its {rows} has a use"
+    yield f"{short_name(result.table_path)}: {found}.{_more(len(result.unused), count)}"
+    yield from ("", *(f"  {row}" for row in result.unused), "") if result.unused else ()
+    yield f"Looked in {listing(result.looked_in)}. {result.never_seen}"
+    yield from ["Nor can a use by code that goes through the whole table."] if count else []
     yield from _not_seen(result.not_seen)
 
 

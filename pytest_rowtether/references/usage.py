@@ -7,7 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.references.cells import is_within
+from pytest_rowtether.references.guessing import guessed_references
 from pytest_rowtether.references.index import uses_of
+from pytest_rowtether.results.review import Gap
 from pytest_rowtether.results.use import Use
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
@@ -28,6 +30,8 @@ class Usage(NamedTuple):
     """Whether something other than the row itself names each row."""
     blind: list[str]
     """The names of tables and files that could not be read, and may name any of the others."""
+    undecoded: list[Gap]
+    """Those of the files that hold the name of such a row."""
 
 
 def usage_of(scope: Scope, table: Table, holders: Sequence[Holder] = ()) -> Usage:
@@ -51,16 +55,26 @@ def usage_of(scope: Scope, table: Table, holders: Sequence[Holder] = ()) -> Usag
             used.append(pc.filter(targets, pc.not_equal(targets, sources)))
             blind += [links.table.package] if links.keys.null_count or destination.meant.null_count else []
     rows = pc.is_in(uses.nodes.of(table), value_set=pa.concat_arrays(used))
+    for match in guessed_references(scope) if rows.false_count else ():
+        for target in match.chosen:
+            if (
+                target.table is table
+                and not match.is_by_name
+                and counts(match.reading.table.package, match.reading.path)
+            ):
+                rows = pc.or_(rows, pc.is_in(target.keys, pc.drop_null(match.reading.keys)))
     blind += [package for package in uses.unread_tables() if counts(package, None)]
     blind = list(map(short_name, blind))
+    undecoded: list[Gap] = []
     if rows.false_count:
         unused = pc.filter(table.names, pc.invert(rows)).to_pylist()
         found = uses.outside_links(table.package, unused)
+        undecoded = found.gaps
         others = (use for use in found.others if counts(use.table_path, use.field))
         names = [use.target_row for use in others if not _is_own(use, table)]
         rows = pc.or_(rows, pc.is_in(table.keys(), value_set=arrays.fold(arrays.strings(names))))
         blind += [] if holders else [*uses.unread_files(), *(gap.subject for gap in found.gaps)]
-    return Usage(rows, list(dict.fromkeys(blind)))
+    return Usage(rows, list(dict.fromkeys(blind)), undecoded)
 
 
 def _is_own(use: Use, table: Table) -> bool:

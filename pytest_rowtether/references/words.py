@@ -18,7 +18,9 @@ def _set(words: str) -> frozenset[str]:
 
 _ID_WORDS = _set("id idx index key row no code uid tid")
 _NAME_WORDS = _ID_WORDS | _set("name type ref value list array set get find map at by from to for of with in")
-_TABLE_WORDS = _NAME_WORDS | _set("dt cdt st s f data table datatable db database base info struct def definition")
+_TABLE_WORDS = _NAME_WORDS | _set(
+    "dt cdt da st s f data table datatable db database base info struct def definition config entry"
+)
 _OTHER_MEANINGS = _set(
     "action attach axis blackboard bone caption category class comment curve debug desc description display error "
     "event field file folder function label log message montage notify param parameter path print profile property "
@@ -48,6 +50,12 @@ def topics_of(table: Table) -> dict[str, int]:
 def topic_of(label: str) -> str:
     """What a field or function is about: `item` for `RewardItemId` and for `AddItem`. Empty for `RowName`."""
     return next((word for word in reversed(words_of(label)) if word not in _TABLE_WORDS), "")
+
+
+@lru_cache(maxsize=8192)
+def telling_words(name: str) -> frozenset[str]:
+    """Those that say what a thing is: `shop` and `item` for `DT_ShopItemData`."""
+    return frozenset(words_of(name)) - _TABLE_WORDS
 
 
 def says_id(label: str) -> bool:

@@ -51,10 +51,7 @@ class Destination:
 
     @property
     def label(self) -> str:
-        name = short_name(self.package)
-        if self.pattern:
-            return f"name that {self.pattern} finds in {self.field or 'the row names'} of {name}"
-        return f"{self.field} in {name}" if self.field else f"row of {name}"
+        return key_label(short_name(self.package), self.field, self.pattern)
 
     def pairs(self) -> tuple[Array, Array]:
         """The position of a reference and a row, for every row that a reference names. The positions ascend."""
@@ -71,6 +68,13 @@ class Destination:
             once = arrays.look_up(pc.unique(codes), codes)
             references, rows = pc.take(references, once), pc.take(rows, once)
         return references, rows
+
+
+def key_label(table: str, field: str, pattern: str) -> str:
+    """What a reference has to name, such as "row of DT_Items" or "GroupId in DT_Drops"."""
+    if pattern:
+        return f"name that {pattern} finds in {field or 'the row names'} of {table}"
+    return f"{field} in {table}" if field else f"row of {table}"
 
 
 def find_destination(

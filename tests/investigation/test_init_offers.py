@@ -222,3 +222,82 @@ def test_a_rule_on_data_assets_is_offered_where_table_paths_lists_the_tables(gam
     accepted = [offer["entry"] for offer in found if offer["accepted"] and offer["section"] == "rules"]
     assert [(rule["tablePath"], rule["propertyPath"]) for rule in accepted] == [("/Game/AssetTables/OreData", "ItemId")]
     assert cli("check", game.root).code == 0
+
+
+def test_an_integer_reference_is_found_although_several_values_are_broken(game, rules):
+    table(game, "DT_Items", range(1, 6))
+    table(game, "DT_ShopItems", range(1, 30), Price=range(29))
+    table(game, "DT_Spells", range(20101, 20109), Cost=range(8))
+    casts = [20101, 20102, 20103, 20104, 20106, 20191, 20192, 20193]
+    table(game, "DT_Npcs", LootItemId=[1, 2, 3, 4, 11, 12, 13, 14], CastId=casts, Knows=[*casts[2:], 20194, 20196])
+    assert rules() == {
+        "LootItemId": ("strong", "DT_Items"),
+        "CastId": ("strong", "DT_Spells"),
+        "Knows": ("weak", "DT_Spells"),
+    }
+    assert [row for row, field in sorted(failing(game)) if field == "LootItemId"] == ["r4", "r5", "r6", "r7"]
+
+
+@pytest.mark.parametrize(("values", "strength"), [(["a1", "b2", "c3"], "strong"), (["a1", "b2", "x", "y"], "weak")])
+def test_a_reference_can_name_a_type_column(game, rules, values, strength):
+    table(game, "Shots", [1, 2, 3, 4], Type=["a1", "b2", "c3", "d4"], Colour=["a1", "b2", "c3", "d4"])
+    table(game, "Cannons", ShotType=values)
+    assert rules() == {"ShotType": (strength, "Shots", {"targetField": "Type"})}
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "strength"),
+    [("ItemStats", "Id", "strong"), ("Wares", "ItemId", "strong"), ("Stock", "ID", "weak")],
+)
+def test_an_id_that_is_its_own_row_name_may_name_another_table_too(game, rules, name, field, strength):
+    table(game, "Items", ITEMS, Id=ITEMS, Price=[1] * 6)
+    table(game, name, ITEMS[:4], **{field: ITEMS[:4]})
+    assert rules() == {field: (strength, "Items")}
+
+
+def test_a_bare_id_does_not_point_into_its_own_numbered_table(game, rules):
+    table(game, "Items", [1, 2, 3], Price=[1] * 3)
+    table(game, "ShopItems", range(1, 9), ItemId=[2, 3, 1, 1, 2, 7, 3, 3])
+    assert rules() == {"ItemId": ("strong", "Items")}
+    assert failing(game) == [("6", "ItemId")]
+
+
+def test_one_of_several_targets_is_not_mandatory(game, rules):
+    table(game, "Items", ITEMS)
+    three = ITEMS[:3]
+    table(game, "Uses", TargetItemId=three, TargetNpcId=[""] * 3, InputItemId=three, InputStationId=["a", "", ""])
+    assert rules() == {"TargetItemId": ("strong", "Items", {"nullable": True}), "InputItemId": ("strong", "Items")}
+
+
+SKILL = w.Struct("SkillEntry", {"Name": w.NAME, "SkillId": w.INT})
+SKILLS = [{"Name": f"n{n}", "SkillId": 100 + n} for n in range(6)]
+
+
+@pytest.mark.parametrize(
+    ("fields", "assets", "setting"),
+    [
+        ({"Skills": w.Array(SKILL)}, [{"Skills": [*SKILLS, SKILLS[0]]}], {"field": "Skills", "key": "SkillId"}),
+        (
+            {"Skills": w.Array(SKILL)},
+            [{"Skills": SKILLS[n::3]} for n in range(3)],
+            {"field": "Skills", "key": "SkillId"},
+        ),
+        (
+            {"Tree": w.Struct("Tree", {"Skills": w.Array(SKILL)})},
+            [{"Tree": {"Skills": SKILLS}}],
+            {"field": "Tree.Skills", "key": "SkillId"},
+        ),
+        ({"Skills": w.Array(w.INT)}, [{"Skills": list(range(100, 106))}], {"field": "Skills", "key": "Value"}),
+    ],
+)
+def test_a_reference_can_name_the_elements_of_a_data_assets_array(game, offers, fields, assets, setting):
+    game.write("Source/Game/Game.Build.cs", "")
+    book = w.Struct("Book", {**fields, "Sounds": w.Array(w.NAME)})
+    for number, values in enumerate(assets):
+        asset = w.data_asset(f"/Game/Books/DA_{number}", book, {**values, "Sounds": [f"a{number}", f"b{number}"]})
+        game.write(f"Content/Books/DA_{number}.uasset", asset)
+    table(game, "Npcs", SkillId=[101, 102, 103, 104, 177])
+    lists = [entry for each in offers("assetTables") for entry in each["entry"].values() if "field" in entry]
+    assert [{key: entry[key] for key in setting} for entry in lists] == [setting]
+    assert [row for row, _ in failing(game) if row.startswith("r")] == ["r4"]
+    assert len(game.workspace().profile.rules) == 1

@@ -85,7 +85,6 @@ def test_impact_says_what_it_could_not_see(cli, armoury, pointer):
     starts = [
         "Gone is unavailable",
         "The review does not select Spare,",
-        "Names seem to be packed into the cells of Packs.Holds.",
         "Content/Cave.umap could not be searched: it is a Git LFS pointer",
         "The profile's `skipPaths` leave out /Game/Art.",
     ]

@@ -453,3 +453,40 @@ def test_counts_and_free_text_are_no_references(game):
 def test_a_large_table_is_searched_for_a_column_that_few_rows_fill(game):
     game.column("Result", NAME, [*["None"] * 3000, *ROWS, "iron_bots"])
     assert (values(game.check(), "Warning"), game.counts) == (["iron_bots"], (len(ROWS), 1))
+
+
+PACKED = ["axe:1|saw:2", "rope:3", "lamp:1|bow:1|iron_boots:2"]
+
+
+def test_a_stray_name_in_a_packed_cell_warns_with_a_rule_that_unpacks_it(game):
+    game.column("Inputs", STRING, [*PACKED, "", "saw:1|rop:2"])
+    [finding] = game.check()
+    assert (finding["severity"], finding["field"], finding["value"]) == ("Warning", "Inputs[1]", "rop")
+    game.profile(rules=[json.loads(finding["message"][finding["message"].index("{") :])])
+    game.check()
+    assert [each["value"] for each in game.report["findings"]] == ["rop"]
+
+
+@pytest.mark.parametrize("row", ["saw", "rope"])
+def test_removing_a_row_that_a_packed_cell_names(game, row):
+    game.column("Inputs", STRING, PACKED)
+    assert values(game.remove(row)) == [row]
+
+
+def test_a_row_whose_name_looks_packed_is_still_found(game):
+    game.items(more=["axe+1", "saw+1"])
+    game.column("Result", NAME, ["axe+1", "saw+1"])
+    game.commit()
+    game.items(more=["saw+1"])
+    assert values(game.compare()) == ["axe+1"]
+
+
+@pytest.mark.parametrize("edit", [{}, {"3": {"Id": "hatchet"}}])
+def test_removing_or_changing_an_id_that_a_column_names(game, edit):
+    rows = {str(number): {"Id": id} for number, id in enumerate(["saw", "rope", "bow", "axe"])}
+    game.table(ITEMS, ITEM, rows)
+    game.column("ItemId", NAME, ["saw", "axe", "rope", "saw"])
+    game.commit()
+    del rows["3"]
+    game.table(ITEMS, ITEM, rows | edit)
+    assert (values(game.compare()), game.exit_code) == (["axe"], 1)

@@ -141,7 +141,7 @@ def _suggest(service: Service, run: Run, package: str, field: str, page: Page) -
             destinations.append(listing.open_table(scope, each))
         except Unavailable as error:
             warnings.append(str(error))
-    found = suggestions.suggest_for_field(scope, sample, field, destinations)
+    found = suggestions.suggest_for_field(sample, field, destinations)
     items = []
     if found:
         reading = {"sampledValues": found.values, "split": found.split, "extract": found.extract}

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 
-from pytest_rowtether.change.broken_uses import broken_uses, was_unbroken
+from pytest_rowtether.change.broken_uses import broken_uses, lost_keys, was_unbroken
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.change.misspelt_uses import misspelt_uses
 from pytest_rowtether.checks.row_names import wording
@@ -26,8 +26,8 @@ def on_change(change: Change, outcomes: Outcomes) -> None:
             if fault.code is wording.NO_SUCH_TABLE and change.deletes(fault.details["package"]):
                 fault.fix = wording.DELETED_TABLE
     for match in guessed_references(change.scope):
-        if match.missing and not can_be_judged(match) and was_unbroken(change, match):
-            report_strays(change.scope, GuessedColumn(match), outcomes.of(match.reading.table.package))
+        if match.missing:
+            _judge_column(change, GuessedColumn(match), outcomes)
     _report_broken_uses(change, outcomes)
     if Part.CODE in change.scope.parts:
         _report_misspelt_uses(change, outcomes)
@@ -40,6 +40,16 @@ def _report_misspelt_uses(change: Change, outcomes: Outcomes) -> None:
         fault = fault_at(change.scope, mention, wording.NO_LONGER_A_ROW, table.package, fix, **details)
         if _place(fault) not in reported:
             outcomes.of(table.package).report(fault)
+
+
+def _judge_column(change: Change, column: GuessedColumn, outcomes: Outcomes) -> None:
+    scope, match = change.scope, column.match
+    package = match.reading.table.package
+    if not can_be_judged(match) and was_unbroken(change, match):
+        report_strays(scope, column, outcomes.of(package))
+    for mention in lost_keys(change, column):
+        fault = fault_at(scope, mention, wording.REMOVED_KEY, column.target.package, key=match.best.label)
+        outcomes.of(package).report(fault)
 
 
 def _report_broken_uses(change: Change, outcomes: Outcomes) -> None:

@@ -33,12 +33,12 @@ def _check_table(scope: Scope, references: Sequence[GuessedColumn], outcome: Out
 
 
 def report_strays(scope: Scope, reference: GuessedColumn, outcome: Outcome) -> None:
-    column, target = reference.column, reference.target
+    match, column, target = reference.match, reference.column, reference.target
     table = outcome.table = column.table
     outcome.fields_read.add(root_field(table, column.path) or column.path)
-    rule = {"tablePath": table.package, "propertyPath": column.path, "targetTablePath": target.package}
+    rule = match.as_rule(bool(match.reading.blanks or match.words_for_none), match.words_for_none)
     for mention in column.mentions(arrays.positions_of(reference.strays)):
-        fix = fix_for_missing(scope, mention.value, [target])
-        fault = fault_at(scope, mention, wording.STRAY, target.package, fix, tables=[target.name])
+        fix = fix_for_missing(scope, mention.value, [] if match.best.indirectness else [target])
+        fault = fault_at(scope, mention, wording.STRAY, target.package, fix, key=match.best.label)
         fault.rule_advice = wording.HOW_TO_DECLARE.format(rule=json.dumps(rule, ensure_ascii=False))
         outcome.report(fault)

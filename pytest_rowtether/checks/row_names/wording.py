@@ -43,7 +43,7 @@ UNKNOWN_ROW = Code(
 )
 STRAY = Code(
     _MISSING,
-    "{place} is {value:quoted}, which is no row of {tables:list 3}, unlike the column's other values.",
+    "{place} is {value:quoted}, which is no {key}, unlike the column's other values.",
     severity="Warning",
 )
 
@@ -57,6 +57,11 @@ REMOVED_ROW = {
 }
 """By what makes the use likely. A certain use needs no sign."""
 
+REMOVED_KEY = Code(
+    _MISSING,
+    "{place} names {value:quoted}, which was a {key}, as the column's other values are.",
+    "This change removes it there. Restore it, or stop using it.",
+)
 DELETED_TABLE = Fix("This change deletes that table. Restore it, or stop using the row.")
 HOW_TO_DECLARE = "To make this an Error, add to the profile's rules: {rule}"
 OUTSIDE = "Get Data Table Row nodes on {package}, which is outside the repository, were not checked."

@@ -11,16 +11,17 @@ from pytest_rowtether.investigation.starter.game_rules import GameRules
 from pytest_rowtether.investigation.starter.offers import Offer, with_offers
 from pytest_rowtether.investigation.starter.selection import TextTables
 from pytest_rowtether.investigation.starter.trial import RULE_SECTIONS, tried
-from pytest_rowtether.investigation.suggestions import Suggestion, readable_tables, suggest
+from pytest_rowtether.investigation.suggestions import Suggestion, readable_tables, suggestion_of
 from pytest_rowtether.investigation.wording import evidence
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.likely_asset_tables import likely_asset_tables
-from pytest_rowtether.references.guessing import holds_game_data
+from pytest_rowtether.references.cells import is_within
+from pytest_rowtether.references.guessing import guessed_references, holds_game_data
+from pytest_rowtether.references.guessing.matching import Match
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.run.engine import Progress
 from pytest_rowtether.spelling import count_of
-from pytest_rowtether.unreal.paths import package_of
 from pytest_rowtether.workspace import Workspace
 
 MOST_ENTRIES = 1000
@@ -38,15 +39,16 @@ class ProfileDraft:
 def plan_offers(workspace: Workspace, text: TextTables, progress: Progress) -> ProfileDraft:
     """Nothing is offered that the workspace's profile already has."""
     profile, document = workspace.profile, workspace.document
-    asset_tables = _within_limit(profile, list(_asset_tables(workspace)))
+    asset_tables = _within_limit(profile, _asset_tables(workspace))
     scope = scope_of(workspace.with_profile(with_offers(profile, asset_tables)))
     destinations = readable_tables(scope)
     tables = [table for table in destinations if holds_game_data(table) and table.parents is None]
-    suggestions = suggest(scope).suggestions
+    matches = _references(scope)
+    suggestions = list(map(suggestion_of, matches))
     game_rules = GameRules(scope, document.text if document else "")
     references = {(each.table_path, each.field) for each in suggestions}
     rules = [
-        *map(_column_rule, suggestions),
+        *map(_column_rule, matches, suggestions),
         *(offer for table in tables for offer in game_rules.on_ids(table, references)),
     ]
     if profile.table_paths is not None:  # A profile is refused if a rule's table is not among its `tablePaths`.
@@ -69,27 +71,41 @@ def _within_limit(profile: Profile, offers: Sequence[Offer]) -> list[Offer]:
     return [offers[index] for index in sorted(kept)]
 
 
-def _column_rule(suggestion: Suggestion) -> Offer:
-    targets = [package_of(target) for target in suggestion.targets]
-    rule = {
-        "tablePath": package_of(suggestion.table_path),
-        "propertyPath": suggestion.field,
-        **({"targetTablePaths": targets} if len(targets) > 1 else {"targetTablePath": targets[0]}),
-        "targetField": suggestion.target_field,
-        "targetExtract": suggestion.target_extract,
-        "nullable": suggestion.nullable,
-        "emptyValues": suggestion.empty_values,
-        "split": suggestion.split,
-        "extract": suggestion.extract,
-    }
-    entry = {key: value for key, value in rule.items() if value}
-    return Offer("rules", entry, f"{evidence(suggestion)}.", suggestion.strong)
+def _references(scope: Scope) -> list[Match]:
+    """A list in data assets is found again in the table of its own elements, and that is no reference."""
+    settings = scope.profile.asset_tables
+
+    def is_own_list(match: Match) -> bool:
+        own, target = settings.get(match.reading.table.package), settings.get(match.best.table.package)
+        is_list = own and target and own.from_ == target.from_ and not own.field
+        return bool(is_list and target and target.field and is_within(match.reading.path, target.field))
+
+    return [match for match in guessed_references(scope) if not is_own_list(match)]
 
 
-def _asset_tables(workspace: Workspace) -> Iterator[Offer]:
-    for path, setting, rows in likely_asset_tables(workspace.project()):
-        entry = {path: setting.model_dump(exclude_defaults=True)}
-        yield Offer("assetTables", entry, f"Data assets, as a table of {count_of(rows, 'row')}.")
+def _column_rule(match: Match, suggestion: Suggestion) -> Offer:
+    rule = match.as_rule(suggestion.nullable, suggestion.empty_values)
+    return Offer("rules", rule, f"{evidence(suggestion)}.", suggestion.strong)
+
+
+def _asset_tables(workspace: Workspace) -> list[Offer]:
+    """Those that are worth a review of their own, and those that some field points into."""
+    likely = likely_asset_tables(workspace.project())
+    offers = [
+        Offer(
+            "assetTables",
+            {each.path: each.setting.model_dump(exclude_defaults=True)},
+            f"Data assets, as a table of {count_of(each.rows, 'row')}.",
+        )
+        for each in likely
+    ]
+    if spare := {each.path for each in likely if not each.is_worth_a_review}:
+        profile = with_offers(workspace.profile, _within_limit(workspace.profile, offers))
+        matches = _references(scope_of(workspace.with_profile(profile)))
+        spare -= {
+            each.table.package for match in matches if match.reading.table.package not in spare for each in match.chosen
+        }
+    return [offer for offer in offers if offer.gives not in spare]
 
 
 def _tie_to_asset_tables(offers: Sequence[Offer]) -> None:

@@ -34,7 +34,7 @@ def guessed_references(scope: Scope, *tables: Table) -> list[Match]:
     for table, fields in promising_fields(scope, list(filter(holds_game_data, tables or holders)), targets).items():
         for path in paths_to_try(table, fields):
             with suppress(Misfit):
-                readings += [] if scope.column_rules(table.package, path) else readings_of(scope, table, path)
+                readings += [] if scope.column_rules(table.package, path) else readings_of(table, path)
     readings = [reading for reading in readings if may_point_elsewhere(reading, targets)]
     return list(filter(strength, best_matches(readings, targets)))
 

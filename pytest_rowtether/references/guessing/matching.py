@@ -3,15 +3,24 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pytest_rowtether.references import words
+from pytest_rowtether.references.guessing.naming import (
+    brevity,
+    closeness,
+    extends,
+    is_own_id,
+    may_name_own_rows,
+    topicality,
+)
 from pytest_rowtether.references.guessing.readings import WORDS_FOR_NONE, Reading
-from pytest_rowtether.references.guessing.targets import TargetKeys, Targets, id_fields, stems_of
+from pytest_rowtether.references.guessing.targets import TargetKeys, Targets, stems_of, type_columns
 from pytest_rowtether.references.known_tables import are_alike
 from pytest_rowtether.references.mentions import evidence
-from pytest_rowtether.tables.table import Table
-from pytest_rowtether.unreal.values import TableKind
+from pytest_rowtether.references.sampling import sample_cells
+from pytest_rowtether.tables.arrays import fold_word
+from pytest_rowtether.unreal.values import Kind, TableKind
 
 _MOST_TARGETS = 8
 
@@ -20,12 +29,17 @@ class Rank(NamedTuple):
     """How well a target suits a field. The greater is the better."""
 
     names: int
+    """How many of the field's names it has. Any numbered table has small numbers, so only half of those count."""
     topicality: int
+    brevity_for_numbers: int
+    all_names: int
     directness: int
     is_composite: bool
     brevity: int
-    """Fewer words in the table's name are better, so that DT_Items comes before DT_Items_Old."""
     nearness: int
+
+    def ties_with(self, other: "Rank") -> bool:
+        return self[:5] == other[:5]
 
 
 @dataclass
@@ -48,34 +62,31 @@ class Match:
     def share(self) -> float:
         return len(self.found) / (len(self.found) + len(self.missing) or 1)
 
+    def as_rule(self, nullable: bool, empty_values: list[str]) -> dict[str, Any]:
+        """The entry of a profile's `rules` that would declare it."""
+        targets = [target.table.package for target in self.chosen]
+        rule = {
+            "tablePath": self.reading.table.package,
+            "propertyPath": self.reading.path,
+            **({"targetTablePaths": targets} if len(targets) > 1 else {"targetTablePath": targets[0]}),
+            "targetField": self.best.field,
+            "targetExtract": self.best.extract,
+            "nullable": nullable,
+            "emptyValues": empty_values,
+            "split": self.reading.split,
+            "extract": self.reading.extract,
+        }
+        return {key: value for key, value in rule.items() if value}
+
+    @property
+    def is_by_name(self) -> bool:
+        """As opposed to by an id column, the start of a name or an enumerator, which no search for a name finds."""
+        return not self.best.indirectness and self.reading.kind is not Kind.ENUM
+
     @property
     def is_chain(self) -> bool:
         """Whether rows name others of their own table, so that some row has to name none."""
         return any(leaf.package == self.reading.table.package for leaf in self.best.table.leaves())
-
-
-def topicality(reading: Reading, table: Table) -> int:
-    """2 if the field is named after the table's rows, 1 if it is loosely, and else 0."""
-    if direct := evidence.topicality(reading.spot, table):
-        return direct
-    if table.package == reading.table.package and evidence.topic_at(reading.spot) in words.CHAIN_WORDS:
-        return 2
-    return int(any(words.topics_of(table).get(word) == 2 for word in reading.label_words))
-
-
-def is_own_id(reading: Reading) -> bool:
-    """A tree's `ParentId` is no id of its own, even if some roots name themselves."""
-    is_id = reading.path in id_fields(reading.table) and reading.distinct * 4 >= len(reading.table) * 3
-    return (is_id or reading.repeats_row_names) and words.CHAIN_WORDS.isdisjoint(reading.label_words)
-
-
-def _naming(reading: Reading, table: Table) -> tuple[int, int]:
-    """`ItemId` is named after DT_Items more closely than after DT_ShopItems, and after that than DT_ItemStats."""
-    return evidence.topicality(reading.spot, table), _brevity(table)
-
-
-def _brevity(table: Table) -> int:
-    return -sum(word in words.topics_of(table) for word in words.words_of(table.name))
 
 
 def match(reading: Reading, targets: Targets, *, exhaustive: bool) -> Match | None:
@@ -90,7 +101,7 @@ def match(reading: Reading, targets: Targets, *, exhaustive: bool) -> Match | No
         return None
     kept.sort(key=lambda target: (not target.table.exact, len(target.table), target.table.package))
     kept.sort(key=ranks.__getitem__, reverse=True)
-    if ranks[kept[0]].names * 2 < len(reading.names):  # The values settle nothing, so the field's name decides.
+    if ranks[kept[0]].all_names * 2 < len(reading.names):  # The values settle nothing, so the field's name decides.
         kept.sort(key=lambda target: ranks[target].topicality < 2)
     held = {target: held[target] for target in kept}
     words_for_none = [word for word in WORDS_FOR_NONE if word in reading.names and word not in held[kept[0]]]
@@ -101,8 +112,7 @@ def match(reading: Reading, targets: Targets, *, exhaustive: bool) -> Match | No
 
 
 def may_point_elsewhere(reading: Reading, targets: Targets) -> bool:
-    """A table's own id does only if it is named more closely after another, as `MonsterId` is in DT_MonsterStats."""
-    return not is_own_id(reading) or bool(_extended_tables(reading, targets))
+    return not is_own_id(reading) or bool(_homes_of_own_id(reading, targets))
 
 
 def _named_targets(reading: Reading, targets: Targets) -> list[TargetKeys]:
@@ -110,10 +120,15 @@ def _named_targets(reading: Reading, targets: Targets) -> list[TargetKeys]:
     return [target for word in topics for target in targets.about(word)]
 
 
-def _extended_tables(reading: Reading, targets: Targets) -> list[TargetKeys]:
-    own = max(_naming(reading, reading.table), (0, 0))
-    closer = (target for target in _named_targets(reading, targets) if _naming(reading, target.table) > own)
-    return [target for target in closer if not are_alike(target.table, reading.table)]
+def _homes_of_own_id(reading: Reading, targets: Targets) -> list[TargetKeys]:
+    """A table's own id may name rows of another too, as `MonsterId` or `Id` does in DT_MonsterStats."""
+    table, own = reading.table, closeness(reading, reading.table)
+    found = [each for each in _named_targets(reading, targets) if closeness(reading, each.table) > max(own, (0, 0))]
+    if words.says_id(reading.spot.label) and reading.path in table.fields:
+        for each in targets.holding(map(fold_word, sample_cells(table, reading.path))):
+            is_wider = len(each.table) > len(table) and closeness(reading, each.table)[0] >= own[0]
+            found += [each] if extends(table, each.table) or (is_wider and not extends(each.table, table)) else []
+    return [each for each in found if not are_alike(each.table, table)]
 
 
 def _worth_trying(reading: Reading, targets: Targets) -> list[TargetKeys]:
@@ -121,30 +136,37 @@ def _worth_trying(reading: Reading, targets: Targets) -> list[TargetKeys]:
     if not reading.names.difference(WORDS_FOR_NONE):
         return []
     if is_own_id(reading):
-        return _extended_tables(reading, targets)
+        return _homes_of_own_id(reading, targets)
     return [*_named_targets(reading, targets), *targets.within(reading.table), *targets.holding(reading.counts)]
 
 
 def _is_itself(reading: Reading, target: TargetKeys) -> bool:
-    return target.table.package == reading.table.package and target.field == reading.path
+    is_own = target.table.package == reading.table.package
+    return is_own and (target.field == reading.path or not may_name_own_rows(reading))
 
 
 def _last_resorts(reading: Reading, held: dict[TargetKeys, set[str]]) -> Iterator[TargetKeys]:
-    """A common start of row names is weak evidence. It is tried only in a table that the field is named after."""
+    """A type column, or a common start of row names. They are tried only in a table that the field is named after."""
     for target, names in held.items():
-        is_named = (
-            target.table.package != reading.table.package and evidence.topicality(reading.spot, target.table) == 2
-        )
-        if is_named and not target.field and len(names) * 4 < len(reading.names) * 3:
-            yield from stems_of(target.table)
+        table, is_unexplained = target.table, len(names) * 4 < len(reading.names) * 3
+        if is_unexplained and not target.field and evidence.topicality(reading.spot, table) == 2:
+            yield from stems_of(table) if table.package != reading.table.package else ()
+            yield from () if are_alike(table, reading.table) else type_columns(table, reading.spot.label)
 
 
 def _rank(reading: Reading, target: TargetKeys, names: set[str]) -> Rank:
     table = target.table
-    count = len(names) - (len(names.intersection(WORDS_FOR_NONE)) if len(names) > 1 else 0)
-    nearness = len(posixpath.commonpath([table.package, reading.table.package])) * (table.kind is TableKind.DATA)
+    counted = names.difference(WORDS_FOR_NONE) if len(names) > 1 else names
+    telling = sum(map(target.is_telling, counted))
     return Rank(
-        count, topicality(reading, table), -target.indirectness, table.parents is not None, _brevity(table), nearness
+        names=max(telling, min(len(counted), (len(reading.names.difference(WORDS_FOR_NONE)) + 1) // 2)),
+        topicality=topicality(reading, table),
+        brevity_for_numbers=0 if telling else brevity(table),
+        all_names=len(counted),
+        directness=-target.indirectness,
+        is_composite=table.parents is not None,
+        brevity=brevity(table),
+        nearness=len(posixpath.commonpath([table.package, reading.table.package])) * (table.kind is TableKind.DATA),
     )
 
 
@@ -156,8 +178,9 @@ def _cover(held: dict[TargetKeys, set[str]], names: set[str], is_named: bool) ->
     while missing and others and len(chosen) < _MOST_TARGETS:
         other = max(others, key=lambda target: len(missing & held[target]))
         gained = missing & held[other]
+        telling = sum(map(other.is_telling, gained))
         # One wrong name that some unrelated table happens to have must not widen the rule.
-        holds_the_rest = len(chosen) == 1 and len(gained) * 2 > len(missing) and len(gained) > is_named
+        holds_the_rest = len(chosen) == 1 and len(gained) * 2 > len(missing) and telling > is_named
         if not (gained and (holds_the_rest or _is_sibling(best, other, held))):
             break
         chosen.append(other)

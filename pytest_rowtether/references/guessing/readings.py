@@ -1,7 +1,5 @@
 """The ways to take a field's cells as names of rows."""
 
-import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,13 +7,12 @@ from functools import cached_property
 import pyarrow.compute as pc
 
 from pytest_rowtether.facts.spots import Spot, spot_at
-from pytest_rowtether.profile.model import ColumnRule
 from pytest_rowtether.references import words
 from pytest_rowtether.references.mentions.in_tables import repeats_row_names
+from pytest_rowtether.references.packed_cells import Packing, packing_of
 from pytest_rowtether.references.sampling import some_of
 from pytest_rowtether.rules.field_paths import field_paths, is_map
 from pytest_rowtether.rules.links import can_name_rows
-from pytest_rowtether.rules.subject import Scope, Subject
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells import compound, scalars
@@ -28,8 +25,6 @@ from pytest_rowtether.unreal.values import Kind
 WORDS_FOR_NONE = ("-", "0", "-1", "null", "n/a")
 _BLANK = ("", "none")
 _MOST_NAMES = 5000
-_PACKED = re.compile(r"[\w. -]+(?:([:=*])[\d. ]+)?(?:([|;,+])[\w. :=*|;,+-]*)?")
-_LONGEST_PACKED = 2000
 
 
 @dataclass(eq=False)
@@ -103,25 +98,16 @@ def paths_to_try(table: Table, fields: Sequence[str]) -> Iterator[str]:
             yield path
 
 
-def readings_of(scope: Scope, table: Table, path: str) -> Iterator[Reading]:
+def readings_of(table: Table, path: str) -> Iterator[Reading]:
     """The cells as they are and, if most look packed as `wood:2|stone:1` does, unpacked. None if they hold no names."""
     values = compound.each(select(table, path))
     if not can_name_rows(values):
         return
-    yield (plain := read(scope, table, path))
-    if values.kind is Kind.INT or plain.repeats_row_names:
-        return
-    filled = [name for name in plain.counts if len(name) < _LONGEST_PACKED]
-    shapes = [shape.groups("") for name in filled if (shape := _PACKED.fullmatch(name))]
-    if len(shapes) * 2 > len(plain.counts):
-        amount, split = (Counter(filter(None, marks)).most_common(1) for marks in zip(*shapes, strict=True))
-        split = [] if values.many else split  # The elements of a real list are not packed again.
-        if amount or split:
-            yield read(scope, table, path, split[0][0] if split else "", f"^([^{amount[0][0]}]+)" if amount else "")
+    yield (plain := read(table, path))
+    if not plain.repeats_row_names and (packing := packing_of(values, plain.counts)):
+        yield read(table, path, *packing)
 
 
-def read(scope: Scope, table: Table, path: str, split: str = "", extract: str = "") -> Reading:
-    """Reads through a trial rule, so that the names are those that a review would see."""
-    trial = ColumnRule.model_construct(table_path=table.package, property_path=path, split=split, extract=extract)
-    values = Subject(scope, table, path, None, [trial] if split or extract else []).values()
-    return Reading(table, path, values, split, extract)
+def read(table: Table, path: str, split: str = "", extract: str = "") -> Reading:
+    """Its names are those that a column rule with these settings would see."""
+    return Reading(table, path, Packing(split, extract).unpack(compound.each(select(table, path))), split, extract)

@@ -1,4 +1,4 @@
-"""What a reference could look its names up in: row names, a column of ids, or the shared start of row names."""
+"""Where a reference could look its names up: row names, a column of ids or types, or the start of row names."""
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.references import words
 from pytest_rowtether.references.mentions.in_tables import repeats_row_names
+from pytest_rowtether.rules.destinations import key_label
 from pytest_rowtether.rules.packing import names_within
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
@@ -31,6 +32,8 @@ class TargetKeys:
     table: Table
     field: str = ""
     extract: str = ""
+    is_type_column: bool = False
+    """Whether `field` is no id, and only happens to tell the rows apart."""
 
     @cached_property
     def keys(self) -> Array:
@@ -58,6 +61,11 @@ class TargetKeys:
         return not words.is_integer(name) or words.is_unusual_number(name, self.numbered_rows)
 
     @property
+    def label(self) -> str:
+        """What one of its keys is, such as "row of DT_Items"."""
+        return key_label(self.table.name, self.field, self.extract)
+
+    @property
     def way(self) -> tuple[str, str]:
         """Targets can share a rule only if they are looked up in the same way."""
         return self.field, self.extract
@@ -79,9 +87,9 @@ def id_fields(table: Table) -> list[str]:
     return [field for field in _single_fields(table) if is_id(field)]
 
 
-def _single_fields(table: Table) -> Iterator[str]:
+def _single_fields(table: Table, *more: Kind) -> Iterator[str]:
     for field, type in table.fields.items():
-        if type.kind in _ID_KINDS and "." not in field:
+        if type.kind in (*_ID_KINDS, *more) and "." not in field:
             yield field
 
 
@@ -142,3 +150,16 @@ class Targets:
 def stems_of(table: Table) -> list[TargetKeys]:
     """The ways to take its row names apart."""
     return [TargetKeys(table, extract=stem) for stem in _STEMS] if arrays.bytes_among(table.names, b"_") else []
+
+
+@remembered
+def type_columns(table: Table, label: str) -> list[TargetKeys]:
+    """Those that end like a field's name and tell the rows apart, as `Type` in DT_Shots may for `ShotType`."""
+    own, ids = words.words_of(label), id_fields(table)
+    fields = (name for name in _single_fields(table, Kind.ENUM, Kind.TAG) if _ends_with(own, words.words_of(name)))
+    found = (TargetKeys(table, field, is_type_column=True) for field in fields if field not in ids)
+    return [target for target in found if len(pc.unique(target.keys)) * 4 >= max(len(table) * 3, 8)]
+
+
+def _ends_with(whole: tuple[str, ...], end: tuple[str, ...]) -> bool:
+    return whole[-len(end) :] == end

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pyarrow.compute as pc
@@ -11,14 +11,15 @@ from pytest_rowtether.facts.spots import Spot, spot_at
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.references.mentions.evidence import topic_at
 from pytest_rowtether.references.mentions.mention import Mention
+from pytest_rowtether.references.packed_cells import packing_of
 from pytest_rowtether.references.sampling import sample_cells, some_of
-from pytest_rowtether.references.words import topics_of
+from pytest_rowtether.references.words import has_other_meaning, topics_of
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.column import Cells
-from pytest_rowtether.tables.cells.walk import can_hold, walk
+from pytest_rowtether.tables.cells.walk import can_hold, narrowed, walk
 from pytest_rowtether.tables.key_search import KeySearch
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path
@@ -26,6 +27,7 @@ from pytest_rowtether.unreal.values import Kind
 
 KINDS = (Kind.NAME, Kind.STRING, Kind.INT, Kind.TAG, Kind.UNTYPED)
 _VALUES_TO_SAMPLE = 500
+_MARKS = b"|;,+:=*"
 _NO_NAME = re.compile(r"$|-?\d+\.\d+$|True$|False$|NSLOCTEXT\(")
 
 
@@ -36,6 +38,8 @@ class Column:
     table: Table
     path: str
     cells: Cells
+    is_packed: bool = False
+    """Whether another column has the same cells taken apart."""
 
     @cached_property
     def keys(self) -> Array:
@@ -44,7 +48,9 @@ class Column:
     @cached_property
     def spot(self) -> Spot:
         is_tag = self.cells.kind is Kind.TAG
-        return spot_at(self.path + ".TagName" * is_tag, f"{self.table.package} {self.path}")
+        return spot_at(
+            self.path + ".TagName" * is_tag, f"{self.table.package} {self.path}" + " packed" * self.is_packed
+        )
 
     @cached_property
     def repeats_row_names(self) -> bool:
@@ -81,7 +87,17 @@ def columns_in(scope: Scope, table: Table, field: str) -> list[Column]:
     if scope.column_rules(table.package, field) or not _may_hold_names(table, field):
         return []
     found = (Column(table, *values) for values in walk(table.cells(field), field, KINDS))
-    return [column for column in found if not _is_covered(scope, column)]
+    return [each for column in found if not _is_covered(scope, column) for each in _unpacked(column)]
+
+
+def _unpacked(column: Column) -> list[Column]:
+    """The names in packed cells, and those cells whole, since a row may be named `Sword+1`."""
+    cells = column.cells
+    is_prose = has_other_meaning(column.spot.label)
+    if is_prose or not arrays.bytes_among(cells.raw, _MARKS) or not (packing := packing_of(cells, column.sample)):
+        return [column]
+    whole = narrowed(cells, pc.fill_null(pc.match_substring_regex(cells.raw, f"[{_MARKS.decode()}]"), arrays.FALSE))
+    return [replace(column, cells=packing.unpack(cells)), replace(column, cells=whole, is_packed=True)]
 
 
 def _is_covered(scope: Scope, column: Column) -> bool:
