@@ -41,6 +41,7 @@ def strings(source):
         ('Log(TEXT("%s"), *Describe("axe"));', {"call": "Describe"}),
         ('const FName Tool = TEXT("axe");', {"variable": "Tool"}),
         ('static const FName Tool(TEXT("axe"));', {"variable": "Tool"}),
+        ('void F() { MY_LOG(Error) const FName Tool = "axe"; }', {"variable": "Tool"}),
         ('FName Saw("saw"), Tool{"axe"};', {"variable": "Tool"}),
         ('TArray<FName> Tools = {"saw", FName("axe")};', {"variable": "Tools"}),
         ('TArray<FName> Tools{"saw", "axe"};', {"variable": "Tools"}),

@@ -267,10 +267,9 @@ def _scope_keyword(tokens: Sequence[Token]) -> int:
 
 def _is_bare_macro(tokens: Sequence[Token], at: int) -> bool:
     """A macro's call may end a statement with no semicolon."""
-    following = tokens[at + 2] if at + 2 < len(tokens) else None
-    if not MACRO_NAME.fullmatch(tokens[at].text) or not following or following.text in _AFTER_PARAMETERS:
-        return False
-    return following.kind == WORD or following.text == "~" or is_attribute(following)
+    following = (token for token in tokens[at + 2 : at + 6] if token.text not in _AFTER_PARAMETERS)
+    token = next(following, None) if MACRO_NAME.fullmatch(tokens[at].text) else None
+    return token is not None and (token.kind == WORD or token.text == "~" or is_attribute(token))
 
 
 def _end_of_statement(tokens: Sequence[Token], start: int) -> int:
