@@ -121,6 +121,38 @@ def test_what_does_not_reach_the_lookup_is_no_use(game, source):
     assert game.check() == []
 
 
+@pytest.mark.parametrize(("ids", "broken"), [(["axe", "saw"], ["club"]), (["club", "saw"], [])])
+def test_a_map_keyed_by_a_field_counts_if_that_repeats_the_rows_names(game, ids, broken):
+    game.table(ITEMS, ITEM, {row: {"Id": id} for row, id in zip(["axe", "saw"], ids, strict=True)})
+    fill = 'TArray<FItemRow*> Rows; Items->GetAllRows("", Rows); for (auto* Row : Rows) Cache.Add(Row->Id, Row);'
+    write(game, REGISTRY, f'void UShop::Fill() {{ {fill} }} {SEARCH} void F() {{ S->FindWare("NAME"); }}', "club")
+    assert values(game.check()) == broken
+
+
+@pytest.mark.parametrize(
+    ("more", "severities"),
+    [
+        ('\n#if WITH_DEV_AUTOMATION_TESTS\nvoid G() { S->AddFake("club"); }\n#endif', ["Error"]),
+        ('void G() { S->AddFake("club"); }', []),
+        ("void G() { S->AddFake(Mod->Name()); }", ["Warning"]),
+    ],
+)
+def test_a_map_may_get_keys_that_are_no_rows(game, more, severities):
+    fill = f"void UShop::Fill() {{ {FILLS[0]} }} void UShop::AddFake(FName Id) {{ Cache.Add(Id, &Fake); }}"
+    write(game, REGISTRY, f'{fill} {SEARCH} void F() {{ S->FindWare("NAME"); }} {more}', "club")
+    assert [each["severity"] for each in game.check()] == severities
+
+
+def test_a_table_that_code_builds_hides_only_the_lookups_beside_it(game):
+    built = 'void F() { Made->CreateTableFromCSVString(Text); Made->FindRow<FItemRow>("club", ""); }'
+    game.code(built + find('"mace"'))
+    game.write("Source/Game/Other.cpp", find('"pike"'))
+    assert sorted((each["value"], each["severity"]) for each in game.check()) == [
+        ("mace", "Warning"),
+        ("pike", "Error"),
+    ]
+
+
 def test_a_lookup_in_a_table_that_the_code_loads_is_judged_against_that_table(game):
     game.table("/Game/DT_More", ITEM, ["net"])
     structs = "".join(f"USTRUCT() struct {name} : FTableRowBase {{}};" for name in ("FItemRow", "FNpcRow"))

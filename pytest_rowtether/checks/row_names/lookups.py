@@ -22,7 +22,7 @@ from pytest_rowtether.tables.arrays import fold_word
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.cpp.code import is_in_cpp
 
-_READS_ROWS = rb"Find\w*(?:Row|Curve)|GetRow(?:Map|Names)|ForeachRow"
+_READS_ROWS = rb"Find\w*(?:Row|Curve)|GetRow(?:Map|Names)|GetAllRows|ForeachRow"
 
 
 def check_nodes(scope: Scope, outcomes: Outcomes) -> None:

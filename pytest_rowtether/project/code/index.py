@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pytest_rowtether.memo import remembered
+from pytest_rowtether.memo import once, remembered
 from pytest_rowtether.unreal.cpp.code import Code
 from pytest_rowtether.unreal.cpp.encoding import without_utf16
 
@@ -44,8 +44,10 @@ class CodeIndex:
         self._folder, self._searches = folder, 0
         self.memo: dict[Any, Any] = {}
 
-    @remembered
     def facts(self, file: str) -> "CodeFacts":
+        return once(self.memo, file, lambda: self._read(file))
+
+    def _read(self, file: str) -> "CodeFacts":
         from pytest_rowtether.facts.cpp.reader import read_code
 
         return read_code(self.files[file], _LANGUAGES.get(posixpath.splitext(file)[1].lower(), "cpp"))

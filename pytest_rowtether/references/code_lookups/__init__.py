@@ -8,16 +8,21 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from pytest_rowtether.memo import remembered
-from pytest_rowtether.project.code.calls import Proof, calls_of
+from pytest_rowtether.project.code.calls import Proof, calls_of, definitions
 from pytest_rowtether.project.code.index import CodeIndex, Site
-from pytest_rowtether.project.code.values import Value, reaching
-from pytest_rowtether.project.code.variables import type_of
+from pytest_rowtether.project.code.values import UNKNOWN, Value, reaching
+from pytest_rowtether.project.code.variables import type_of, with_bases
 from pytest_rowtether.references.code_lookups import guards
-from pytest_rowtether.references.code_lookups.row_maps import searches_of_row_maps
+from pytest_rowtether.references.code_lookups.row_maps import Search, searches_of_row_maps
 from pytest_rowtether.unreal.paths import object_path, package_of
 
 LOOKUPS = ("FindRow", "FindRowUnchecked", "FindCurve", "FindRichCurve", "FindSimpleCurve")
-_MAKES_A_TABLE = rb"CreateTableFrom|NewObject\s*<\s*UDataTable"
+_FILL_A_TABLE = (
+    "CreateTableFromCSVString",
+    "CreateTableFromJSONString",
+    "CreateTableFromOtherTable",
+    "CreateTableFromRawData",
+)
 
 
 class Need(Enum):
@@ -37,6 +42,8 @@ class Lookup(NamedTuple):
     """The outermost call that the name is given to."""
     struct: str
     """In C++, as `FItemRow`. It may be empty if there is a table."""
+    key_field: str
+    """As in `Search`. The name is a row's only if that field repeats the rows' names."""
     table: str
     """The package of the table, if the code says which it is."""
     need: Need
@@ -46,11 +53,12 @@ class Lookup(NamedTuple):
 def code_lookups(code: CodeIndex) -> list[Lookup]:
     """Outside tests, and less the rows that the game may add as it runs."""
     found: dict[object, Lookup] = {}
-    for call, struct, proof in _searches(code):
+    for search in _searches(code):
+        call = search.call
         table = _table_of(code, call) if call.node.name in LOOKUPS else ""
         for reach in reaching(code, call, call.node.argument(0)):
             for value in reach.values[0]:
-                if lookup := _lookup(code, call, value.weakened(proof), struct or reach.template, table):
+                if lookup := _lookup(code, search._replace(struct=search.struct or reach.template), value, table):
                     found.setdefault(
                         (lookup.literal.key, lookup.origin.key, call.key, value.text, lookup.struct), lookup
                     )
@@ -64,14 +72,26 @@ def typed_lookups(code: CodeIndex) -> Iterator[tuple[Site, str]]:
             yield call, table
 
 
-def _searches(code: CodeIndex) -> Iterator[tuple[Site, str, Proof]]:
-    """With the row struct, unless the call's template gives it."""
+def _searches(code: CodeIndex) -> Iterator[Search]:
+    """A game's class may have a `FindRow` of its own, which is then a function like any other."""
     for name in LOOKUPS:
-        yield from ((call, "", Proof.SURE) for call in calls_of(code, name) if call.node.receiver)
+        yield from (
+            Search(call) for call in calls_of(code, name) if call.node.receiver and _may_be_on_table(code, call)
+        )
     yield from searches_of_row_maps(code)
 
 
-def _lookup(code: CodeIndex, call: Site, value: Value, struct: str, table: str) -> Lookup | None:
+def _may_be_on_table(code: CodeIndex, call: Site) -> bool:
+    classes = (
+        type_of(code, call.at(call.node.receiver))
+        if call.node.name == "AddRow" or definitions(code, call.node.name)
+        else []
+    )
+    return not classes or any(base.endswith("Table") for each in classes for base in with_bases(code, each))
+
+
+def _lookup(code: CodeIndex, search: Search, value: Value, table: str) -> Lookup | None:
+    call, struct = search.call, search.struct
     steps, literal = (*value.through, call), value.literal
     if not (literal and value.is_known and (struct or table)) or value.proof < Proof.DOUBTFUL:
         return None
@@ -79,7 +99,7 @@ def _lookup(code: CodeIndex, call: Site, value: Value, struct: str, table: str) 
         return None
     if any(guards.singles_out(step, value.text) for step in steps):
         return None
-    added = _added_rows(code, call, value.text, struct)
+    added = _added_rows(code, search, value.text)
     if added is Proof.SURE:
         return None
     if guards.has_fallback(steps):
@@ -88,7 +108,7 @@ def _lookup(code: CodeIndex, call: Site, value: Value, struct: str, table: str) 
         need = Need.DOUBTFUL
     else:
         need = Need.CERTAIN
-    return Lookup(value, literal, steps[0], struct, table, need)
+    return Lookup(value, literal, steps[0], struct, search.key_field, table, need)
 
 
 def _table_of(code: CodeIndex, call: Site) -> str:
@@ -100,30 +120,25 @@ def _table_of(code: CodeIndex, call: Site) -> str:
     return ""
 
 
-def _added_rows(code: CodeIndex, lookup: Site, name: str, struct: str) -> Proof:
-    """How sure it is that the game adds the row as it runs. A file that builds a table may look in that one."""
-    proofs = [Proof.SURE if lookup.file in _files_that_build_tables(code) else Proof.NONE]
-    for call, value, structs in _additions(code):
-        if value.could_be(name) and (value.is_known or call.file == lookup.file):
+def _added_rows(code: CodeIndex, search: Search, name: str) -> Proof:
+    """How sure it is that the game adds the row as it runs, or looks in a table that it has built."""
+    call = search.call
+    proofs = [Proof.SURE if key.is_known else Proof.DOUBTFUL for key in search.other_keys if key.could_be(name)]
+    for site, value, structs in (each for each in _additions(code) if each[1].could_be(name)):
+        if value.is_known or site.function is call.function:
             proofs.append(Proof.SURE)
-        elif value.could_be(name) and struct in structs and not code.is_editor_tool(call.file):
+        elif site.file == call.file or (search.struct in structs and not code.is_editor_tool(site.file)):
             proofs.append(Proof.DOUBTFUL)
-    return max(proofs)
-
-
-@remembered
-def _files_that_build_tables(code: CodeIndex) -> set[str]:
-    return {file for file in code.files_matching(_MAKES_A_TABLE) if not code.facts(file).tests}
+    return max(proofs, default=Proof.NONE)
 
 
 @remembered
 def _additions(code: CodeIndex) -> list[tuple[Site, Value, list[str]]]:
-    """Each name that reaches a table's `AddRow`, with the type of the row. A widget's takes no name and row."""
-    found = []
+    """Each name that code gives a new row, with the type of that row."""
+    fills = (call for name in _FILL_A_TABLE for call in calls_of(code, name) if not code.is_test(call))
+    found = [(call, UNKNOWN, list[str]()) for call in fills]
     for call in calls_of(code, "AddRow"):
-        receivers = type_of(code, call.at(call.node.receiver))
-        is_of_table = not receivers or any(each.endswith("Table") for each in receivers)
-        if is_of_table and len(call.node.arguments) > 1 and not code.is_test(call):
+        if len(call.node.arguments) > 1 and _may_be_on_table(code, call) and not code.is_test(call):
             structs = type_of(code, call.at(call.node.argument(1)))
             reaches = reaching(code, call, call.node.argument(0))
             found += [(call, value, structs) for reach in reaches for value in reach.values[0]]

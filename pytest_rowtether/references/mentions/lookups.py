@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.spots import Spot
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.mounts import Absent
 from pytest_rowtether.references import known_tables
@@ -14,6 +15,7 @@ from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.arrays import fold_word
+from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.cpp.encoding import without_utf16
 from pytest_rowtether.unreal.paths import field_key
@@ -68,7 +70,8 @@ def lookups_in_code(scope: Scope) -> Iterator[CodeLookup]:
     for lookup in code_lookups(code):
         mention = mention_of(code, lookup)
         is_placeholder = lookup.need is Need.DOUBTFUL and bool(_TO_BE_REPLACED.fullmatch(mention.value))
-        if not is_placeholder and (tables := _tables_of(scope, mention)):
+        tables = [] if is_placeholder else _tables_of(scope, mention)
+        if tables and all(_is_keyed_by(table, lookup.key_field) for table in tables):
             origin = lookup.origin.key if lookup.need is Need.CERTAIN or lookup.value.through else None
             found = CodeLookup(mention, tables, _is_found(scope, mention, tables), lookup.need)
             groups.setdefault((lookup.literal.key, mention.value, origin), []).append(found)
@@ -85,6 +88,14 @@ def _tables_of(scope: Scope, mention: Mention) -> list[Table]:
         for each in known_tables.selected_tables(scope).tables
         if known_tables.struct_name(each) == mention.in_struct != ""
     ]
+
+
+@remembered
+def _is_keyed_by(table: Table, name: str) -> bool:
+    """Whether a field repeats the rows' names. With no name, the rows' own are meant."""
+    field = table.find_field(name) if name else None
+    values = scalars.words(table.cells(field)).to_pylist() if field else []
+    return not name or [fold_word(each or "") for each in values] == table.keys().to_pylist()
 
 
 def selected_table(scope: Scope, package: str) -> Table | None:
