@@ -60,7 +60,7 @@ class GameProject:
     """It sees each file as it was when first read. To see later changes, open the project again."""
 
     def __init__(self, workspace: Workspace, progress: Progress = no_progress, asked: str | None = None) -> None:
-        self.workspace, self._progress, self._asked = workspace, progress, asked
+        self.workspace, self.progress, self._asked = workspace, progress, asked
 
     def table(self, name: str) -> Rows:
         """A table's rows. `name` is its path or its short name. Raises `Unavailable` if it cannot be read."""
@@ -73,11 +73,11 @@ class GameProject:
     @cached_property
     def tables(self) -> Mapping[str, Rows]:
         """The selected tables by path, each read when it is looked up."""
-        scope, _ = open_scope(self.workspace.project(), self.workspace.extensions, self._progress)
+        scope, _ = open_scope(self.workspace.project(), self.workspace.extensions, self.progress)
         return _Tables(self, list(map(object_path, scope.selected)))
 
     def check(self) -> Review:
-        return self.workspace.review(self._progress).review
+        return self.workspace.review(self.progress).review
 
     def compare(
         self,
@@ -94,7 +94,7 @@ class GameProject:
         from pytest_rowtether.comparison.candidates import read_candidates
         from pytest_rowtether.comparison.compare import preview
 
-        return preview(self.workspace, read_candidates(self.workspace, candidates or {}), self._progress)[0]
+        return preview(self.workspace, read_candidates(self.workspace, candidates or {}), self.progress)[0]
 
     def gate(
         self,
@@ -122,7 +122,7 @@ class GameProject:
         opened = self.open_baseline(base)
         if isinstance(opened, Review) and self.workspace.profile_is_given:
             raise UsageError("A saved report cannot be reviewed under another profile. Compare with a revision")
-        return compare(opened, self.workspace, accept_profile_change=accept_profile_change, progress=self._progress)
+        return compare(opened, self.workspace, accept_profile_change=accept_profile_change, progress=self.progress)
 
     def open_baseline(self, base: "Baseline") -> Workspace | Review:
         from pytest_rowtether.comparison.baselines import open_baseline, open_changed_files

@@ -41,7 +41,7 @@ class Validation(Data):
         return ExitCode.USAGE if self.errors else ExitCode.NOT_CLEAN if self.unverified else ExitCode.CLEAN
 
 
-def validate(workspace: Workspace) -> Validation:
+def validate(workspace: Workspace, *, for_editor_plugin: bool = False) -> Validation:
     profile = workspace.profile
     scope, selection = open_scope(workspace.project(), workspace.extensions)
     errors: list[Problem] = [(("tablePaths",), f"{glob} matches no table.") for glob in selection.unmatched]
@@ -70,7 +70,7 @@ def validate(workspace: Workspace) -> Validation:
             except (Misfit, Unavailable) as error:
                 problems = errors if isinstance(error, Misfit) else unverified
                 problems.append(((*at, "requiredRows"), f"{str(error).rstrip('.')}."))
-    extras = additions(profile)
+    extras = additions(profile) if for_editor_plugin else []
     notes = [f"The RowTether editor plugin would not know these additions: {listing(extras, 20)}."] if extras else []
     return Validation(
         valid=not (errors or unverified),

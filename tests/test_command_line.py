@@ -85,3 +85,8 @@ def test_requests_that_cannot_be_met_are_refused(example, cli, tmp_path):
     assert cli("compare", example.root, "--base", tmp_path / "empty").code == 2
     asset = example.root / "Content/Data/DT_Vendors.uasset"
     assert cli("compare", example.root, "--candidate", f"DT_Vendors={asset}").code == 2
+
+
+def test_validate_speaks_of_the_editor_plugin_only_when_asked(example, cli):
+    assert "editor plugin" not in cli("validate", example.root).out
+    assert "editor plugin would not know" in cli("validate", example.root, "--editor-plugin").out

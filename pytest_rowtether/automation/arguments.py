@@ -109,6 +109,13 @@ class ResultFilter(Arguments):
     field: str = Field("", description="Only this field. Rewards includes its elements; Rewards[1] is that one alone.")
 
 
+class CandidateTable(Arguments):
+    """A CSV to preview, and its table."""
+
+    candidate_table_path: str = Field(description=CANDIDATE_TABLE)
+    candidate_csv: str = Field(alias="candidateCSV", description=CANDIDATE_TEXT)
+
+
 class ReviewOptions(Arguments):
     """The identity of the request and, for a preview, the candidate."""
 

@@ -1,7 +1,7 @@
 """Runs reviews whose results stay the same when the files change afterwards."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -88,6 +88,17 @@ def captured_table(run: Run, name: str) -> str:
         )
     hint = did_you_mean(short_name(name), map(short_name, known))
     raise ToolError(OutcomeCode.TABLE_NOT_FOUND, f'The review captured no table "{shorten(name)}".{hint}')
+
+
+def candidates(workspace: Workspace, given: Sequence[tuple[str, str]]) -> Previews:
+    """`given` has each table with its CSV's text. Of several, each is named after its table in findings."""
+    previews: dict[str, Source] = {}
+    for table, text in given or [("", "")]:
+        [(package, source)] = candidate(workspace, table, text).items()
+        if package in previews:
+            raise ToolError(OutcomeCode.CANDIDATE_INVALID, f"There are two candidates for {package}.")
+        previews[package] = source._replace(file=f"candidate{package}.csv") if len(given) > 1 else source
+    return previews
 
 
 def candidate(workspace: Workspace, table: str, text: str) -> Previews:

@@ -1,4 +1,7 @@
-"""Reviews that run in the background: one at a time, and the last four kept for half an hour."""
+"""Reviews that run in the background: one at a time, and the last four kept for half an hour.
+
+The two reviews of the latest preview are kept besides, so a preview never pushes out a review that the caller started.
+"""
 
 import logging
 import os
@@ -35,7 +38,7 @@ def timestamp(seconds: float) -> str:
 @dataclass(eq=False)
 class Job:
     clock: Clock
-    candidate_table: str = ""
+    candidate_tables: Sequence[str] = ()
     request_id: str = ""
     inputs: str = ""
     """A hash of the request, which tells a retry from another request under the same id."""
@@ -51,6 +54,11 @@ class Job:
         self.created = self.clock()
         self.ended = threading.Event()
         self._lock = threading.Lock()
+
+    @property
+    def is_of_preview(self) -> bool:
+        """Whether PreviewCSV made it. Every other job was started by a request with an id."""
+        return not self.request_id
 
     def report(self, stage: str, done: int, total: int) -> None:
         """The review's progress callback. It raises `Cancelled` once the job has ended."""
@@ -125,7 +133,8 @@ class Jobs:
             if earlier := self.retried(job.request_id, job.inputs):
                 return earlier
             self._activate(job)
-            self.keep([job])
+            started = [*(each for each in self.all() if not each.is_of_preview), job][-RETAINED:]
+            self._kept = [each for each in (*self._kept, job) if each.is_of_preview or each in started]
         threading.Thread(target=self._work, args=(job, review), name=f"review {job.id}", daemon=True).start()
         return job
 
@@ -142,9 +151,10 @@ class Jobs:
         finally:
             job.end(Status.COMPLETED, "")
 
-    def keep(self, jobs: Sequence[Job]) -> None:
+    def keep_preview(self, before: Job, after: Job) -> None:
+        """They take the place of those of the preview before."""
         with self._lock:
-            self._kept = [*self.all(), *jobs][-RETAINED:]
+            self._kept = [*(job for job in self.all() if not job.is_of_preview), before, after]
 
     def close(self) -> None:
         with self._lock:

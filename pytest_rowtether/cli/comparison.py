@@ -1,10 +1,12 @@
 """`compare` and `gate`."""
 
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import click
 
+from pytest_rowtether.cli.judging import Judging
 from pytest_rowtether.cli.options import (
     accept_option,
     candidate_option,
@@ -14,11 +16,13 @@ from pytest_rowtether.cli.options import (
     root_option,
     staged_option,
     verbose_option,
+    watch_option,
 )
-from pytest_rowtether.cli.output import progress_bar, send_report
 from pytest_rowtether.comparison.candidates import parse_candidates
-from pytest_rowtether.python_api import ChangedFiles, open_project
+from pytest_rowtether.python_api import ChangedFiles, GameProject, open_project
 from pytest_rowtether.render import FORMATS
+from pytest_rowtether.results.comparison import Comparison
+from pytest_rowtether.tables.workbook import split_sheet
 
 
 @click.command()
@@ -41,6 +45,7 @@ from pytest_rowtether.render import FORMATS
 @candidate_option("Preview importing FILE over TABLE.")
 @click.option("--profile", type=click.Path(path_type=Path), help="Review both sides under this profile.")
 @accept_option
+@watch_option
 @output_options(FORMATS)
 @verbose_option
 @fetch_option
@@ -56,6 +61,7 @@ def compare(
     candidates: tuple[str, ...],
     profile: Path | None,
     accept_profile_change: bool,
+    watch: bool,
     format: str | None,
     output: Path | None,
     verbose: bool,
@@ -67,23 +73,33 @@ def compare(
         raise click.UsageError("Give either --base, perhaps with --head or --staged, or --base-files, or --candidate.")
     if (added or added_from) and not base_files:
         raise click.UsageError("--added and --added-from go with --base-files.")
+    if watch and (head or staged):
+        raise click.UsageError("--watch follows the working tree, so it cannot go with --head or --staged.")
     baseline = ChangedFiles(base_files, [*added, *(_lines(added_from) if added_from else ())]) if base_files else base
-    with progress_bar() as progress:
-        project = open_project(
-            path,
-            revision=head,
-            staged=staged,
-            profile=profile,
-            root=root,
-            fetch_lfs=fetch_lfs,
-            progress=progress,
-            must_exist=not base,
-        )
+    opener = partial(
+        open_project,
+        path,
+        revision=head,
+        staged=staged,
+        profile=profile,
+        root=root,
+        fetch_lfs=fetch_lfs,
+        must_exist=not base,
+    )
+
+    def judge(project: GameProject) -> Comparison:
         files, notes = parse_candidates(project.workspace, candidates)
         comparison = project.compare(baseline, candidates=files, accept_profile_change=accept_profile_change)
-    comparison.notes += notes
-    send_report(comparison, format, output, verbose)
-    return comparison.exit_code
+        comparison.notes += notes
+        return comparison
+
+    judging = Judging(opener, judge, format, output, verbose)
+    if not watch:
+        return judging.once()
+    files = (split_sheet(text)[0] for argument in candidates for text in (argument, argument.partition("=")[2]))
+    return judging.watch(
+        path, root, [Path(each) for each in (*files, base_files, profile) if each and Path(each).exists()]
+    )
 
 
 @click.command()
@@ -115,11 +131,9 @@ def gate(
     root: Path | None,
 ) -> int:
     """Say whether the tables are ready to release, and what was not checked."""
-    with progress_bar() as progress:
-        project = open_project(path, root=root, fetch_lfs=fetch_lfs, progress=progress)
-        verdict = project.gate(baseline, evidence=evidence, accept_profile_change=accept_profile_change)
-    send_report(verdict, format, output, verbose)
-    return verdict.exit_code
+    opener = partial(open_project, path, root=root, fetch_lfs=fetch_lfs)
+    judge = partial(GameProject.gate, baseline=baseline, evidence=evidence, accept_profile_change=accept_profile_change)
+    return Judging(opener, judge, format, output, verbose).once()
 
 
 def _lines(file: BinaryIO) -> list[str]:

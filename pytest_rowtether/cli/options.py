@@ -25,6 +25,7 @@ staged_option = click.option("--staged", is_flag=True, help="Review what Git has
 verbose_option = click.option(
     "--verbose", "-v", is_flag=True, help="In text, add each rule's counts, fingerprints, and the findings' ids."
 )
+watch_option = click.option("--watch", is_flag=True, help="Stay running, and answer again after each save.")
 accept_option = click.option(
     "--accept-profile-change", is_flag=True, help="Accept a change to the profile that hides new Errors."
 )

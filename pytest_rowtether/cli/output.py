@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.files.output import write_report
 from pytest_rowtether.render import format_of, render_report
+from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.run.engine import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -33,13 +34,18 @@ def _chosen_format(format: str | None, output: Path | None) -> str:
     return format or (format_of(output, "text") if output else "text")
 
 
-def send_report(report: "Report", format: str | None, output: Path | None, verbose: bool = False) -> None:
+def send_report(
+    report: "Report", format: str | None, output: Path | None, verbose: bool = False, root: Path | None = None
+) -> None:
     """Writes a report in the chosen format. When it goes to a file, the terminal still gets the text."""
     format = _chosen_format(format, output)
     if output or format != "text":
-        send(render_report(report, format, verbose=verbose), output, report.files_reviewed)
+        send(render_report(report, format, verbose=verbose, root=root), output, report.files_reviewed)
     if output or format == "text":
         import_module("pytest_rowtether.render.text").show(report, sys.stdout, verbose=verbose)
+    elif format == "lines":  # A clean run has no lines, and someone may be waiting for the answer.
+        sys.stdout.flush()
+        print(log_line(import_module("pytest_rowtether.render.wording").verdict(report)), file=sys.stderr)
 
 
 def plain_format(format: str | None, output: Path | None) -> str:

@@ -1,9 +1,11 @@
 """`check` and `validate`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
+from pytest_rowtether.cli.judging import Judging
 from pytest_rowtether.cli.options import (
     fetch_option,
     output_options,
@@ -11,10 +13,11 @@ from pytest_rowtether.cli.options import (
     root_option,
     staged_option,
     verbose_option,
+    watch_option,
 )
-from pytest_rowtether.cli.output import progress_bar, send_report, send_result
+from pytest_rowtether.cli.output import send_result
 from pytest_rowtether.errors import ProfileError, UsageError
-from pytest_rowtether.python_api import open_project
+from pytest_rowtether.python_api import GameProject, open_project
 from pytest_rowtether.render import FORMATS
 from pytest_rowtether.render.inert import log_text
 from pytest_rowtether.spelling import count_of
@@ -24,28 +27,38 @@ from pytest_rowtether.workspace import Workspace
 @click.command()
 @path_argument
 @staged_option
+@watch_option
 @output_options(FORMATS)
 @verbose_option
 @fetch_option
 @root_option
 def check(
-    path: Path, staged: bool, format: str | None, output: Path | None, verbose: bool, fetch_lfs: bool, root: Path | None
+    path: Path,
+    staged: bool,
+    watch: bool,
+    format: str | None,
+    output: Path | None,
+    verbose: bool,
+    fetch_lfs: bool,
+    root: Path | None,
 ) -> int:
     """Review the tables of a project.
 
     PATH is a project's folder or a profile. With no profile, the built-in checks review every table asset.
     """
-    with progress_bar() as progress:
-        review = open_project(path, staged=staged, root=root, fetch_lfs=fetch_lfs, progress=progress).check()
-    send_report(review, format, output, verbose)
-    return review.exit_code
+    if watch and staged:
+        raise click.UsageError("--watch follows the working tree, so it cannot go with --staged.")
+    opener = partial(open_project, path, staged=staged, root=root, fetch_lfs=fetch_lfs)
+    judging = Judging(opener, GameProject.check, format, output, verbose)
+    return judging.watch(path, root) if watch else judging.once()
 
 
 @click.command()
 @path_argument
+@click.option("--editor-plugin", is_flag=True, help="Also name what the RowTether editor plugin would not know.")
 @output_options()
 @root_option
-def validate(path: Path, format: str | None, output: Path | None, root: Path | None) -> int:
+def validate(path: Path, editor_plugin: bool, format: str | None, output: Path | None, root: Path | None) -> int:
     """Check a profile's syntax, fields and operators. It does not judge the data."""
     from pytest_rowtether import validation
 
@@ -53,7 +66,7 @@ def validate(path: Path, format: str | None, output: Path | None, root: Path | N
         workspace = Workspace.open(path, root)
         if workspace.document is None:
             raise UsageError(f"There is no profile in {path}. `rowtether init` writes one.")
-        result = validation.validate(workspace)
+        result = validation.validate(workspace, for_editor_plugin=editor_plugin)
     except ProfileError as error:
         result = validation.Validation.refused(error)
 

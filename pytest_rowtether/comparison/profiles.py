@@ -1,5 +1,6 @@
 """How two profiles differ, property by property."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -48,13 +49,22 @@ def _keyed(profile: Profile) -> dict[str, Any]:
         for rule_id, rules in profile.column_rules().items()
         for index, rule in enumerate(rules)
     )
-    content["waivers"] = _Entries((_waiver_name(waiver), waiver) for waiver in content["waivers"])
+    content["waivers"] = _Entries(_waivers_by_name(content["waivers"]))
     return content
 
 
 def _waiver_name(waiver: dict[str, str]) -> str:
     name = " ".join(waiver[key] for key in ("rule", "table", "row", "field"))
     return name if waiver["file"] == "*" else f"{name} {waiver['file']}"
+
+
+def _waivers_by_name(waivers: list[dict[str, Any]]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Several can have the same patterns. The failures that one lists go by what they say, not by their positions."""
+    seen: Counter[str] = Counter()
+    for waiver in waivers:
+        seen[name := _waiver_name(waiver)] += 1
+        only = waiver["only"] and [" ".join(filter(None, failure.values())) for failure in waiver["only"]]
+        yield name + (f" #{seen[name]}" if seen[name] > 1 else ""), waiver | {"only": only}
 
 
 def _differences(path: str, before: Any, after: Any) -> Iterator[ProfileChange]:

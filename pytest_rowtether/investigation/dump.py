@@ -52,9 +52,11 @@ def _add_lines(lines: list[str], path: str, value: Any) -> None:
         lines.append(f"{path} = {_as_json(value)}")
 
 
-def dump_table(path: str, extensions: Extensions) -> Dump:
-    """A table of the current folder's project by its path, which is the only name that an asset table has."""
-    return Dump(Workspace.open(Path(), extensions=extensions).project().table(path).rows(verbatim=True), [])
+def dump_table(name: str, project: Path, extensions: Extensions) -> Dump:
+    """A table of a project, by its path or its short name."""
+    workspace = Workspace.open(project, extensions=extensions)
+    path = name if name.startswith("/") else workspace.find_table(name)
+    return Dump(workspace.project().table(path).rows(verbatim=True), [])
 
 
 def dump_file(file: Path, extensions: Extensions, *, download: bool = True) -> Dump:

@@ -15,6 +15,7 @@ from pytest_rowtether.profile.model import (
     AssetTable,
     ColumnRule,
     Expression,
+    Failure,
     GameRule,
     Location,
     Model,
@@ -84,7 +85,7 @@ def _problem(detail: ErrorDetails) -> Problem:
     key = next((step for step in reversed(at) if isinstance(step, str)), "the profile")
     if kind == "missing" or (key == "reason" and kind == "string_pattern_mismatch"):
         return at, f'"{key}" is required.'
-    if at[:1] == ("waivers",) and isinstance(detail["input"], str) and not detail["input"].strip():
+    if at[:1] == ("waivers",) and key != "only" and isinstance(detail["input"], str) and not detail["input"].strip():
         otherwise = "remove it for a waiver that never ends" if key == "expires" else 'write "*" to waive any'
         return at, f'"{key}" is blank. Fill it in, or {otherwise}.'
     return at, f'"{shorten(key)}": {_expectation(detail)}'
@@ -92,6 +93,7 @@ def _problem(detail: ErrorDetails) -> Problem:
 
 def _unknown_key(at: Location) -> str:
     holder = Profile if len(at) == 1 else _HOLDERS[str(at[0])] if len(at) == 3 else Expression
+    holder = Failure if at[0] == "waivers" and len(at) > 3 else holder
     known = [field.alias or name for name, field in holder.model_fields.items()]
     return f'unknown key "{shorten(str(at[-1]))}".{_hint(str(at[-1]), known)}'
 

@@ -220,6 +220,16 @@ def _pattern(description: str) -> Any:
     return Field("*", pattern=r"\S", description=description)
 
 
+class Failure(Model):
+    """One failure, spelled exactly. A key that is left out stands for a failure that has none."""
+
+    row: Text = Field("", description="The row's name.")
+    field: Text = Field("", description="The field's path, with no positions of elements.")
+    value: Text = Field("", description="The faulty value.")
+    file: Text = Field("", description="The file, for a failure that is in no row of a table.")
+    kind: Text = Field("", description="The finding's kind.")
+
+
 class Waiver(Model):
     """Accepts known failures. Each pattern is a glob, and one that is left out matches anything."""
 
@@ -230,6 +240,9 @@ class Waiver(Model):
     file: Text = _pattern("The file that the finding is in: its name, or its path.")
     reason: Text = Field(pattern=r"\S", description="Why this is acceptable.")
     expires: date | None = Field(None, description="The last day on which it holds, as YYYY-MM-DD.")
+    only: list[Failure] | None = Field(
+        None, min_length=1, description="Covers only these failures, each once. `rowtether waive` writes them."
+    )
 
 
 class Profile(Model):

@@ -12,7 +12,7 @@ _BARE = re.compile(r"(?!(null|Null|NULL)$)(-?[\w/$][\w/$.*-]*)( [\w/$.*-]+)*")
 
 
 class _Dumper(yaml.SafeDumper):
-    """Lays a profile out as people do: lists indented, and each test of a field on one line."""
+    """Lays a profile out as people do: lists indented, and each test of a field, or waived failure, on one line."""
 
     def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
         super().increase_indent(flow, False)
@@ -21,8 +21,12 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
+def _takes_one_line(mapping: dict[str, Any]) -> bool:
+    return "operator" in mapping or "kind" in mapping
+
+
 _Dumper.add_representer(
-    dict, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data.items(), "operator" in data)
+    dict, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data.items(), _takes_one_line(data))
 )
 _Dumper.add_representer(
     str,

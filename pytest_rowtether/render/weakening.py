@@ -48,7 +48,7 @@ def _blankets(comparison: Comparison) -> Iterator[str]:
         if is_of_paths and (paths := [path for path in change.after or () if path not in (change.before or ())]):
             yield _sentence("stops checking {}", "path", paths)
         is_new_waiver = change.property.startswith("waivers[") and isinstance(change.after, dict)
-        if is_new_waiver and change.after["row"] == change.after["file"] == "*":
+        if is_new_waiver and change.after["row"] == change.after["file"] == "*" and "only" not in change.after:
             yield f"This change waives failures in every row: {shorten(change.after['reason'], 60).rstrip('.')}."
 
 

@@ -64,6 +64,9 @@ class Finding(Data):
     """The row, asset, tag or key that is named and is not there."""
     replacement: str | None = None
     """The value that should stand in place of the faulty or missing one, if that is known or likely."""
+    source: str | None = None
+    """For a row of an asset: the text file that it is imported from, if that has the row."""
+    source_line: int | None = None
 
     @property
     def statement(self) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 from pytest_rowtether.automation.jobs import Job
 from tests.automation.support import ITEMS, ITEMS_FILE, Client, candidate, request_id
+from tests.support.projects import column_rule
 
 
 def test_a_retry_after_a_timeout_finds_the_same_job(client):
@@ -170,3 +171,28 @@ def test_a_preview_whose_result_is_too_large_leaves_no_job(client, monkeypatch):
 def test_a_candidate_is_text_for_a_selected_table(client, arguments):
     assert client.code("StartReview", requestId=request_id(), **arguments) == "CANDIDATE_INVALID"
     assert client.jobs() == []
+
+
+def test_previews_push_out_none_of_the_callers_reviews(client):
+    jobs = [client.review() for _ in range(4)]
+    client.ok("PreviewCSV", **candidate(client.game))
+    refs = client.ok("PreviewCSV", **candidate(client.game))["refs"]
+    assert client.jobs() == [*jobs, refs["beforeJobId"], refs["afterJobId"]]
+    latest = client.review()
+    assert client.jobs() == [*jobs[1:], refs["beforeJobId"], refs["afterJobId"], latest]
+
+
+def test_tables_that_change_together_are_previewed_together(game):
+    items, loot = "/Game/DT_Items.DT_Items", "/Game/DT_Loot.DT_Loot"
+    game.write("Content/DT_Items.csv", "---,Price\naxe,1\n")
+    game.write("Content/DT_Loot.csv", "---,Item\nwolf,axe\n")
+    game.profile(tablePaths=["/Game/*"], rules=[column_rule(loot, "Item", items)])
+    client = Client(game)
+    both = [
+        {"candidateTablePath": items, "candidateCSV": "---,Price\nsaw,1\n"},
+        {"candidateTablePath": loot, "candidateCSV": "---,Item\nwolf,saw\n"},
+    ]
+    assert client.data("PreviewCSV", **both[0])["newErrors"] == 1
+    data = client.data("PreviewCSV", candidates=both)
+    assert (data["newErrors"], data["removedRows"], data["after"]["candidateTablePaths"]) == (0, 1, [items, loot])
+    assert client.code("PreviewCSV", candidates=both, **both[0]) == client.code("PreviewCSV") == "CANDIDATE_INVALID"

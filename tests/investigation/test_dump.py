@@ -100,3 +100,10 @@ def test_the_documented_recipe_with_real_git(zoo, pointer, monkeypatch, lfs):
     changes = re.findall(r"(?m)^[-+](?![-+]).*", zoo.git("diff"))
     assert [line for line in changes if line[1] != "#"] == ["-bat.Max HP = 5", "+bat.Max HP = 6"]
     assert any(line.startswith("+# Not shown: it is a Git LFS pointer") for line in changes)
+
+
+def test_a_table_goes_by_its_short_name(example, cli, monkeypatch):
+    monkeypatch.chdir(example.root)
+    file = next(example.root.rglob("DT_Enemies.uasset"))
+    assert cli("dump", "dt_enemies").out == cli("dump", file).out != ""
+    assert 'Did you mean "DT_Items"' in cli("dump", "DT_Itmes").err

@@ -9,8 +9,15 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from pytest_rowtether.automation import bounds
-from pytest_rowtether.automation.arguments import CANDIDATE_TABLE, CANDIDATE_TEXT, Page, Paging, ProfileOrSaved
-from pytest_rowtether.automation.capture import candidate, capture
+from pytest_rowtether.automation.arguments import (
+    CANDIDATE_TABLE,
+    CANDIDATE_TEXT,
+    CandidateTable,
+    Page,
+    Paging,
+    ProfileOrSaved,
+)
+from pytest_rowtether.automation.capture import candidates, capture
 from pytest_rowtether.automation.codes import OutcomeCode, ToolError
 from pytest_rowtether.automation.declaration import CAPTURED, tool
 from pytest_rowtether.automation.envelope import Json, Reply, as_json
@@ -147,7 +154,7 @@ def compare_reviews(
     "preview",
     "What importing the CSV would do to the project's files as they are now. Nothing is imported.",
     returns="what CompareReviews does. `impact` holds AnalyzeImpact's answer for up to 32 of the `removedRows`. "
-    "Both reviews are kept as jobs, unless the call fails.",
+    "Both reviews are kept as jobs until the next preview, and push out none of yours.",
     refs=_REFS,
     codes=(
         OutcomeCode.PROJECT_UNAVAILABLE,
@@ -162,32 +169,40 @@ def compare_reviews(
 )
 def preview_csv(
     service: Service,
-    candidate_table_path: Annotated[str, Field(description=CANDIDATE_TABLE)],
-    candidate_csv: Annotated[str, Field(alias="candidateCSV", description=CANDIDATE_TEXT)],
     page: Paging,
+    candidate_table_path: Annotated[str, Field(description=CANDIDATE_TABLE)] = "",
+    candidate_csv: Annotated[str, Field(alias="candidateCSV", description=CANDIDATE_TEXT)] = "",
+    more: Annotated[
+        list[CandidateTable] | None,
+        Field(alias="candidates", max_length=64, description="Several tables to import together, each with its CSV."),
+    ] = None,
     profile: ProfileOrSaved = None,
 ) -> Reply:
-    """Show in one call what importing a CSV would break: both reviews, their comparison, and who uses removed rows."""
+    """Show in one call what importing CSVs would break: both reviews, their comparison, and who uses removed rows."""
     workspace = service.under(None if profile is None else service.parse(profile))
-    previews = candidate(workspace, candidate_table_path, candidate_csv)
-    (package,) = previews
-    before, after = Job(service.clock), Job(service.clock, object_path(package))
+    single = [(candidate_table_path, candidate_csv)] if candidate_table_path or candidate_csv else []
+    previews = candidates(
+        workspace, [*single, *((each.candidate_table_path, each.candidate_csv) for each in more or ())]
+    )
+    before, after = Job(service.clock), Job(service.clock, list(map(object_path, previews)))
     with service.jobs.turn() as progress:
         baseline, previewed = capture(workspace, progress, previews)
         progress("Comparing", 0, 1)
-    open_table(baseline.run.evaluation.scope, package)
-    if isinstance(error := previewed.run.evaluation.tables[package], Unavailable):
-        raise ToolError(OutcomeCode.CANDIDATE_INVALID, f"The candidate cannot be read: {error}.")
+    for package in previews:
+        open_table(baseline.run.evaluation.scope, package)
+        if isinstance(error := previewed.run.evaluation.tables[package], Unavailable):
+            raise ToolError(OutcomeCode.CANDIDATE_INVALID, f"The candidate for {package} cannot be read: {error}.")
     before.finish(baseline)
     after.finish(previewed)
     reply = _reply(before, after, "findings", page)
     rows = _Compared.of(before, after).sections["rows"]
-    removed = [row["row"] for row in rows if row["change"] == "removed" and row["tablePath"] == after.candidate_table]
+    removed = [row for row in rows if row["change"] == "removed" and row["tablePath"] in after.candidate_tables]
     impacts = [
-        analyse_impact(baseline.scope, package, row, Window(0, bounds.ELEMENTS)) for row in removed[: bounds.ELEMENTS]
+        analyse_impact(baseline.scope, row["tablePath"], row["row"], Window(0, bounds.ELEMENTS))
+        for row in removed[: bounds.ELEMENTS]
     ]
     reply.data |= {"removedRows": len(removed), "impact": [consumers(each) for each in impacts]}
     unseen = dict.fromkeys(sentence for each in impacts for sentence in each.not_seen)
     reply.warnings = [*reply.warnings, *bounds.sentences(list(unseen))]
-    reply.commit = partial(service.jobs.keep, [before, after])
+    reply.commit = partial(service.jobs.keep_preview, before, after)
     return reply

@@ -59,7 +59,7 @@ def start_review(
         return _reply(service, earlier, retried=True)
     workspace = service.under(given)
     previews = candidate(workspace, table, text) if options.has_candidate or table or text else {}
-    job = Job(service.clock, "".join(map(object_path, previews)), request_id, inputs)
+    job = Job(service.clock, list(map(object_path, previews)), request_id, inputs)
     started = service.jobs.start(job, lambda progress: capture(workspace, progress, previews)[-1])
     return _reply(service, started, retried=started is not job)
 
@@ -72,7 +72,7 @@ def start_review(
     refs=_REFS,
 )
 def list_reviews(service: Service) -> Reply:
-    """List the retained reviews: the last four, for 30 minutes. After a timeout, find yours by its requestId."""
+    """List the retained reviews: your last four and the last preview's. After a timeout, find yours by requestId."""
     jobs = service.jobs.all()
     steps = ["You can follow one with GetReviewStatus." if jobs else "You can start one with StartReview."]
     return Reply({"items": [status_of(job) for job in jobs]}, _refs(service, jobs[-1]) if jobs else {}, steps)
@@ -126,7 +126,7 @@ def _refs(service: Service, job: Job) -> dict[str, str]:
     """`beforeJobId` is the latest earlier job that previewed no CSV."""
     kept = service.jobs.all()
     earlier = [
-        each for each in kept[: kept.index(job) if job in kept else 0] if each.capture and not each.candidate_table
+        each for each in kept[: kept.index(job) if job in kept else 0] if each.capture and not each.candidate_tables
     ]
     return {"jobId": job.id} | ({"beforeJobId": earlier[-1].id, "afterJobId": job.id} if earlier else {})
 
@@ -136,8 +136,9 @@ def status_of(job: Job) -> Json:
     data = {
         "jobId": job.id,
         "requestId": job.request_id,
-        "mode": "candidate" if job.candidate_table else "current",
-        "candidateTablePath": job.candidate_table,
+        "mode": "candidate" if job.candidate_tables else "current",
+        "candidateTablePath": next(iter(job.candidate_tables), ""),
+        "candidateTablePaths": list(job.candidate_tables),
         "status": status,
         "endReason": job.end_reason,
         "progress": dict(zip(("stage", "done", "total"), job.progress, strict=True)) if status == RUNNING else None,

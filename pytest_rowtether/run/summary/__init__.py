@@ -15,6 +15,7 @@ from pytest_rowtether.run.gaps import gather_gaps
 from pytest_rowtether.run.summary.coverage import measure_coverage, table_results
 from pytest_rowtether.run.summary.fingerprints import input_fingerprint, profile_fingerprint
 from pytest_rowtether.run.summary.rules import rule_results
+from pytest_rowtether.run.summary.source_places import place_in_sources
 from pytest_rowtether.run.waivers import apply_waivers
 from pytest_rowtether.spelling import listing
 
@@ -24,6 +25,8 @@ __all__ = ["profile_fingerprint", "summarise"]
 def summarise(evaluation: Evaluation) -> Review:
     project, profile = evaluation.scope.project, evaluation.scope.profile
     findings = [finding for outcome in evaluation.all_outcomes() for finding in outcome.findings]
+    if any(check.about_sources for check in evaluation.enabled_checks().values()):
+        place_in_sources(project, findings)
     gaps = gather_gaps(evaluation)
     notes = apply_waivers(profile.waivers, findings, date.today())
     notes += dict.fromkeys(note for outcomes in evaluation.outcomes.values() for note in _notes(outcomes))
