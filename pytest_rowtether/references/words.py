@@ -9,7 +9,7 @@ from pytest_rowtether.tables.table import Table
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_A-Za-z]+")
 _INTEGER = re.compile(r"-?[0-9]{1,19}")
 _PLACEHOLDER = re.compile(r"(new_?row|row|default|none|test|temp|new)?[_\d]*", re.IGNORECASE)
-_PLURAL = re.compile(r"(?<=[^aeiou])ies$|(?<=ss|ch|sh)es$|(?<=x)es$|(?<=[^s])s$")
+_PLURAL = re.compile(r"(?<=[^aeiou])ies$|(?<=ss|ch|sh)es$|(?<=x)es$|(?<=o)es?$|(?<=[^s])s$")
 
 
 def _set(words: str) -> frozenset[str]:

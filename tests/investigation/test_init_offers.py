@@ -262,6 +262,19 @@ def test_a_bare_id_does_not_point_into_its_own_numbered_table(game, rules):
     assert failing(game) == [("6", "ItemId")]
 
 
+def test_a_mode_with_tables_of_its_own_points_into_those(game, rules):
+    table(game, "Heroes", ITEMS, Health=[1] * 6)
+    table(game, "Arena_Heroes", ITEMS, HeroId=ITEMS)
+    table(game, "Arena_Maps", FeaturedHero=ITEMS[:3])
+    assert rules() == {"FeaturedHero": ("strong", "Arena_Heroes"), "HeroId": ("weak", "Heroes")}
+
+
+def test_a_column_that_repeats_its_own_rows_id_is_no_reference(game, rules):
+    ids = ["oak_chest", "old_well", "tin_gate"]
+    table(game, "Props", PropId=ids, VisualId=ids)
+    assert rules() == {}
+
+
 def test_one_of_several_targets_is_not_mandatory(game, rules):
     table(game, "Items", ITEMS)
     three = ITEMS[:3]

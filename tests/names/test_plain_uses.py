@@ -100,6 +100,7 @@ def test_names_that_stand_anywhere_by_chance(name):
         ("NPCDataRowName", "npc"),
         ("DT_Abilities", "ability"),
         ("Bosses", "boss"),
+        ("DT_Heroes", "hero"),
         ("RowName", ""),
     ],
 )

@@ -490,3 +490,9 @@ def test_removing_or_changing_an_id_that_a_column_names(game, edit):
     del rows["3"]
     game.table(ITEMS, ITEM, rows | edit)
     assert (values(game.compare()), game.exit_code) == (["axe"], 1)
+
+
+def test_a_title_is_no_reference_to_a_twin_table_that_is_keyed_by_it(game):
+    game.table(ITEMS, ITEM, {row: {"Id": row} for row in ROWS})
+    game.table("/Game/DT_Copies", ITEM, {f"c{n}": {"Id": row} for n, row in enumerate([*ROWS, *ROWS, "tin_cup"])})
+    assert game.check() == []

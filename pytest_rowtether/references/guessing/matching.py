@@ -11,13 +11,15 @@ from pytest_rowtether.references.guessing.naming import (
     closeness,
     extends,
     is_own_id,
+    kinship,
     may_name_own_rows,
     topicality,
 )
-from pytest_rowtether.references.guessing.readings import WORDS_FOR_NONE, Reading
+from pytest_rowtether.references.guessing.readings import WORDS_FOR_NONE, Reading, read
 from pytest_rowtether.references.guessing.targets import TargetKeys, Targets, stems_of, type_columns
 from pytest_rowtether.references.known_tables import are_alike
 from pytest_rowtether.references.mentions import evidence
+from pytest_rowtether.references.mentions.in_tables import repeats
 from pytest_rowtether.references.sampling import sample_cells
 from pytest_rowtether.tables.arrays import fold_word
 from pytest_rowtether.unreal.values import Kind, TableKind
@@ -33,13 +35,14 @@ class Rank(NamedTuple):
     topicality: int
     brevity_for_numbers: int
     all_names: int
+    kinship: int
     directness: int
     is_composite: bool
     brevity: int
     nearness: int
 
     def ties_with(self, other: "Rank") -> bool:
-        return self[:5] == other[:5]
+        return self[:6] == other[:6]
 
 
 @dataclass
@@ -141,8 +144,17 @@ def _worth_trying(reading: Reading, targets: Targets) -> list[TargetKeys]:
 
 
 def _is_itself(reading: Reading, target: TargetKeys) -> bool:
-    is_own = target.table.package == reading.table.package
-    return is_own and (target.field == reading.path or not may_name_own_rows(reading))
+    """A column that repeats each row's own id names no row. Nor does the same column in a table of the same struct."""
+    other = target.table
+    if other.package != reading.table.package:
+        is_twin = reading.path in other.fields and are_alike(other, reading.table)
+        return is_twin and read(other, reading.path).repeats_row_names
+    is_echo = (
+        bool(target.field)
+        and len(target.table) == len(reading.table)
+        and repeats(reading.values, reading.keys, target.keys)
+    )
+    return is_echo or target.field == reading.path or not may_name_own_rows(reading)
 
 
 def _last_resorts(reading: Reading, held: dict[TargetKeys, set[str]]) -> Iterator[TargetKeys]:
@@ -163,6 +175,7 @@ def _rank(reading: Reading, target: TargetKeys, names: set[str]) -> Rank:
         topicality=topicality(reading, table),
         brevity_for_numbers=0 if telling else brevity(table),
         all_names=len(counted),
+        kinship=kinship(reading, table),
         directness=-target.indirectness,
         is_composite=table.parents is not None,
         brevity=brevity(table),

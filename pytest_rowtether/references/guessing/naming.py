@@ -26,6 +26,13 @@ def closeness(reading: Reading, table: Table) -> tuple[int, int]:
     return evidence.topicality(reading.spot, table), brevity(table)
 
 
+def kinship(reading: Reading, table: Table) -> int:
+    """How many words two tables' names share, the field's apart. Arena_Waves points into Arena_Bosses, not Bosses."""
+    if table.package == reading.table.package:
+        return 0
+    return len(words.telling_words(table.name) & words.telling_words(reading.table.name) - reading.label_words)
+
+
 def extends(table: Table, other: Table) -> bool:
     """As DT_MonsterStats does DT_Monsters."""
     return frozenset() < words.telling_words(other.name) < words.telling_words(table.name)

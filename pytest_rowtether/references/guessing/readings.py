@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.facts.spots import Spot, spot_at
 from pytest_rowtether.references import words
-from pytest_rowtether.references.mentions.in_tables import repeats_row_names
+from pytest_rowtether.references.mentions.in_tables import repeats
 from pytest_rowtether.references.packed_cells import Packing, packing_of
 from pytest_rowtether.references.sampling import some_of
 from pytest_rowtether.rules.field_paths import field_paths, is_map
@@ -73,7 +73,7 @@ class Reading:
 
     @cached_property
     def repeats_row_names(self) -> bool:
-        return repeats_row_names(self.table, self.values, self.keys)
+        return repeats(self.values, self.keys, self.table.keys())
 
     @cached_property
     def names(self) -> set[str]:

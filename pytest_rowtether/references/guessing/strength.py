@@ -152,8 +152,12 @@ def _is_target_in_doubt(match: Match) -> bool:
         len(match.held[other] - match.held[best]) < 2 and not are_alike(best.table, other.table)
         for other in match.chosen[1:]
     )
+    # Arena_Heroes may list the same heroes as Heroes, and yet be read instead of it.
+    own = match.reading.table
+    is_copy = is_own_id(match.reading) and closeness(match.reading, own)[0] == 2 and len(own) == len(best.table)
     return (
         is_tied
+        or is_copy
         or is_named_otherwise
         or is_stretched
         or len(elsewhere) * 2 > max(len(match.missing), 2)

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.references import words
-from pytest_rowtether.references.mentions.in_tables import repeats_row_names
+from pytest_rowtether.references.mentions.in_tables import repeats
 from pytest_rowtether.rules.destinations import key_label
 from pytest_rowtether.rules.packing import names_within
 from pytest_rowtether.tables import arrays
@@ -108,7 +108,7 @@ def _key_fields(table: Table) -> Iterator[str]:
         if cells.may_hold("("):
             continue
         # In a table that is numbered by line, some ids equal their line by chance.
-        is_repeat = repeats_row_names(table, cells, scalars.folded(cells)) and not TargetKeys(table).numbered_rows
+        is_repeat = repeats(cells, scalars.folded(cells), table.keys()) and not TargetKeys(table).numbered_rows
         if not is_repeat and pc.equal(scalars.folded(cells), table.keys()).true_count < len(table):
             yield field
 

@@ -54,7 +54,7 @@ class Column:
 
     @cached_property
     def repeats_row_names(self) -> bool:
-        return repeats_row_names(self.table, self.cells, self.keys)
+        return repeats(self.cells, self.keys, self.table.keys())
 
     @cached_property
     def sample(self) -> set[str]:
@@ -69,9 +69,9 @@ class Column:
             yield Mention(value, self.spot, Origin.CELL, table.file, label, line, object_path(table.package), row)
 
 
-def repeats_row_names(table: Table, cells: Cells, keys: Array) -> bool:
-    """Whether cells are the rows' own id or title. A column that names other rows hardly ever names its own."""
-    return not cells.many and bool(pc.equal(keys, cells.spread(table.keys())).true_count * 4 > len(cells))
+def repeats(cells: Cells, keys: Array, own_keys: Array) -> bool:
+    """Whether many cells hold their own row's name or id. A column that names other rows hardly ever does."""
+    return not cells.many and bool(pc.equal(keys, cells.spread(own_keys)).true_count * 4 > len(cells))
 
 
 def _may_hold_names(table: Table, field: str) -> bool:
