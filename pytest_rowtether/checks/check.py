@@ -6,7 +6,9 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from pytest_rowtether.profile.model import COVERAGE_ID, Profile
+from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.inventory import Part
+from pytest_rowtether.results.fault import Fault
 from pytest_rowtether.results.review import Severity
 from pytest_rowtether.rules.outcome import Outcome, Outcomes
 from pytest_rowtether.rules.subject import Scope
@@ -21,6 +23,16 @@ if TYPE_CHECKING:
     OnChange = Callable[[Change, Outcomes], None]
 
 
+class Excuse(NamedTuple):
+    """A reason why an Error in a Blueprint, map or other asset does no harm, whichever check found it."""
+
+    holds: Callable[[Project, str, Fault], bool]
+    """It is also given the asset's package."""
+    says: str
+    on_both_sides: bool = False
+    """Whether it must hold in a comparison's baseline too, so that a change cannot excuse itself."""
+
+
 @dataclass(frozen=True)
 class Check:
     id: str
@@ -33,6 +45,8 @@ class Check:
     _: KW_ONLY
     on_change: "OnChange | None" = None
     """Run last, and only in a comparison. It may give its faults a cause or another severity, and report new ones."""
+    excuses: Collection[Excuse] = ()
+    """Each may turn Errors of any check into Warnings."""
     needs: Collection[Part] = ()
     """The parts of the project that it reads besides tables. A file of these that cannot be read is its gap."""
     severity: Severity = "Error"

@@ -20,6 +20,7 @@ from pytest_rowtether.rules.hops import follow
 from pytest_rowtether.rules.judgement import Operator
 from pytest_rowtether.rules.outcome import Outcome, Outcomes
 from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.run.excuses import excuse_errors
 from pytest_rowtether.run.tasks import Relations, Task, work_through
 from pytest_rowtether.run.workers import for_each
 from pytest_rowtether.tables.fieldpath import root_field
@@ -101,6 +102,8 @@ def evaluate_project(
             check.whole_project(scope, evaluation.outcomes[rule_id])
     if baseline:
         _judge_change(evaluation, baseline)
+    excuses = [excuse for check in evaluation.enabled_checks().values() for excuse in check.excuses]
+    excuse_errors(excuses, evaluation.all_outcomes(), project, baseline)
     for each in checks:
         for outcome in evaluation.outcomes[each.rule_id]:
             if not outcome.is_settled:

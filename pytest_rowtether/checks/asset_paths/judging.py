@@ -6,7 +6,7 @@ from functools import partial
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.checks.asset_paths.cells import Paths, paths_in
+from pytest_rowtether.references.asset_paths.cells import Paths, paths_in
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.profile.model import GameRule
 from pytest_rowtether.results.review import State

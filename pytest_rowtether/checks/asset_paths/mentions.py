@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from pytest_rowtether.checks.asset_paths.cells import PATH, path_in_string
+from pytest_rowtether.references.asset_paths.cells import PATH, path_in_string
 from pytest_rowtether.facts.config import read_config
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.code.index import CodeIndex

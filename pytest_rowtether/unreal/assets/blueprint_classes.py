@@ -17,6 +17,8 @@ class BlueprintClass(NamedTuple):
     """Those that it adds. Each is zero unless `defaults` stores it."""
     defaults: PackageCursor
     """At the properties of its default object."""
+    guids: list[str]
+    """Those of its variables."""
 
 
 def class_chain(path: str, library: TypeLibrary) -> list[BlueprintClass]:
@@ -39,4 +41,5 @@ def _read_class(package: Package, data: bytes) -> BlueprintClass:
     if defaults is None or not isinstance(parent, str) or not isinstance(variables, list):
         raise Unavailable("it is not a Blueprint class; restore the class's asset")
     names = [str(variable.get("VarName")) for variable in variables if isinstance(variable, dict)]
-    return BlueprintClass(parent, names, package.body(defaults, data))
+    guids = [str(variable.get("VarGuid")) for variable in variables if isinstance(variable, dict)]
+    return BlueprintClass(parent, names, package.body(defaults, data), guids)

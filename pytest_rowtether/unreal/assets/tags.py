@@ -43,6 +43,8 @@ class Tag:
     tails: tuple[bytes, ...]
     """The bytes after the size. A bool has two forms: false, then true."""
     length: int
+    guid: str = ""
+    """That of a Blueprint's variable, by which it is found after a rename."""
 
     def size(self, data: bytes, offset: int) -> int:
         size: int = UINT32.unpack_from(data, offset + len(self.head))[0]
@@ -108,7 +110,7 @@ def read_tag(cursor: PackageCursor) -> Tag | None:
     if parts.type.kind == "BoolProperty":
         tails = _bool_tails(tails[0], is_modern=cursor.package.ue5 >= Ue5.TYPE_TREES)
     known = cursor.package.tags
-    tag = Tag(name, parts.type, parts.array_index, parts.is_skipped, head, tails, cursor.position - start)
+    tag = Tag(name, parts.type, parts.array_index, parts.is_skipped, head, tails, cursor.position - start, parts.guid)
     tag = known[head[:_NAME_AND_TYPE]] = known.setdefault(head + tails[0], tag)
     return tag
 
@@ -123,6 +125,7 @@ class _Parts(NamedTuple):
     type: PropertyType
     size_at: int
     array_index: int
+    guid: str
     is_skipped: bool = False
 
 
@@ -140,11 +143,10 @@ def _read_classic(cursor: PackageCursor) -> _Parts:
         cursor.skip(1)
     elif kind == "ArrayProperty" or (kind in _INNER_COUNTS and package.ue4 >= Ue4.SET_AND_MAP_TYPES_IN_TAG):
         stored = PropertyType(kind, inner=tuple(PropertyType(cursor.name()) for _ in range(_INNER_COUNTS[kind])))
-    if package.ue4 >= Ue4.PROPERTY_GUID_IN_TAG and cursor.byte():
-        cursor.skip(16)
+    guid = cursor.guid() if package.ue4 >= Ue4.PROPERTY_GUID_IN_TAG and cursor.byte() else ""
     if package.ue5 >= Ue5.TAG_EXTENSIONS:
         _skip_extension(cursor)
-    return _Parts(stored, size_at, index)
+    return _Parts(stored, size_at, index, guid)
 
 
 def _read_modern(cursor: PackageCursor) -> _Parts:
@@ -152,13 +154,12 @@ def _read_modern(cursor: PackageCursor) -> _Parts:
     size_at = cursor.skip(4)
     flags = cursor.byte()
     index = cursor.int32() if flags & _HAS_INDEX else 0
-    if flags & _HAS_GUID:
-        cursor.skip(16)
+    guid = cursor.guid() if flags & _HAS_GUID else ""
     if flags & _HAS_EXTENSION:
         _skip_extension(cursor)
     if stored.kind == "StructProperty" and not flags & _NATIVE:
         stored = stored._replace(is_tagged=True)
-    return _Parts(stored, size_at, index, bool(flags & _SKIPPED))
+    return _Parts(stored, size_at, index, guid, bool(flags & _SKIPPED))
 
 
 def _skip_extension(cursor: PackageCursor) -> None:

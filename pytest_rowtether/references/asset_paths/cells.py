@@ -51,25 +51,26 @@ def path_in_string(project: Project, text: str) -> str:
 
 
 @remembered
-def paths_in(table: Table, project: Project) -> list[Paths]:
-    """The table of a row handle is left out, since it is checked with its row."""
+def paths_in(table: Table, project: Project, *, with_handles: bool = False) -> list[Paths]:
+    """The table of a row handle is left out unless it is asked for, since it is checked with its row."""
     return [
         found
         for name, type in table.fields.items()
         if can_hold(type, _KINDS)
-        for found in _in_column(project, table, name)
+        for found in _in_column(project, table, name, with_handles)
     ]
 
 
-def _in_column(project: Project, table: Table, name: str) -> Iterator[Paths]:
+def _in_column(project: Project, table: Table, name: str, with_handles: bool) -> Iterator[Paths]:
     column = table.cells(name)
     if column.kind in _STRINGS and not column.type.variants:
         if not column.may_hold("/"):
             return
-        if column.may_hold("("):  # Splitting a long column of handles, only to leave them out, takes far longer.
+        # Splitting a long column of handles, only to leave them out, takes far longer.
+        if not with_handles and column.may_hold("("):
             column = narrowed(column, pc.invert(pc.match_substring_regex(column.raw, _PLAIN_HANDLE)))
     for field, cells in walk(column, name, _KINDS, _HOLDS_PATH):
-        if _is_table_of_handle(field, cells):
+        if not with_handles and _is_table_of_handle(field, cells):
             continue
         if cells.kind in PATHS:
             cells = given(cells)

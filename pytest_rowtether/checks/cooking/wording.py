@@ -1,0 +1,29 @@
+from pytest_rowtether.results.fault import Code
+
+NEVER_COOKED = Code(
+    "never-cooked",
+    'names "{missing}", which DirectoriesToNeverCook keeps out of the packaged game.',
+    "Move the asset, pick another, or take {folder} off that list in Config/DefaultGame.ini.",
+)
+NEEDS_NEVER_COOKED = NEVER_COOKED._replace(
+    says='{table:short} needs "{missing}", which DirectoriesToNeverCook keeps out of the packaged game.'
+)
+NOT_COOKED = Code(
+    "not-cooked",
+    "{file:basename} names {table:short} by its path, and nothing has that table cooked. "
+    "It loads in the editor, and will be missing from the packaged game.",
+    "Add this under [{section}] in Config/DefaultGame.ini: " '+DirectoriesToAlwaysCook=(Path="{folder}")',
+    "Warning",
+)
+LOADS_NEVER_COOKED = NEVER_COOKED._replace(
+    says="{file:basename} names {table:short} by its path, and DirectoriesToNeverCook keeps it out of the packaged game.",
+    severity="Warning",
+)
+
+UNTOLD = "Whether these tables are cooked was not checked, since assets that may refer to them were not read"
+
+IN_UNCOOKED_MAP = "This cannot ship for now: the packaging settings leave that map out, and nothing cooked refers to it."
+IN_DELETED_MAP = "This cannot ship: it is an actor of a map that is gone, so the file can be deleted."
+IN_DROPPED_PROPERTY = (
+    "This cannot ship: it stands in a property that the class no longer declares. Save the asset again to drop it."
+)

@@ -1,0 +1,70 @@
+"""The paths that C++ names. The cooker takes only what is loaded as it starts, as by a class's constructor."""
+
+import re
+from typing import NamedTuple
+
+from pytest_rowtether.facts.cpp.nodes import NOTHING, Function
+from pytest_rowtether.memo import remembered
+from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.code.calls import callers
+from pytest_rowtether.project.code.index import CodeIndex
+from pytest_rowtether.project.code.places import Place, strings_in, uses_of_constant
+
+_PACKAGE = re.compile(r"""(?:^|['"])((?:/[^\s/.'"]+){2,})(?:[.'"]|$)""")
+_LOADS = re.compile(r"Load|Finder")
+_SOFT_PATH = re.compile(r"[FT]Soft(?:Object|Class)(?:Path|Ptr)")
+_NAMES_ONLY = re.compile(r"UE_LOG\w*|\w*Exists?|Create\w*Package")
+_RUN_AT_START = ("StartupModule", "StartInitialLoading", "PostInitProperties")
+_MOST_CALLERS_DEEP = 4
+
+
+class PathInCode(NamedTuple):
+    package: str
+    file: str
+    line: int
+    is_loaded_at_start: bool
+    """Whether it may be."""
+    is_for_game: bool
+    """Whether the packaged game may load it, which is not so in a test or an editor tool."""
+
+
+@remembered
+def alters_cook(project: Project) -> bool:
+    """Whether the game's code may add to what is cooked."""
+    hooks = ("ModifyCook", "GetModifyCookDelegate", "GetCookModificationDelegate", "GetPackageCookRule")
+    return any(map(project.inventory.code.files_with, hooks))
+
+
+@remembered
+def paths_in_code(project: Project) -> list[PathInCode]:
+    code, found = project.inventory.code, []
+    for file in code.files_matching(b"(?i)" + b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.own)):
+        for place in strings_in(code, file):
+            if path := _PACKAGE.search(place.site.node.text):
+                site, context = place
+                is_early = any(_may_load_at_start(code, each) for each in (place, *uses_of_constant(code, place)))
+                is_idle = context.is_operand or _NAMES_ONLY.fullmatch(context.call.name)
+                is_for_game = not (is_idle or code.is_test(site) or code.is_editor_tool(file))
+                found.append(PathInCode(path[1], file, code.line(site), is_early, is_for_game))
+    return found
+
+
+def _may_load_at_start(code: CodeIndex, place: Place) -> bool:
+    """A constructor that only keeps a path, as in `Table = FSoftObjectPath("/Game/DT")`, loads nothing."""
+    site, context = place
+    nodes = (*site.function.calls, *site.function.declarations)
+    loaders = [found[0] for node in nodes for found in _LOADS.finditer(f"{node.name} {node.type}")]
+    is_kept = context.call is NOTHING or _SOFT_PATH.fullmatch(context.call.name)
+    if "Finder" in loaders:  # The engine allows these only under a constructor.
+        return True
+    return bool(loaders or not is_kept) and _runs_at_start(code, site.file, site.function, _MOST_CALLERS_DEEP)
+
+
+@remembered
+def _runs_at_start(code: CodeIndex, file: str, function: Function, depth: int) -> bool:
+    if function.outer:
+        return _runs_at_start(code, file, function.outer, depth)
+    if function.name in _RUN_AT_START or function.scope[-1:] == (function.name,):
+        return True
+    sites = (each.site for each in callers(code, file, function)) if depth and function.name else ()
+    return any(_runs_at_start(code, site.file, site.function, depth - 1) for site in sites)
