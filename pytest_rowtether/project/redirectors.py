@@ -15,7 +15,7 @@ from pytest_rowtether.project.mounts import Mounts
 from pytest_rowtether.unreal.paths import object_path, package_of
 from pytest_rowtether.unreal.redirects import Redirect, Redirects
 
-_REDIRECTOR_BYTES = 16 * 1024
+REDIRECTOR_BYTES = 16 * 1024
 _LOADED_CONFIGS = (
     "Engine Game Input DeviceProfiles GameUserSettings Scalability RuntimeOptions InstallBundle Hardware GameplayTags "
     "Editor EditorPerProjectUserSettings EditorSettings EditorKeyBindings Compat Lightmass"
@@ -116,6 +116,6 @@ class Redirectors:
             return None
         try:
             with self._mounts.files.open(file, download=False) as reader:
-                return reader.read_all() if reader.size < _REDIRECTOR_BYTES else None
+                return reader.read_all() if reader.size < REDIRECTOR_BYTES else None
         except NotFetched as pointer:
-            return self._mounts.files.read(file) if pointer.size < _REDIRECTOR_BYTES else None
+            return self._mounts.files.read(file) if pointer.size < REDIRECTOR_BYTES else None

@@ -305,3 +305,10 @@ def test_a_rule_says_which_paths_it_could_not_check(game, check):
     seen = check()
     assert seen.notes == ["Paths into these folders were not checked, since Git ignores them: /Game/Pack."]
     assert "conditions" not in seen.report["rules"][0]["note"]
+
+
+def test_a_redirector_among_skipped_art_is_followed(game, check):
+    for name, destination in ("T_Old", AXE), ("T_Lost", GONE):
+        game.write(f"Content/Ui/{name}.uasset", w.redirector(f"/Game/Ui/{name}", destination))
+    put_text(game, "/Game/Ui/T_Old", "/Game/Ui/T_Lost", skipPaths=["/Game/Ui"])
+    assert check().each("row", "missing") == [("r1", GONE)]

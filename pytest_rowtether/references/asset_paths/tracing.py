@@ -8,6 +8,7 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.paths import ASSET_SUFFIXES
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.mounts import is_well_formed
+from pytest_rowtether.project.redirectors import REDIRECTOR_BYTES
 from pytest_rowtether.unreal.assets.header import AssetHeader, scan_header, scan_objects
 from pytest_rowtether.unreal.paths import package_of, short_name
 
@@ -59,9 +60,11 @@ def follow(project: Project, path: str) -> Trail:
         file = project.mounts.find(package, ASSET_SUFFIXES)
         if file is None:
             return Trail(_end_without_file(project, package), package)
-        if project.inventory.skips(file, package):
+        is_skipped = project.inventory.skips(file, package)
+        is_large_art = is_skipped and project.files.size_hint(file) > REDIRECTOR_BYTES
+        header = None if is_large_art else _header(project, file, package)
+        if is_skipped and not (header and header.redirect):
             return Trail(End.ASSET, package)
-        header = _header(project, file, package)
         if header is None and _is_redirector(project, file, package):
             return Trail(End.DEAD_END, package)
         if header and not header.class_name:
