@@ -16,7 +16,9 @@ def excuse_errors(
     """Only an asset's use of a table can be excused. A severity that the profile gives to a check stands."""
     for outcome in (outcome for outcome in outcomes if excuses and not outcome.severity_is_set):
         for fault in outcome.faults:
-            is_error = fault.state is State.FAIL and (fault.severity or fault.code.severity or outcome.severity) == "Error"
+            is_error = (
+                fault.state is State.FAIL and (fault.severity or fault.code.severity or outcome.severity) == "Error"
+            )
             if is_error and (package := _user(project, fault)):
                 for excuse in excuses:
                     sides = [project, baseline] if baseline and excuse.on_both_sides else [project]

@@ -57,7 +57,10 @@ def test_a_table_that_only_code_names_is_a_warning_whose_line_mends_it(game, che
         (LISTS_BAY + scan_rule("DataTable", "/Game", "AlwaysCook"), True),
         (LISTS_BAY + scan_rule("DataTable", "/Game", "Unknown"), False),
         (LISTS_BAY + scan_rule("PrimaryDataAsset", "/Game", "AlwaysCook"), False),
-        (LISTS_BAY + scan_rule("DataTable", "/Game", "Unknown") + "+PrimaryAssetRules=(Id=Kind,CookRule=AlwaysCook)", True),
+        (
+            LISTS_BAY + scan_rule("DataTable", "/Game", "Unknown") + "+PrimaryAssetRules=(Id=Kind,CookRule=AlwaysCook)",
+            True,
+        ),
         (PACKAGING + '+DirectoriesToNeverCook=(Path="/Game/Data")', False),
     ],
 )

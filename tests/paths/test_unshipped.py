@@ -69,7 +69,12 @@ def test_listing_a_map_with_an_old_fault_is_a_new_error(game, compare):
 
 @pytest.mark.parametrize(
     ("level", "ignored", "severities"),
-    [("Maps/L_Bay", "", ERROR), ("Maps/L_Gone", "", WARNING), ("Maps/L_Gone", "*Gone.umap", ERROR), ("EDL/1F/L", "", ERROR)],
+    [
+        ("Maps/L_Bay", "", ERROR),
+        ("Maps/L_Gone", "", WARNING),
+        ("Maps/L_Gone", "*Gone.umap", ERROR),
+        ("EDL/1F/L", "", ERROR),
+    ],
 )
 def test_a_use_in_an_actor_of_a_deleted_map_is_a_warning(game, check, level, ignored, severities):
     actor = f"/Game/__ExternalActors__/{level}/0/AB/CDEF"
@@ -107,7 +112,9 @@ def test_a_redirected_property_or_a_second_use_is_still_loaded(game, check):
     game.write(file_of(HERO), w.data_asset(HERO, struct, {"Boat": handle, "Ship": handle}))
     assert check().each("severity") == ERROR
     game.write(file_of(HERO), w.data_asset(HERO, struct, {"Boat": handle}))
-    game.write("Config/DefaultEngine.ini", '[CoreRedirects]\n+PropertyRedirects=(OldName="HeroData.Boat",NewName="Ship")')
+    game.write(
+        "Config/DefaultEngine.ini", '[CoreRedirects]\n+PropertyRedirects=(OldName="HeroData.Boat",NewName="Ship")'
+    )
     assert check().each("severity") == ERROR
 
 

@@ -6,9 +6,9 @@ from functools import partial
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.references.asset_paths.cells import Paths, paths_in
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.profile.model import GameRule
+from pytest_rowtether.references.asset_paths.cells import Paths, paths_in
 from pytest_rowtether.results.review import State
 from pytest_rowtether.rules.expressions import combine, evaluate
 from pytest_rowtether.rules.outcome import Outcome

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from pytest_rowtether.references.asset_paths.cells import PATH, path_in_string
 from pytest_rowtether.facts.config import read_config
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.code.index import CodeIndex
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.references.asset_paths import wording
+from pytest_rowtether.references.asset_paths.cells import PATH, path_in_string
 from pytest_rowtether.references.asset_paths.finder import finder_of
 from pytest_rowtether.results.fault import Fix
 from pytest_rowtether.results.review import State

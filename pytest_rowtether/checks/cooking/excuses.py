@@ -29,7 +29,9 @@ def is_in_deleted_map(project: Project, package: str, fault: Fault) -> bool:
 def _is_gone(project: Project, level: str) -> bool:
     """A map that Git ignores may be kept elsewhere."""
     with suppress(Unavailable):
-        return not (project.mounts.find(level, ASSET_SUFFIXES) or project.files.ignored([f"{project.mounts.stem(level)}.umap"]))
+        return not (
+            project.mounts.find(level, ASSET_SUFFIXES) or project.files.ignored([f"{project.mounts.stem(level)}.umap"])
+        )
     return False
 
 

@@ -46,7 +46,9 @@ def _check_code(scope: Scope, outcome: Outcome) -> None:
         never = cooking.settings.never_cooks(table)
         if not never and Part.ASSETS in scope.parts and cooking.may_cook(table):
             outcome.passed()
-        elif not never and (Part.ASSETS not in scope.parts or not all(project.inventory.skips(*each[:2]) for each in cooking.unread)):
+        elif not never and (
+            Part.ASSETS not in scope.parts or not all(project.inventory.skips(*each[:2]) for each in cooking.unread)
+        ):
             outcome.notes.append(Skipped(wording.UNTOLD, short_name(table)))
         else:
             details = {"table": table, "folder": never or posixpath.dirname(table), "section": PACKAGING}
@@ -71,7 +73,9 @@ def _check_references(scope: Scope, table: Table, outcomes: Outcomes) -> None:
     for _, reason, _ in decide(Kind.OBJECT, list(map(object_path, needed))):
         if reason.details and reason.missing not in in_cells:  # Such as its row struct, or a string table.
             details = {**reason.details, "table": table.package}
-            outcome.report(Fault(wording.NEEDS_NEVER_COOKED, missing=reason.missing, about=reason.about, details=details))
+            outcome.report(
+                Fault(wording.NEEDS_NEVER_COOKED, missing=reason.missing, about=reason.about, details=details)
+            )
 
 
 def _dependencies(scope: Scope, table: Table) -> tuple[list[str], set[str]]:
@@ -96,7 +100,11 @@ def _verdicts(scope: Scope, table: Table, editor_only: Set[str], kind: Kind, pat
             package = follow(project, object_path(package)).package
         if (folder := cooking.settings.never_cooks(package)) is None:
             return PASSES
-        if Part.ASSETS in scope.parts and table.kind is not TableKind.ASSETS and not (cooking.may_cook(table.package) or cooking.unread):
+        if (
+            Part.ASSETS in scope.parts
+            and table.kind is not TableKind.ASSETS
+            and not (cooking.may_cook(table.package) or cooking.unread)
+        ):
             return IDLE
         reason = Reason(code.says, code.kind, package.lower(), fix=Fix(code.advice), missing=package)
         severity: Severity | None = "Warning" if kind in (Kind.STRING, Kind.NAME) else None

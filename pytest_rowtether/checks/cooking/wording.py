@@ -12,7 +12,7 @@ NOT_COOKED = Code(
     "not-cooked",
     "{file:basename} names {table:short} by its path, and nothing has that table cooked. "
     "It loads in the editor, and will be missing from the packaged game.",
-    "Add this under [{section}] in Config/DefaultGame.ini: " '+DirectoriesToAlwaysCook=(Path="{folder}")',
+    'Add this under [{section}] in Config/DefaultGame.ini: +DirectoriesToAlwaysCook=(Path="{folder}")',
     "Warning",
 )
 LOADS_NEVER_COOKED = NEVER_COOKED._replace(
@@ -22,7 +22,9 @@ LOADS_NEVER_COOKED = NEVER_COOKED._replace(
 
 UNTOLD = "Whether these tables are cooked was not checked, since assets that may refer to them were not read"
 
-IN_UNCOOKED_MAP = "This cannot ship for now: the packaging settings leave that map out, and nothing cooked refers to it."
+IN_UNCOOKED_MAP = (
+    "This cannot ship for now: the packaging settings leave that map out, and nothing cooked refers to it."
+)
 IN_DELETED_MAP = "This cannot ship: it is an actor of a map that is gone, so the file can be deleted."
 IN_DROPPED_PROPERTY = (
     "This cannot ship: it stands in a property that the class no longer declares. Save the asset again to drop it."

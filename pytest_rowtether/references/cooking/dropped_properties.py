@@ -16,10 +16,30 @@ from pytest_rowtether.unreal.assets.package import Package, package_of
 from pytest_rowtether.unreal.assets.tags import Tag, read_own_tags
 
 _PLAIN_BASES = frozenset(
-    "Object DataAsset PrimaryDataAsset SaveGame GameInstance Actor Pawn Character ActorComponent SceneComponent".split()
+    [
+        "Object",
+        "DataAsset",
+        "PrimaryDataAsset",
+        "SaveGame",
+        "GameInstance",
+        "Actor",
+        "Pawn",
+        "Character",
+        "ActorComponent",
+        "SceneComponent",
+    ]
 )
 _OF_PLAIN_BASES = frozenset(
-    "tags componenttags layers folderpath actorlabel attachsocketname assetbundledata runtimegrid".split()
+    [
+        "tags",
+        "componenttags",
+        "layers",
+        "folderpath",
+        "actorlabel",
+        "attachsocketname",
+        "assetbundledata",
+        "runtimegrid",
+    ]
 )
 """The properties of those classes of the engine that can hold a name. Of its other classes, none is known."""
 _NUMBERED = re.compile(r"(.+)_(0|[1-9][0-9]{0,8})")

@@ -38,7 +38,9 @@ def alters_cook(project: Project) -> bool:
 @remembered
 def paths_in_code(project: Project) -> list[PathInCode]:
     code, found = project.inventory.code, []
-    for file in code.files_matching(b"(?i)" + b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.own)):
+    for file in code.files_matching(
+        b"(?i)" + b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.own)
+    ):
         for place in strings_in(code, file):
             if path := _PACKAGE.search(place.site.node.text):
                 site, context = place
