@@ -101,6 +101,7 @@ def test_an_unread_asset_on_the_way_may_cook_the_table(game, check):
         (LOADS + "\nvoid UManager::ModifyCook(TArray<FName>& Packages) {}", False),
         (f"void A::Log() {{ UE_LOG(LogGame, Log, {PATH}); }}", False),
         (f"const TCHAR* Path = {PATH};\nvoid A::Open() {{ Boats = LoadObject<UDataTable>(nullptr, Path); }}", True),
+        (LOADS.replace(PATH, '*(FString(TEXT("/Game/Data/")) + TEXT("DT_Boats"))'), True),
         (f"A::A() {{ Boats = FSoftObjectPath({PATH}); }}", True),
     ],
 )

@@ -90,7 +90,7 @@ def _lost_its_quotes(text: str) -> Verdict:
 
 def _loaded_as_tables(code: CodeIndex) -> Iterator[tuple[str, PathInText]]:
     if code.files_matching(rb"LoadObject|FObjectFinder"):
-        from pytest_rowtether.checks.asset_paths.in_code import loaded_as_tables
+        from pytest_rowtether.references.asset_paths.in_code import loaded_as_tables
 
         for literal, text in loaded_as_tables(code):
             for path in _WRITTEN_PATH.findall(text) or [text]:
@@ -98,7 +98,7 @@ def _loaded_as_tables(code: CodeIndex) -> Iterator[tuple[str, PathInText]]:
 
 
 def _in_code(code: CodeIndex, file: str) -> Iterator[PathInText]:
-    from pytest_rowtether.checks.asset_paths.in_code import whole_strings
+    from pytest_rowtether.references.asset_paths.in_code import whole_strings
 
     for literal, is_typed in whole_strings(code, file, _WRITTEN_PATH):
         for path in _WRITTEN_PATH.findall(text := literal.node.text):

@@ -10,37 +10,16 @@ from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.unreal.assets.blueprint_classes import class_chain
 from pytest_rowtether.unreal.assets.cursor import INT32_PAIR, Undecodable
 from pytest_rowtether.unreal.assets.dependencies import scan_dependencies
-from pytest_rowtether.unreal.assets.library import TypeLibrary
+from pytest_rowtether.unreal.assets.library import TypeLibrary, is_blueprint_package
 from pytest_rowtether.unreal.assets.objects import class_path
 from pytest_rowtether.unreal.assets.package import Package, package_of
 from pytest_rowtether.unreal.assets.tags import Tag, read_own_tags
 
-_PLAIN_BASES = frozenset(
-    [
-        "Object",
-        "DataAsset",
-        "PrimaryDataAsset",
-        "SaveGame",
-        "GameInstance",
-        "Actor",
-        "Pawn",
-        "Character",
-        "ActorComponent",
-        "SceneComponent",
-    ]
+_PLAIN_BASE = re.compile(
+    r"(/Script/(Engine|CoreUObject)\.)?"
+    r"(Object|(Primary)?DataAsset|SaveGame|GameInstance|Actor|Pawn|Character|(Actor|Scene)Component)"
 )
-_OF_PLAIN_BASES = frozenset(
-    [
-        "tags",
-        "componenttags",
-        "layers",
-        "folderpath",
-        "actorlabel",
-        "attachsocketname",
-        "assetbundledata",
-        "runtimegrid",
-    ]
-)
+_OF_PLAIN_BASES = ("tags", "componenttags", "layers", "folderpath", "actorlabel", "attachsocketname", "runtimegrid")
 """The properties of those classes of the engine that can hold a name. Of its other classes, none is known."""
 _NUMBERED = re.compile(r"(.+)_(0|[1-9][0-9]{0,8})")
 _INTEGER = re.compile(r"-?[0-9]{1,9}")
@@ -110,9 +89,8 @@ def _may_declare(project: Project, owner: str, tag: Tag) -> bool:
         return True
     path = redirects.class_(blueprints[-1].parent) if blueprints else path
     seen: set[str] = set()
-    while path not in seen and not path.startswith("/Game/") and (declared := project.row_structs.code.class_(path)):
+    while path not in seen and not is_blueprint_package(path) and (declared := project.row_structs.code.class_(path)):
         seen.add(path)
         names |= {each.lower().removesuffix("_deprecated") for each in declared.properties}
         path = declared.base[1:]
-    is_plain = re.sub(r"^/Script/(Engine|CoreUObject)\.", "", path) in _PLAIN_BASES
-    return name in names or "" in names or not is_plain
+    return name in names or "" in names or not _PLAIN_BASE.fullmatch(path)

@@ -9,11 +9,11 @@ from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.code.calls import callers
 from pytest_rowtether.project.code.index import CodeIndex
 from pytest_rowtether.project.code.places import Place, strings_in, uses_of_constant
+from pytest_rowtether.references.asset_paths.in_code import loaded_as_tables, may_load
 
 _PACKAGE = re.compile(r"""(?:^|['"])((?:/[^\s/.'"]+){2,})(?:[.'"]|$)""")
 _LOADS = re.compile(r"Load|Finder")
 _SOFT_PATH = re.compile(r"[FT]Soft(?:Object|Class)(?:Path|Ptr)")
-_NAMES_ONLY = re.compile(r"UE_LOG\w*|\w*Exists?|Create\w*Package")
 _RUN_AT_START = ("StartupModule", "StartInitialLoading", "PostInitProperties")
 _MOST_CALLERS_DEEP = 4
 
@@ -38,16 +38,20 @@ def alters_cook(project: Project) -> bool:
 @remembered
 def paths_in_code(project: Project) -> list[PathInCode]:
     code, found = project.inventory.code, []
-    for file in code.files_matching(
-        b"(?i)" + b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.own)
-    ):
+    files = code.files_matching(b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.own))
+    joined: dict[tuple[str, int], list[str]] = {}  # The paths that end in a literal, as in `Folder + "DT_Boats"`.
+    for literal, text in loaded_as_tables(code) if files else ():
+        joined.setdefault(literal.key, []).append(text)
+    for file in dict.fromkeys([*files, *(file for file, _ in joined)]):
         for place in strings_in(code, file):
-            if path := _PACKAGE.search(place.site.node.text):
-                site, context = place
-                is_early = any(_may_load_at_start(code, each) for each in (place, *uses_of_constant(code, place)))
-                is_idle = context.is_operand or _NAMES_ONLY.fullmatch(context.call.name)
-                is_for_game = not (is_idle or code.is_test(site) or code.is_editor_tool(file))
-                found.append(PathInCode(path[1], file, code.line(site), is_early, is_for_game))
+            site = place.site
+            for path in filter(None, map(_PACKAGE.search, joined.get(site.key, [site.node.text]))):
+                uses = [place, *uses_of_constant(code, place)]
+                is_loaded = site.key in joined or may_load(code, place)
+                is_early = any(_may_load_at_start(code, each) for each in uses)
+                found.append(
+                    PathInCode(path[1], file, code.line(site), is_early, is_loaded and not code.is_editor_tool(file))
+                )
     return found
 
 

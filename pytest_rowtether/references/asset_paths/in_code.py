@@ -33,13 +33,13 @@ def loaded_as_tables(code: CodeIndex) -> Iterator[tuple[Site, str]]:
 def whole_strings(code: CodeIndex, file: str, wanted: re.Pattern[str]) -> Iterator[tuple[Site, bool]]:
     """The literals with a match that may be loaded as they stand, each with whether its type is a table's."""
     for place in strings_in(code, file):
-        if wanted.search(place.site.node.text) and _may_load(code, place):
+        if wanted.search(place.site.node.text) and may_load(code, place):
             uses = list(uses_of_constant(code, place))
-            if not uses or (uses := [use for use in uses if _may_load(code, use)]):
+            if not uses or (uses := [use for use in uses if may_load(code, use)]):
                 yield place.site, any(_is_typed_as_table(code, each) for each in (place, *uses))
 
 
-def _may_load(code: CodeIndex, place: Place) -> bool:
+def may_load(code: CodeIndex, place: Place) -> bool:
     site, context = place
     return not (context.is_operand or _NOT_LOADING.fullmatch(context.call.name) or code.is_test(site))
 
