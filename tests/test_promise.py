@@ -48,6 +48,7 @@ ICON, WORDS = "/Game/Art/T_Axe", "/Game/Words/ST_Words"
 ITEMS_CSV, SHOP_CSV, SOURCE = "Content/Items/DT_Items.csv", "Content/Shop/DT_Shop.csv", "Sheets/Items.csv"
 HEADER, CODE, PROFILE = "Source/Rows/Rows.h", "Source/Play/Shop.cpp", "rowtether.json"
 ENGINE_INI, TAGS_INI = "Config/DefaultEngine.ini", "Config/DefaultGameplayTags.ini"
+GAME_INI = "Config/DefaultGame.ini"
 
 ITEM = w.Struct("ItemRow", {"Price": w.INT})
 PRICED = game_rule(ITEMS, "Price min 1", id="priced")
@@ -240,6 +241,12 @@ def faults():
             shop(w.TEXT, (f"{WORDS}.ST_Words", "Axe")) | {file_of(WORDS): w.string_table(WORDS, {"Axe": "An axe"})},
             {file_of(WORDS): w.string_table(WORDS, {"Bow": "A bow"})},
             holders=(file_of(SHOP),),
+        ),
+        "asset that is never cooked": Fault(
+            "cooking",
+            shop(w.SOFT_OBJECT, "/Engine/Cube.Cube") | {GAME_INI: ""},
+            {GAME_INI: '[/Script/UnrealEd.ProjectPackagingSettings]\n+DirectoriesToNeverCook=(Path="/Engine")\n'},
+            holders=(file_of(SHOP), GAME_INI),
         ),
     }
 

@@ -54,6 +54,7 @@ def test_the_four_states_become_pytests_four_outcomes(pytester, project):
             "asset-handles": "skipped",
             "import": "passed",
             **dict.fromkeys(("source-drift", "asset-paths", "row-names", "row-struct", "tags", "texts"), "skipped"),
+            "cooking": "skipped",
             "coverage": "failed",
         },
     )
@@ -156,7 +157,7 @@ def test_xdist_gives_the_same_report_and_verdict(pytester, project):
         "-n2", "--rowtether-report=shared.json", "--deselect=rowtether.json::coverage"
     )
     assert (alone.ret, shared.ret) == (1, 1)
-    shared.assert_outcomes(passed=3, skipped=9, xfailed=1)
+    shared.assert_outcomes(passed=3, skipped=10, xfailed=1)
     shared.stdout.fnmatch_lines(["*= rowtether =*", "coverage was left out*"])
     first, second = (
         json.loads((pytester.path / f"{name}.json").read_bytes()) | {"runId": ""} for name in ("alone", "shared")
@@ -191,7 +192,7 @@ def test_a_baseline_fails_only_what_is_new(pytester, project):
     assert outcomes(pytester, "--rowtether-baseline=HEAD")[0] == 0
     game.edit("Content/Items.csv", "Bow,5", "Bow,0")
     result = pytester.runpytest("--rowtether-baseline=HEAD")
-    result.assert_outcomes(failed=1, passed=2, skipped=8, xfailed=1)
+    result.assert_outcomes(failed=1, passed=2, skipped=9, xfailed=1)
     result.stdout.fnmatch_lines(["Items Bow: Value is 0*"])
     result.stdout.no_fnmatch_line("*Value is 1,*")
 
@@ -276,7 +277,7 @@ def test_listing_failures_searches_no_phase_of_a_rule_and_keeps_those_of_tests(p
     """)
     pytester.makepyfile(test_own="def test_own(noisy): assert False")
     result = pytester.runpytest()
-    result.assert_outcomes(failed=2, passed=3, skipped=8)
+    result.assert_outcomes(failed=2, passed=3, skipped=9)
     assert {"said while tearing down", "phases of ['test_own.py::test_own']"} <= set(result.outlines)
 
 
