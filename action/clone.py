@@ -41,6 +41,9 @@ class Clone:
             return self.git.commit(commit)
         return self.fetch(commit)
 
+    def is_shallow(self) -> bool:
+        return self.git.run("rev-parse", "--is-shallow-repository").strip() == b"true"
+
     def resolve(self, revision: str) -> str:
         """The commit that a user's revision names now. A runner that is used again keeps old copies of branches."""
         parts = _REVISION.fullmatch(revision)
@@ -58,13 +61,16 @@ class Clone:
             tip = name
         return self.git.commit(tip + steps)
 
-    def fetch(self, name: str, *, depth: int | None = 1) -> str:
-        """The commit that origin has under a name or an id. With no `depth`, all its history is fetched too."""
+    def fetch(self, name: str, *, depth: int | None = 1, excluding: str = "") -> str:
+        """The commit that origin has under a name or an id.
+
+        With no `depth`, all its history is fetched too; with `excluding`, as much of it as that branch lacks.
+        """
         if not name or name.startswith(("-", "+", "^")) or ":" in name or "*" in name:
             raise GitError(f'"{name}" is not the name of a branch, a tag or a commit.')
         # A depth would make a full clone shallow.
-        shallow = self.git.run("rev-parse", "--is-shallow-repository").strip() == b"true"
-        history = f"--depth={depth}" if depth else "--unshallow"
+        shallow = self.is_shallow()
+        history = f"--shallow-exclude={excluding}" if excluding else f"--depth={depth}" if depth else "--unshallow"
         options = ["--quiet", "--no-tags", "--no-recurse-submodules", "--refmap=", *([history] if shallow else [])]
         try:
             self.git.run("fetch", *options, "origin", name)
@@ -90,6 +96,10 @@ class Clone:
         """Read from the object itself, since a shallow clone hides parents from every other command."""
         header = self.git.run("cat-file", "commit", commit).partition(b"\n\n")[0]
         return [line.split()[1].decode() for line in header.split(b"\n") if line.startswith(b"parent ")]
+
+    def signature(self, commit: str) -> str:
+        """The committer's address and the subject."""
+        return self.git.run("rev-list", "-1", "--format=%ce %s", commit).decode(errors="replace").partition("\n")[2]
 
     def merge_base(self, commit: str, other: str) -> str:
         """Fetches the whole history of both."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from action.clone import Clone
 from action.event import Event, MergeGroup, PullRequest
+from action.merges import rule_out_merges
 from action.settings import Mode, Settings
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.files.git import GitError
@@ -21,6 +22,7 @@ class Plan:
     base: str | None = None
     note: str = ""
     """Why there is no baseline, where one would be expected."""
+    merges_ruled_out: bool = False
 
 
 def make_plan(settings: Settings, event: Event, clone: Clone, sleep: Callable[[float], None]) -> Plan:
@@ -42,9 +44,12 @@ def make_plan(settings: Settings, event: Event, clone: Clone, sleep: Callable[[f
     if mode == "compare" and not (base or note):
         raise UsageError(f"A {settings.event_name or 'local'} run has nothing to compare with: set the input baseline.")
     clone.obtain_submodules([head, base] if base else [head])
+    if base:
+        merges_ruled_out = rule_out_merges(event, clone, base, head)
+        return Plan("gate" if mode == "gate" else "compare", head, base, merges_ruled_out=merges_ruled_out)
     if mode == "gate":
-        return Plan("gate", head, base)
-    return Plan("compare", head, base) if base else Plan("check", head, note=note and f"{note}, so every Error counts.")
+        return Plan("gate", head)
+    return Plan("check", head, note=note and f"{note}, so every Error counts.")
 
 
 def _commits(

@@ -64,6 +64,7 @@ class Reviewer:
         self._settings, self._plan, self._path, self._acceptance = settings, plan, clone.path, acceptance
         self._root = clone.git.root
         self._head = Revision(clone.git, plan.head)
+        self._head.merges_ruled_out = plan.merges_ruled_out
         self._base = Revision(clone.git, plan.base) if plan.base else None
         self._evidence = _read_evidence(settings, plan)
 

@@ -23,6 +23,8 @@ class Versions:
         self.git = git
         # A project records what is read through it, and a review's record must not depend on history.
         self.today = Project(project.site, project.loader, project.profile, fetch_lfs=project.fetch_lfs)
+        self.types_read: set[str] = set()
+        """The packages of the Blueprint structs and enums that were asked for, in lower case."""
         self.memo: dict[Any, Any] = {}
 
     def files_at(self, commit: str) -> Files:
@@ -58,6 +60,7 @@ class Versions:
         return self.today.imported(package, Source(file, files.read(file)))
 
     def _type_asset(self, files: Files, path: str) -> tuple[str, bytes]:
+        self.types_read.add(self.today.resolve(path).lower())
         try:
             return self.today.type_asset(path)
         except Unavailable:  # It has since been moved or deleted, or a merge has left it conflicted.

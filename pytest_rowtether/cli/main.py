@@ -17,6 +17,7 @@ _MODULES = {
     "dump": "dump",
     "export": "export",
     "hook": "hook",
+    **dict.fromkeys(("merge", "setup-git"), "merge"),
     **dict.fromkeys(("tables", "inspect", "rows", "relationships", "impact", "explain"), "investigation"),
     **dict.fromkeys(("api", "mcp", "proposals"), "automation"),
 }
@@ -30,7 +31,8 @@ class _Commands(click.Group):
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return getattr(import_module(f"{__package__}.{_MODULES[cmd_name]}"), cmd_name) if cmd_name in _MODULES else None
+        module = import_module(f"{__package__}.{_MODULES[cmd_name]}") if cmd_name in _MODULES else None
+        return getattr(module, cmd_name.replace("-", "_")) if module else None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})

@@ -1,8 +1,7 @@
 """Works out the files of an export. Nothing here writes to disk."""
 
-import posixpath
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -60,12 +59,10 @@ class Exporter:
             files = {package: file for package, file in files.items() if package not in same}
             export.tables = [table for table in export.tables if table.package in files]
             export.notes += [f"Unchanged, so not written: {_names(same)}."] if same else []
-        namesakes = Counter(short_name(package).lower() for package in {*self._scope.selected, *self._packages})
+        places = places_in_folder({*self._scope.selected, *self._packages, *files})
         for package, file in files.items():
-            name = short_name(package)
-            below = posixpath.dirname(package).lstrip("/") if namesakes[name.lower()] > 1 else ""
-            export.files[folder / below / (name + file.suffix)] = file.data
-            export.notes += [f"{name} is CSV, since {file.why_csv}."] if file.why_csv else []
+            export.files[folder / (places[package] + file.suffix)] = file.data
+            export.notes += [f"{short_name(package)} is CSV, since {file.why_csv}."] if file.why_csv else []
         return export
 
     def to_workbook(self, file: Path) -> Export:
@@ -128,6 +125,13 @@ def _is_file_of(project: Project, package: str, file: ImportFile) -> bool:
     with suppress(Unavailable):
         return _import_file(project, project.table(package)) == file
     return False
+
+
+def places_in_folder(packages: Set[str]) -> dict[str, str]:
+    """Each table's file, less its suffix. Tables that share a name go in subfolders."""
+    namesakes = Counter(short_name(package).lower() for package in packages)
+    names = ((package, short_name(package)) for package in packages)
+    return {package: package.lstrip("/") if namesakes[name.lower()] > 1 else name for package, name in names}
 
 
 def _names(packages: Sequence[str]) -> str:

@@ -92,6 +92,10 @@ class Git:
             raise GitError(f'"{revision}" names no commit here; in a shallow clone, fetch it first ({error})') from None
         return found.decode().strip()
 
+    def has_commit(self, revision: str) -> bool:
+        arguments = ("--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+        return bool(self.run("rev-parse", *arguments, may_find_nothing=True))
+
     @cached_property
     def directory(self) -> Path:
         """The folder of this working tree's index. In a submodule or linked worktree, `.git` is a file naming it."""

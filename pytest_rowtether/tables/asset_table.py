@@ -66,7 +66,7 @@ def composite_table(own: Table, listed: Sequence[Table]) -> Table:
     fields: dict[str, FieldType] = {}
     for parent in parents:
         for name, type in parent.fields.items():
-            fields[name] = _fuller(fields[name], type) if name in fields else type
+            fields[name] = fuller_type(fields[name], type) if name in fields else type
 
     def cells_of(parent: Table, field: str) -> Array:
         if name := parent.find_field(field):
@@ -117,7 +117,7 @@ def _places_among(parents: Sequence[Table], positions: list[int]) -> list[Place]
     return [found[position] for position in positions]
 
 
-def _fuller(one: FieldType, other: FieldType) -> FieldType:
+def fuller_type(one: FieldType, other: FieldType) -> FieldType:
     """Merges what two parents show of a field's type. An array that is always empty shows no element type."""
     if one == other or other == UNTYPED:
         return one
@@ -125,11 +125,11 @@ def _fuller(one: FieldType, other: FieldType) -> FieldType:
         return other if one == UNTYPED else one
     members = dict(other.members)
     for name, type in one.members.items():
-        members[name] = _fuller(type, other.members.get(name, type))
+        members[name] = fuller_type(type, other.members.get(name, type))
     variants = {**other.variants, **one.variants}
     element, key = _fuller_part(one.element, other.element), _fuller_part(one.key, other.key)
     return replace(one, name=one.name or other.name, members=members, element=element, key=key, variants=variants)
 
 
 def _fuller_part(one: FieldType | None, other: FieldType | None) -> FieldType | None:
-    return _fuller(one, other) if one and other else one or other
+    return fuller_type(one, other) if one and other else one or other

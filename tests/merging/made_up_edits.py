@@ -79,9 +79,9 @@ class Case:
 
 
 class Maker:
-    def __init__(self, seed, suffix, size=8):
+    def __init__(self, seed, suffix, size=8, encodings=("utf-8", "utf-8", "utf-8-sig", "utf-16")):
         self.random, self._count = random.Random(seed), 0
-        encoding = self.random.choice(["utf-8", "utf-8", "utf-8-sig", "utf-16"])
+        encoding = self.random.choice(encodings)
         self.style = Style(suffix, self.random.choice(["\n", "\r\n"]), encoding, self.random.random() < 0.3)
         fields = ["Price", "Label", "Stats", "Weight", "Spare"]
         self.base = Model(fields, {f"row{index}": self._row(fields) for index in range(size)})

@@ -13,7 +13,7 @@ from pytest_rowtether.tables.table import ROW_NAME
 from pytest_rowtether.tables.text.editing import open_text
 from pytest_rowtether.tables.text.editing.csv_text import HEADER, CsvText
 from pytest_rowtether.tables.text.editing.part import Part
-from pytest_rowtether.tables.text.editing.table_text import TableText
+from pytest_rowtether.tables.text.editing.table_text import Row, TableText
 from pytest_rowtether.tables.text.layout import KEY_HEADERS
 from pytest_rowtether.tables.text.sheet import Hints
 
@@ -60,10 +60,32 @@ def _has_row_names(table: TableText) -> bool:
     return len(set(names) - {""}) * 2 >= len(names)
 
 
+def _pair_rival_renames(base: TableText, ours: TableText, theirs: TableText) -> None:
+    """A row that the sides gave two new names keeps its old key, so that the names conflict and it is not doubled."""
+
+    def values(row: Row) -> frozenset[tuple[str, str]]:
+        return frozenset((field, cell.text) for field, cell in row.cells.items() if cell.text not in ("", row.name))
+
+    gone = [key for key in base.members if key not in ours.members and key not in theirs.members]
+    if not gone:
+        return
+    fresh = [
+        {
+            values(side.members[key]): key
+            for key in sorted(side.members.keys() - base.members.keys() - other.members.keys())
+        }
+        for side, other in ((ours, theirs), (theirs, ours))
+    ]
+    renamed = {old: key for key in gone if (old := values(base.members[key])) and all(old in each for each in fresh)}
+    for side, new in zip((ours, theirs), fresh, strict=True):
+        old_keys = {new[old]: key for old, key in renamed.items()}
+        side.members = {old_keys.get(key, key): row for key, row in side.members.items()}
+
+
 class _TextMerge:
     def __init__(self, base: TableText, ours: TableText, theirs: TableText) -> None:
         self.base, self.ours, self.theirs = base, ours, theirs
-        self.rows: dict[str, Part] = dict(ours.members)
+        self.rows: dict[str, Part] = {}
         """Those of the result, by key."""
 
     def result(self, marker_size: int) -> MergedText:
@@ -71,6 +93,8 @@ class _TextMerge:
         sheets = [version for version in (base, ours, theirs) if isinstance(version, CsvText)]
         for side in sheets[1:]:
             follow_renames(sheets[0], side)
+        _pair_rival_renames(base, ours, theirs)
+        self.rows = dict(ours.members)
         merge: Merge[Part] = merge_tables(base, ours, theirs)
         stranded = list(edits_of_deleted_columns(*sheets)) if sheets else []
         if sheets:

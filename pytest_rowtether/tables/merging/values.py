@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 
-from pytest_rowtether.tables.cells.decoding import decode
+from pytest_rowtether.tables.cells.decoding import decode, show
 from pytest_rowtether.tables.cells.equality import canonical, differ
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key
@@ -13,14 +13,20 @@ from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, TableKind, 
 class Held:
     """A value with its type. Spelling is no difference between two, nor is the order of a set or a map."""
 
-    is_blank = False
-
     def __init__(self, name: str, value: Value, type: FieldType) -> None:
         self.name, self._value, self.type = name, value, type
 
     @property
     def value(self) -> Value:
         return self._value
+
+    @property
+    def text(self) -> str:
+        return show(self.value)
+
+    @property
+    def is_blank(self) -> bool:
+        return self.type == UNTYPED and self.value == ""
 
     @cached_property
     def members(self) -> "Mapping[str, Held] | None":
@@ -32,7 +38,8 @@ class Held:
     def equals(self, other: "Held") -> bool:
         if self.type == other.type:
             return not differ(self.value, other.value, self.type)
-        return canonical(self.value, self.type) == canonical(other.value, other.type)
+        ignore_case = self.type.kind is not other.type.kind  # Only one of them may be known for a name.
+        return len({canonical(each.value, each.type, ignore_case=ignore_case) for each in (self, other)}) == 1
 
 
 class HeldTable(Held):
