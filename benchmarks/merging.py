@@ -21,11 +21,12 @@ KINDS = ("apart", "overlapping", "one side")
 
 def commands(daff: str, suffix: str) -> dict[str, list[str]]:
     files = base, ours, theirs = [name + suffix for name in ("base", "ours", "theirs")]
-    return {
+    tools = {
         "rowtether": [ROWTETHER, "merge", *files, "--path", ours],
         "git merge-file": ["git", "merge-file", ours, base, theirs],
-        "daff": [daff, "merge", "--id", "Name", "--output", ours, *files],
     }
+    # daff reads no array of objects.
+    return tools | ({"daff": [daff, "merge", "--id", "Name", "--output", ours, *files]} if suffix == ".csv" else {})
 
 
 def make_case(seed: int, suffix: str, kind: str, rows: int) -> Case:

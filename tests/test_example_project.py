@@ -23,7 +23,9 @@ def test_it_is_valid_and_clean(cli):
 
 
 def test_the_readme_breaks_every_built_in_check():
-    assert [check for check, *_ in BREAKS] == list(load_extensions().checks)
+    assert [check for check, *_ in BREAKS] == [
+        id for id, check in load_extensions().checks.items() if not check.needs_change
+    ]
 
 
 @pytest.mark.parametrize(("check", "file", "old", "new"), BREAKS, ids=[check for check, *_ in BREAKS])

@@ -47,6 +47,8 @@ class Check:
     """Run last, and only in a comparison. It may give its faults a cause or another severity, and report new ones."""
     excuses: Collection[Excuse] = ()
     """Each may turn Errors of any check into Warnings."""
+    without_change: str = ""
+    """A note for a comparison with a saved report, in which `on_change` cannot run."""
     needs: Collection[Part] = ()
     """The parts of the project that it reads besides tables. A file of these that cannot be read is its gap."""
     severity: Severity = "Error"
@@ -71,6 +73,11 @@ class Check:
     """The last release, such as "0.3.0", in which it came to find more. It outdates the reports saved before."""
     rank: int = 100
     """Orders the built-in checks in a report."""
+
+    @property
+    def needs_change(self) -> bool:
+        """Whether it can judge nothing but a change. A review with no baseline leaves it out."""
+        return bool(self.on_change) and not (self.each_table or self.whole_project)
 
     def __post_init__(self) -> None:
         if self.id.lower() == COVERAGE_ID or self.id.lower().startswith("ref:"):

@@ -116,6 +116,9 @@ def compare_runs(
     )
     if isinstance(base, Run):
         _add_changes(comparison, base, candidate, guard)
+    else:
+        checks = candidate.shipped.evaluation.enabled_checks().values()
+        comparison.notes += [check.without_change for check in checks if check.without_change]
     if unselected := comparison.new_unselected_tables:
         comparison.notes.append(f"New, and not reviewed: {concerns.names(unselected)}. Add it to tablePaths.")
     if before.tool_version != after.tool_version:
@@ -228,6 +231,8 @@ def _other_concerns(comparison: Comparison, matcher: Matcher) -> Iterator[str]:
         yield from concerns.about_undated_findings(comparison)
         yield from concerns.about_saved_report(comparison, matcher)
         yield from concerns.about_deleted_tables(comparison, matcher)
+    if not comparison.is_preview:
+        yield from concerns.about_unmerged_files(matcher.run.project.files)
     yield from concerns.about_composites(matcher.run)
     yield from concerns.about_unselected_tables(comparison)
     yield from concerns.about_emptiness(comparison)

@@ -1,10 +1,15 @@
 """Why a change is not green although it has no new Errors. Each concern is a sentence or two, with its remedy."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from pytest_rowtether.comparison.coverage import dropped_tables
 from pytest_rowtether.comparison.findings import Matcher
 from pytest_rowtether.comparison.sides import is_capped
+from pytest_rowtether.files.git import GitError
+from pytest_rowtether.files.index import Index
+from pytest_rowtether.files.revision import Revision
+from pytest_rowtether.files.tree import Files
 from pytest_rowtether.profile.globs import is_glob
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.catalog import Project
@@ -31,6 +36,17 @@ def about_hidden_findings(comparison: Comparison, matcher: Matcher) -> Iterator[
         yield f"maxRecords hides {hidden} in the rows past it. Raise it, or leave it out."
     elif not comparison.profile_change_accepted:
         yield f"The change to the profile hides {hidden} that the old rules would report. {ACCEPT}"
+
+
+def about_unmerged_files(files: Files) -> Iterator[str]:
+    """Git leaves our version of a conflicted asset in the working tree, where it looks like a settled one."""
+    if files.git and not isinstance(files, Revision):
+        with suppress(GitError):  # Git is absent, or refuses the repository.
+            if unmerged := list(dict.fromkeys(record.path for record in Index(files.git).unmerged())):
+                yield (
+                    f"A merge has left conflicts in {listing(unmerged, 3)}. Resolve and stage them; "
+                    "for table assets, `rowtether merge --output FOLDER` helps."
+                )
 
 
 def about_deleted_profile(file: str) -> str:

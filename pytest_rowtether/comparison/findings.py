@@ -146,7 +146,8 @@ class Matcher:
     def has_same_scope(self) -> bool:
         """Whether both sides apply the same rules to the same tables."""
         old_tables = {self.follow(table.table_path) for table in self.baseline.tables}
-        same_rules = all(map(self.is_same_rule, self._rules_before | self._rules_after))
+        of_change = {each.rule_id.lower() for each in self.run.evaluation.checks if each.check.needs_change}
+        same_rules = all(map(self.is_same_rule, (self._rules_before | self._rules_after).keys() - of_change))
         return same_rules and old_tables == set(self.run.evaluation.tables)
 
     def classify(self) -> list[ComparedFinding]:

@@ -48,7 +48,7 @@ def _entries(workspace: Workspace) -> list[_Entry]:
     entries += [
         _Entry(rule.id, rule.id, ("gameRules", index), rule.table_path) for index, rule in enumerate(profile.game_rules)
     ]
-    checks = configure(workspace.extensions.checks.values(), profile)
+    checks = configure((check for check in workspace.extensions.checks.values() if not check.needs_change), profile)
     entries += [_Entry(each.rule_id, each.rule_id, ("builtins", each.check.id)) for each in checks]
     entries.append(_Entry(COVERAGE_ID, COVERAGE_ID, ()))
     return _with_unique_names(entries)

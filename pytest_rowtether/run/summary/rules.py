@@ -27,7 +27,8 @@ def rule_results(evaluation: Evaluation, gaps: Sequence[Gap]) -> list[RuleResult
         result = _of_rule(evaluation, rule.id, rule, enabled=rule.enabled)
         result.name, result.fingerprint = rule.name, fingerprints.game_rule_fingerprint(scope, rule)
         results.append(result)
-    results += [_of_check(evaluation, configured) for configured in evaluation.checks]
+    checks = (each for each in evaluation.checks if evaluation.change or not each.check.needs_change)
+    results += [_of_check(evaluation, configured) for configured in checks]
     own_gaps = Counter(rule_id for gap in gaps if not gap.is_table for rule_id in gap.rule_ids)
     for result in results:
         if result.id in own_gaps:
