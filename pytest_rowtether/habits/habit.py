@@ -48,6 +48,10 @@ def is_row_name(column: Column) -> Habit:
     return Habit(column, holds, "is-row-name", {"operator": "eq", "otherField": ROW_NAME})
 
 
+def is_positive(column: Column) -> Habit:
+    return Habit(column, pc.greater(column.numbers, 0), "is-positive", {"operator": "gt", "value": "0"})
+
+
 def rule_id(title: str) -> str:
     """`items-icon-filled-in`, for "Items Icon filled-in"."""
     return re.sub(r"[\W_]+", "-", title).strip("-").lower()

@@ -10,24 +10,25 @@ from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Table
 
-_SCRATCH_WORDS = frozenset({"test", "testing", "temp", "tmp", "debug", "dummy", "wip", "placeholder", "developer"})
+_SCRATCH_WORDS = frozenset({"test", "testing", "temp", "tmp", "debug", "dummy", "wip", "placeholder", "dev"})
 _NO_THING = frozenset({"none", "null", "empty", "nothing", "default", "invalid", "template"})
 _SAMPLE = 100
 
 
 def is_scratch(table: Table) -> bool:
-    """Whether it is named like `DT_TestItems`, or lies in a folder such as `Developers`."""
-    return not _SCRATCH_WORDS.isdisjoint(words.words_of(table.package))
+    """Whether it is named like `DT_TestItems`, or lies among the editor's sandboxes for developers."""
+    is_sandbox = table.package.lower().startswith("/game/developers/")
+    return is_sandbox or not _SCRATCH_WORDS.isdisjoint(words.words_of(table.name))
 
 
 def is_unfinished(edited: EditedTable, name: str) -> bool:
     """A row that was there before may be in the game already, however blank it is."""
     table, row = edited.table, edited.table.find_row(name)
     is_added = row is not None and not edited.old_rows[row].is_valid
-    return _has_scratch_name(table, name) or (is_added and _is_mostly_blank(table, row or 0))
+    return has_scratch_name(table, name) or (is_added and _is_mostly_blank(table, row or 0))
 
 
-def _has_scratch_name(table: Table, name: str) -> bool:
+def has_scratch_name(table: Table, name: str) -> bool:
     """The editor's `NewRow_3` counts only where most rows were given names."""
     own = set(words.words_of(name))
     if own == {"new", "row"}:

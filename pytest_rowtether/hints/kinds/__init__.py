@@ -2,12 +2,14 @@
 
 from pytest_rowtether.hints.kinds import (
     copied_value,
+    default_choice,
     empty_value,
     entry_without_row,
     half_set_handle,
     missed_row,
     name_mismatch,
     number_jump,
+    only_zero,
     outlier,
     placeholder,
     stale_text,
@@ -17,12 +19,14 @@ from pytest_rowtether.hints.kinds import (
 
 _MODULES = (
     copied_value,
+    default_choice,
     empty_value,
     entry_without_row,
     half_set_handle,
     missed_row,
     name_mismatch,
     number_jump,
+    only_zero,
     outlier,
     placeholder,
     stale_text,

@@ -1,5 +1,6 @@
 """A value that another row has too, in a column where each row has its own. A copied row leaves these."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import pyarrow.compute as pc
@@ -10,55 +11,82 @@ from pytest_rowtether.habits.naming import named_after_rows, telling_words, word
 from pytest_rowtether.hints.edited import EditedColumn
 from pytest_rowtether.hints.kind import HintKind
 from pytest_rowtether.hints.slip import Slip, slip_at
+from pytest_rowtether.references import words
+from pytest_rowtether.references.guessing.targets import id_fields
 from pytest_rowtether.tables import arrays
 
 _NAMED_FOR_OTHER = (
-    "{rows} has the {field} of {others}, {value:quoted}. In {kept:count row} it is named after its own row."
+    "{rows} has the {field} of {others}, {value:quoted}. In {kept:count row}, it is named after the row itself."
 )
-_REPEATED = (
-    "{rows} has the same {field} as {others}, {value:quoted}. The other {support:count row} each have their own."
-)
+_REPEATED = "{rows} has the same {field} as {others}, {value:quoted}, while {support:count row} each have their own."
 
 _ENOUGH = 3
-_MOST_REPEATS = 10
+"""Rows with a value of their own, for each copy."""
+_FEW_COPIES = 3
+_RARELY = 20
+"""The habit survives an old repeat in one of so many rows."""
+_SENTENCE = 20
+_TITLES = (("name",), ("title",), ("display", "name"))
 
 
 def _find(edited: EditedColumn) -> Iterator[Slip]:
     column = edited.column
-    if (
-        column.is_in_list
-        or column.content is Content.TRUTH
-        or (column.content is Content.NUMBER and not column.is_label)
-    ):
+    is_identity = _is_identity(column)
+    is_word = column.content in (Content.TEXT, Content.TAG, Content.ASSET)
+    # Many rows may well refer to one, as by a LootTableId.
+    is_reference = words.says_id(column.member) and column.member != "RowName"
+    if column.is_in_list or not (is_identity or (is_word and not is_reference)):
         return
     habit = is_unique(column)
-    if not 0 < habit.broken <= _MOST_REPEATS:
-        return
-    repeats = arrays.positions_of(pc.invert(habit.holds))
-    holders: dict[str, list[int]] = {}
-    for position, key in zip(repeats, arrays.values_at(column.keys, repeats), strict=True):
-        holders.setdefault(key, []).append(position)
-    for pair in (positions for positions in holders.values() if len(positions) == 2):
-        # Of two fresh values, the later is the likelier copy.
-        copies = [(at, other) for at, other in (pair[::-1], pair) if edited.is_fresh[at].as_py()]
-        for at, other in copies:
-            if kept := _named_for_other(column, at, other):
-                yield slip_at(column, [at], _NAMED_FOR_OTHER, support=kept + _ENOUGH, others=[other], kept=kept)
-                break
-        else:
-            if copies and len(holders) == 1 and habit.kept >= _ENOUGH and column.content is not Content.CHOICE:
-                at, other = copies[0]
-                yield slip_at(column, [at], _REPEATED, support=habit.kept, habit=habit, others=[other])
+    copies = _copies(edited, pc.invert(habit.holds)) if habit.broken <= habit.kept + 2 * _FEW_COPIES else {}
+    is_habit = habit.kept >= max(_ENOUGH * len(copies), _RARELY * (habit.broken - 2 * len(copies)))
+    for at, other in copies.items():
+        own, theirs = map(telling_words, column.row_names([at, other]))
+        if kept := _named_for_other(column, at, own, theirs):
+            yield slip_at(column, [at], _NAMED_FOR_OTHER, support=kept + _ENOUGH, others=[other], kept=kept)
+            continue
+        is_variant = bool(own and theirs) and (own <= theirs or theirs <= own)  # as PlasmaPistol is of Pistol
+        is_work = column.content is Content.ASSET or _is_sentence(column.shown(at))
+        if is_habit and (is_identity or (is_work and not is_variant)):
+            yield slip_at(column, [at], _REPEATED, support=habit.kept, habit=habit, others=[other])
 
 
-def _named_for_other(column: Column, at: int, other: int) -> int:
+def _is_identity(column: Column) -> bool:
+    """Whether it holds the rows' own ids or names."""
+    return column.path in id_fields(column.table) or words.words_of(column.member) in _TITLES
+
+
+def _is_sentence(text: str) -> bool:
+    return len(text.encode()) >= _SENTENCE and (" " in text or not text.isascii())
+
+
+def _copies(edited: EditedColumn, is_repeated: arrays.Array) -> dict[int, int]:
+    """For each fresh value that repeats another, the position of the original. None at all if there are many."""
+    column, fresh = edited.column, edited.fresh_among(is_repeated)
+    if len(fresh) > 2 * _FEW_COPIES:
+        return {}
+    positions = arrays.positions_of(pc.is_in(column.keys, pc.take(column.keys, fresh)))
+    holders, fresh_positions = defaultdict(list), set(fresh.to_pylist())
+    for at, key in zip(positions, arrays.values_at(column.keys, positions), strict=True):
+        holders[key].append(at)
+    found = {}
+    for same in holders.values():
+        # The original is the one that was there before, or that is named after its row, or else the first.
+        ranks = {at: (at in fresh_positions, not words_at(column, at) & telling_words(*column.row_names([at]))) for at in same[:2 * _FEW_COPIES]}
+        original, *others = sorted(ranks, key=ranks.__getitem__)
+        if len(same) <= _FEW_COPIES and fresh_positions.issuperset(others):
+            found |= dict.fromkeys(others, original)
+    return found if len(found) <= _FEW_COPIES else {}
+
+
+def _named_for_other(column: Column, at: int, own: set[str], theirs: set[str]) -> int:
     """If a value is named after the other row and not its own: how many rows, being most, are named after theirs."""
-    own, theirs = map(telling_words, column.row_names([at, other]))
     value = words_at(column, at)
-    if not value & (theirs - own) or value & own:
+    if not value & theirs or value & own:
         return 0
     kept, tried = named_after_rows(column, without=at)
-    return kept if kept * 3 >= tried * 2 else 0
+    # With no third row to go by, it has to be the other's very name.
+    return kept if kept * 3 >= tried * 2 and (kept > 1 or value == theirs) else 0
 
 
 KIND = HintKind("copied-value", worth=0.8, in_column=_find)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.habits.columns import Content
 from pytest_rowtether.habits.habit import is_filled
 from pytest_rowtether.hints.edited import EditedColumn
 from pytest_rowtether.hints.kind import HintKind
@@ -18,8 +17,6 @@ _ENOUGH = 5
 
 def _find(edited: EditedColumn) -> Iterator[Slip]:
     column = edited.column
-    if column.content is Content.CHOICE:  # Its None is an entry like the others.
-        return
     habit = is_filled(column)
     if habit.broken == 1 and habit.kept >= _ENOUGH and len(empty := edited.fresh_among(pc.invert(habit.holds))):
         says = _ONLY_ELEMENT if column.is_in_list else _ONLY_ROW

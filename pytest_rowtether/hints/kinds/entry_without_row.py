@@ -11,7 +11,7 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.hints.edited import reviewed_tables
 from pytest_rowtether.hints.kind import HintKind
 from pytest_rowtether.hints.slip import Slip
-from pytest_rowtether.hints.unfinished import is_scratch
+from pytest_rowtether.hints.unfinished import has_scratch_name, is_scratch
 from pytest_rowtether.profile.model import GameRule
 from pytest_rowtether.rules.required_rows import Required, required_rows
 from pytest_rowtether.tables import arrays
@@ -42,7 +42,7 @@ def _in_table(table: Table, enum: str, older: list[Required], added: list[Requir
     keys = arrays.strings(key for entry in (*older, *added) for key in entry.row_keys)
     present = set(pc.filter(table.keys(), pc.is_in(table.keys(), keys)).to_pylist())
     kept = sum(bool(entry.row_keys & present) for entry in older)
-    missing = [entry.name for entry in added if not entry.row_keys & present]
+    missing = [entry.name for entry in added if not (entry.row_keys & present or has_scratch_name(table, entry.name))]
     is_mirror = kept >= _ENOUGH and kept * 5 >= len(older) * 4 and len(present) * 3 >= len(table) * 2
     if is_mirror and missing and not is_scratch(table):
         details = {"enum": enum, "entries": len(older)}

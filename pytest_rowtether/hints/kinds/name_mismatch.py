@@ -44,10 +44,14 @@ def _not_row_name(column: Column, is_fresh: Array) -> Iterator[Slip]:
         return
     [at] = arrays.positions_of(pc.invert(habit.holds))
     [name], value = column.row_names([at]), column.shown(at)
-    # A title may well have spaces, or more words, where its row's name has none.
-    is_title = not is_id and bool(telling_words(name) & telling_words(value))
-    if value and is_fresh[at].as_py() and not is_title:
+    if value and is_fresh[at].as_py() and (is_id or not _is_title_for(name, value)):
         yield slip_at(column, [at], _NOT_ROW_NAME, support=habit.kept, habit=habit)
+
+
+def _is_title_for(name: str, value: str) -> bool:
+    """A title may well have punctuation, or more words, where its row's name has none."""
+    letters = "".join(filter(str.isalnum, value.lower()))
+    return name.lower() in letters or bool(telling_words(name) & telling_words(value))
 
 
 def _other_choice(column: Column, is_fresh: Array) -> Iterator[Slip]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.habits.columns import Content
+from pytest_rowtether.habits.columns import Column, Content
 from pytest_rowtether.hints.edited import EditedColumn
 from pytest_rowtether.hints.kind import HintKind
 from pytest_rowtether.hints.slip import Slip, slip_at
 from pytest_rowtether.references import words
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.arrays import Array
 
 _PLACEHOLDER = "In {rows}, {field} is {value:quoted}, which looks like a placeholder."
 
@@ -22,14 +23,22 @@ def _find(edited: EditedColumn) -> Iterator[Slip]:
     if column.content is not Content.TEXT or words.says_row(column.member):  # A row may be named Default.
         return
     fresh = arrays.where(edited.is_fresh)
-    if not len(found := pc.filter(fresh, pc.match_substring_regex(pc.take(column.keys, fresh), _PATTERN))):
+    if not len(found := pc.filter(fresh, _are_placeholders(column, pc.take(column.filled_keys, fresh)))):
         return
-    is_placeholder = pc.match_substring_regex(column.filled_keys, _PATTERN)
+    is_placeholder = _are_placeholders(column, column.filled_keys)
     others = pc.filter(column.filled_keys, pc.invert(is_placeholder))
     # Where values repeat, as the names of slots and sections do, Default is one of them.
-    is_own = len(pc.unique(others)) * 5 >= len(others) * 4
+    is_own = len(pc.unique(others)) * 3 >= len(others) * 2
     if is_own and len(others) >= is_placeholder.true_count:
         yield slip_at(column, found.to_pylist(), _PLACEHOLDER, support=len(others))
+
+
+def _are_placeholders(column: Column, keys: Array) -> Array:
+    """The field's own name is one too, and so is the text that a new row starts with."""
+    default = column.cells.type.default
+    is_worded = isinstance(default, str) and default.lower() not in words.NO_ROW and not default.isdigit()
+    own = arrays.strings(map(arrays.fold_word, [column.member, str(default) if is_worded else ""]))
+    return pc.or_(pc.match_substring_regex(keys, _PATTERN), pc.is_in(keys, own))
 
 
 KIND = HintKind("placeholder", worth=0.9, in_column=_find)
