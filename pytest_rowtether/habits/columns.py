@@ -114,10 +114,13 @@ class Column:
 
     def shown(self, position: int) -> str:
         """A value as a sentence gives it: `80` for `80.000000`, and an asset by its name."""
-        word: str = scalars.words(self.cells.subset(arrays.integers([position])))[0].as_py() or ""
-        if self.content is Content.NUMBER and "." in word and "e" not in word.lower():
-            return word.rstrip("0").removesuffix(".") or "0"
-        return short_name(word) if self.content is Content.ASSET and word.startswith("/") else word
+        one = self.cells.subset(arrays.integers([position]))
+        word: str = scalars.words(one)[0].as_py() or ""
+        if self.content is Content.NUMBER and "." in word and (number := scalars.numbers(one)[0].as_py()) is not None:
+            return shown_number(number)
+        if self.content is Content.ASSET and word.startswith("/"):
+            return word.rpartition(".")[2] if word.startswith("/Script/") else short_name(word)
+        return word
 
     def beside(self, name: str) -> Cells | None:
         """For each value, another member of the struct that holds it. None if it is in no struct."""
@@ -131,6 +134,11 @@ class Column:
                 return found
             cells = cells.parent
         return None
+
+
+def shown_number(number: float) -> str:
+    """Without the noise that single precision adds: `2.1` for 2.0999999."""
+    return f"{number:.0f}" if number.is_integer() and abs(number) < 1e15 else f"{number:.7g}"
 
 
 def column_of(table: Table, field: str) -> Column:

@@ -42,7 +42,9 @@ class Units(Game):
             csv.writer(text).writerows([["---", *fields], *lines])
             self.write(file, text.getvalue())
         else:
-            cells = [{key: as_cell(v) if isinstance(v, tuple) else v for key, v in row.items()} for row in rows.values()]
+            cells = [
+                {key: as_cell(v) if isinstance(v, tuple) else v for key, v in row.items()} for row in rows.values()
+            ]
             self.write(file, json.dumps([{"Name": name, **row} for name, row in zip(rows, cells, strict=True)]))
 
     def compare(self, *more, base="HEAD"):

@@ -42,7 +42,9 @@ def _find(edited: EditedColumn) -> Iterator[Slip]:
     is_habit = habit.kept >= max(_ENOUGH * len(copies), _RARELY * (habit.broken - 2 * len(copies)))
     for at, other in copies.items():
         own, theirs = map(telling_words, column.row_names([at, other]))
-        if kept := _named_for_other(column, at, own, theirs):
+        # What several rows share is more likely meant for them all, so it takes more to doubt it.
+        needed = _ENOUGH * _ENOUGH if list(copies.values()).count(other) > 1 else 1
+        if (kept := _named_for_other(column, at, own, theirs)) >= needed:
             yield slip_at(column, [at], _NAMED_FOR_OTHER, support=kept + _ENOUGH, others=[other], kept=kept)
             continue
         is_variant = bool(own and theirs) and (own <= theirs or theirs <= own)  # as PlasmaPistol is of Pistol
@@ -69,10 +71,13 @@ def _copies(edited: EditedColumn, is_repeated: arrays.Array) -> dict[int, int]:
     holders, fresh_positions = defaultdict(list), set(fresh.to_pylist())
     for at, key in zip(positions, arrays.values_at(column.keys, positions), strict=True):
         holders[key].append(at)
-    found = {}
+    found: dict[int, int] = {}
     for same in holders.values():
         # The original is the one that was there before, or that is named after its row, or else the first.
-        ranks = {at: (at in fresh_positions, not words_at(column, at) & telling_words(*column.row_names([at]))) for at in same[:2 * _FEW_COPIES]}
+        ranks = {
+            at: (at in fresh_positions, not words_at(column, at) & telling_words(*column.row_names([at])))
+            for at in same[: 2 * _FEW_COPIES]
+        }
         original, *others = sorted(ranks, key=ranks.__getitem__)
         if len(same) <= _FEW_COPIES and fresh_positions.issuperset(others):
             found |= dict.fromkeys(others, original)

@@ -12,7 +12,10 @@ from pytest_rowtether.hints.slip import Slip, slip_at
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array, text
 
-_KEPT = "In {rows}, {field} is {value:quoted}, as in any new row. Of the {older:number} older rows, {support:number} chose another."
+_KEPT = (
+    "In {rows}, {field} is {value:quoted}, which is what a new row starts with. "
+    "Of the {older:number} older rows, {support:number} have another entry."
+)
 
 _MANY_ENTRIES = 5
 _FEW = 2

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
+from pytest_rowtether.habits.columns import shown_number
 from pytest_rowtether.hints.edited import EditedColumn
 from pytest_rowtether.hints.kind import HintKind
 from pytest_rowtether.hints.slip import Slip, slip_at
@@ -31,7 +32,7 @@ def _find(edited: EditedColumn) -> Iterator[Slip]:
             mended, wrong = (value * 10, "missing") if value < least else (value / 10, "too many")
             is_far = max(value / most, least / value) >= _TIMES and most <= least * _SPREAD
             if is_far and least * 0.999 <= mended <= most * 1.001 and 1 not in (value, most):
-                usual = " to ".join(dict.fromkeys(f"{end:.7g}" for end in (least, most)))
+                usual = " to ".join(dict.fromkeys(map(shown_number, (least, most))))
                 yield slip_at(column, found.to_pylist(), _OUTSIDE, support=count, usual=usual, wrong=wrong)
 
 
