@@ -47,12 +47,14 @@ Setting = Annotated[Literal["Error", "Warning", "Off"], BeforeValidator(_capital
 Switch = Annotated[Literal["On", "Off"], BeforeValidator(_switched)]
 HintKindName = Literal[
     "copied-value",
+    "default-choice",
     "empty-value",
     "entry-without-row",
     "half-set-handle",
     "missed-row",
     "name-mismatch",
     "number-jump",
+    "only-zero",
     "outlier",
     "placeholder",
     "stale-text",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pyarrow.compute as pc
 
 from pytest_rowtether.habits.columns import Column, Content
+from pytest_rowtether.habits.naming import telling_words, words_at
 from pytest_rowtether.hints.edited import EditedColumn
 from pytest_rowtether.hints.kind import HintKind
 from pytest_rowtether.hints.slip import Slip, slip_at
@@ -16,6 +17,7 @@ _PLACEHOLDER = "In {rows}, {field} is {value:quoted}, which looks like a placeho
 
 _WORDS = r"default|todo|tbd|tba|fixme|placeholder|temp|test|dummy|untitled|unnamed|new ?row|asdf?|xxx+"
 _PATTERN = rf"^\W*(?:(?:{_WORDS})[ _]?(?:name|text|title|description)?[\W_\d]*$|(?:todo|fixme):|lorem ipsum)"
+_MOST_ROWS = 100
 
 
 def _find(edited: EditedColumn) -> Iterator[Slip]:
@@ -30,7 +32,11 @@ def _find(edited: EditedColumn) -> Iterator[Slip]:
     # Where values repeat, as the names of slots and sections do, Default is one of them.
     is_own = len(pc.unique(others)) * 3 >= len(others) * 2
     if is_own and len(others) >= is_placeholder.true_count:
-        yield slip_at(column, found.to_pylist(), _PLACEHOLDER, support=len(others))
+        positions = found[:_MOST_ROWS].to_pylist()
+        # The row Health may well have the Name that new rows start with, if that is Health.
+        names = zip(positions, column.row_names(positions), strict=True)
+        if positions := [at for at, name in names if not telling_words(name) & words_at(column, at)]:
+            yield slip_at(column, positions, _PLACEHOLDER, support=len(others))
 
 
 def _are_placeholders(column: Column, keys: Array) -> Array:
