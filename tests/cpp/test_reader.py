@@ -140,6 +140,13 @@ def test_facts_are_plain_data():
     ]
 
 
+def test_a_web_of_wrappers_hides_no_direct_caller():
+    calls = {level: "".join(f"L{level}x{n}(Id);" for n in range(6)) for level in range(8)} | {-1: "Get(Id);"}
+    web = "".join(f"void L{level}x{n}(FName Id) {{ {calls[level - 1]} }}" for level in range(8) for n in range(6))
+    code, _ = index(f'void Get(FName Id) {{ T->FindRow<FA>(Id, ""); }} {web} void F() {{ Get("axe"); }}')
+    assert [each.value.text for each in code_lookups(code)] == ["axe"]
+
+
 def read_all(source, file="Source/A.h"):
     code, file = index(source, file)
     code_lookups(code), native_tags(code)

@@ -61,15 +61,16 @@ def check_code(scope: Scope, outcomes: Outcomes) -> None:
     if Part.CODE not in scope.parts or not scope.project.inventory.code.files_matching(_READS_ROWS):
         return
     reported = set()
-    for mention, tables, is_found, need in lookups_in_code(scope):
+    for mention, tables, is_found, need in sorted(lookups_in_code(scope), key=lambda each: each.need.value):
         outcome = outcomes.of(tables[0].package)
         if is_found:
             outcome.passed()
-        elif is_found is None:
-            outcome.report(fault_at(scope, mention, wording.UNKNOWN_ROW, tables[0].package))
         elif (place := (mention.file, mention.line, mention.value)) not in reported:  # A constant may be used twice.
             reported.add(place)
-            outcome.report(_no_such_row(scope, mention, tables, wording.BY_NEED[need.name]))
+            if is_found is None:
+                outcome.report(fault_at(scope, mention, wording.UNKNOWN_ROW, tables[0].package))
+            else:
+                outcome.report(_no_such_row(scope, mention, tables, wording.BY_NEED[need.name]))
     _check_structs(scope, outcomes)
 
 

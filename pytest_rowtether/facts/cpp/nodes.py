@@ -152,6 +152,16 @@ class Function:
         return Node(Form.DECLARATION, self.name, self.start, self.returns[0].parts) if is_constant else NOTHING
 
     @cached_property
+    def branches(self) -> list[tuple[Node, tuple[Node, ...]]]:
+        """Each `if`, `switch` and `?`, with the next few statements of its block."""
+        return [
+            (part, node.parts[at + 1 : at + 5] if node.form is Form.BLOCK else ())
+            for node in Node(Form.BLOCK, parts=self.body or ()).walk()
+            for at, part in enumerate(node.parts)
+            if part.form in (Form.IF, Form.SWITCH, Form.CHOICE)
+        ]
+
+    @cached_property
     def _by_form(self) -> dict[Form, list[Node]]:
         found: dict[Form, list[Node]] = defaultdict(list)
         for node in Node(Form.BLOCK, parts=self.body or ()).walk():

@@ -8,6 +8,7 @@ Here `reaching` gives the first argument of `FindRow` the value "Skiff", with it
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import NamedTuple
@@ -32,7 +33,11 @@ _PASSES_ON = {
 """Calls of the engine that give one of their arguments. An asset's value is its path, and a list's is any item."""
 _PLACEHOLDERS = {"Printf": re.compile(r"(%[-+ #0-9.]*l*[a-zA-Z])"), "Format": re.compile(r"(\{\w*\})")}
 _NUMERIC = re.compile(r"\b(?:u?int\d*|float|double|bool|long|short|size_t)\b")
-_MOST_CALLERS_DEEP, _MOST_STEPS, _MOST_JOINS, _DEEPEST = 6, 50_000, 4096, 40
+_MOST_CALLERS_DEEP = 6
+_MOST_VISITS = 8
+"""Functions that all call each other have far more ways through them than can be followed."""
+_MOST_STEPS, _MOST_JOINS, _DEEPEST = 50_000, 4096, 40
+"""For one expression. What lies beyond any of these limits is unknown."""
 
 
 class Value(NamedTuple):
@@ -77,16 +82,17 @@ class Reach(NamedTuple):
 
 def reaching(code: CodeIndex, call: Site, *nodes: Node, follows_callers: bool = True) -> Iterator[Reach]:
     """If the nodes depend on a parameter, there is a reach for each caller, and for each of its callers in turn."""
-    steps = iter(range(_MOST_STEPS))
+    visits: Counter[tuple[str, int]] = Counter()
 
     def follow(given: Mapping[Function, Caller | None], origin: Site) -> Iterator[Reach]:
-        evaluator = _Evaluator(code, given, steps)
+        evaluator = _Evaluator(code, given)
         values, template = [evaluator.values(call.at(node)) for node in nodes], evaluator.template(call)
         if (wanted := evaluator.wanted) is None:
             yield Reach(values, template, origin)
-        elif len(given) >= _MOST_CALLERS_DEEP or not follows_callers:
+        elif not follows_callers or len(given) >= _MOST_CALLERS_DEEP or visits[origin.key] >= _MOST_VISITS:
             yield Reach([[UNKNOWN] for _ in nodes], template, origin)
         else:
+            visits[origin.key] += 1
             callers: Sequence[Caller | None] = calls.callers(code, wanted.file, wanted.function)
             for caller in callers or [None]:
                 yield from follow({**given, wanted.function: caller}, caller.site if caller else origin)
@@ -102,8 +108,8 @@ def values_given(code: CodeIndex, name: str, position: int) -> Iterator[tuple[Re
 
 
 class _Evaluator:
-    def __init__(self, code: CodeIndex, given: Mapping[Function, Caller | None], steps: Iterator[int]) -> None:
-        self._code, self._given, self._steps = code, dict(given), steps
+    def __init__(self, code: CodeIndex, given: Mapping[Function, Caller | None]) -> None:
+        self._code, self._given, self._steps = code, dict(given), iter(range(_MOST_STEPS))
         self.wanted: Site | None = None
         """A parameter whose function has no caller in `given` yet."""
         self._open: list[tuple[str, int, Form]] = []

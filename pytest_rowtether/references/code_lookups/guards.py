@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from pytest_rowtether.facts.cpp.nodes import Form, Node
+from pytest_rowtether.facts.cpp.nodes import NOTHING, Form, Node
 from pytest_rowtether.project.code.index import Site
 
 _NULLS = frozenset({"nullptr", "NULL", "NAME_None", "false", "continue", "break", "INDEX_NONE"})
@@ -33,7 +33,7 @@ def has_fallback(steps: Sequence[Site]) -> bool:
 def singles_out(step: Site, name: str) -> bool:
     """Whether the function tests a parameter for this very name first, as in `if (Id == "Random")`."""
     parameters = {each.text for each in step.function.parameters}
-    for branch, _ in _branches_before(step):
+    for branch, _ in _branches_before(step) if parameters else ():
         for test in (each for each in branch.parts[0].walk() if each.form is Form.EQUALITY):
             is_named = any(each.form is Form.STRING and each.text.lower() == name.lower() for each in test.parts)
             if is_named and any(each.form is Form.NAME and each.text in parameters for each in test.parts):
@@ -73,27 +73,20 @@ def _depends_on_arguments(branch: Node, step: Site) -> bool:
 
 
 def _branches_before(step: Site) -> Iterator[tuple[Node, Sequence[Node]]]:
-    for branch, following in _branches(step):
+    for branch, following in step.function.branches:
         if branch.start < step.node.start and not _holds(branch.parts[0], step.node):
             yield branch, following
-
-
-def _branches(step: Site) -> Iterator[tuple[Node, Sequence[Node]]]:
-    """Each `if`, `switch` and `?` of the function, with the statements that follow it in its block."""
-    for node in Node(Form.BLOCK, parts=step.function.body or ()).walk():
-        for at, part in enumerate(node.parts):
-            if part.form in (Form.IF, Form.SWITCH, Form.CHOICE):
-                yield part, node.parts[at + 1 :] if node.form is Form.BLOCK else ()
 
 
 def _branches_with_no_row(step: Site) -> Iterator[Sequence[Node] | None]:
     """For each test of the call's result, what runs if there is no row. None if the code just carries on."""
     function, call = step.function, step.node
-    holders = {each.text for each in function.declarations if _holds(each, call)}
-    holders |= {each.parts[0].text for each in function.assignments if _holds(each.parts[1], call)}
-    for branch, following in _branches(step):
-        is_later = branch.start > call.start or _holds(branch.parts[0], call)
-        wants_row = _wants_row(branch.parts[0], call, holders) if is_later else None
+    before = [each for each in (*function.declarations, *function.assignments) if each.start <= call.start]
+    last = max(before, key=lambda each: each.start, default=NOTHING)
+    holder = (last.text if last.form is Form.DECLARATION else last.parts[0].text) if _holds(last, call) else ""
+    for branch, following in step.function.branches:
+        is_later = bool(holder) if branch.start > call.start else _holds(branch.parts[0], call)
+        wants_row = _wants_row(branch.parts[0], call, holder) if is_later else None
         if wants_row is False:
             yield _statements(branch.parts[1])
         elif wants_row and branch.form is Form.CHOICE:
@@ -104,16 +97,16 @@ def _branches_with_no_row(step: Site) -> Iterator[Sequence[Node] | None]:
             yield following if any(each.form is Form.RETURN for each in branch.parts[1].walk()) else None
 
 
-def _wants_row(condition: Node, call: Node, holders: set[str]) -> bool | None:
+def _wants_row(condition: Node, call: Node, holder: str) -> bool | None:
     """Whether a condition holds when the row is found. None if it is no test of that."""
     if condition.form in (Form.NOT, Form.LOGIC, Form.EQUALITY):
         if condition.form is Form.EQUALITY and not any(each.text in _NULLS for each in condition.parts):
             return None
-        answers = (_wants_row(each, call, holders) for each in condition.parts)
+        answers = (_wants_row(each, call, holder) for each in condition.parts)
         answer = next((each for each in answers if each is not None), None)
         return None if answer is None else answer != (condition.form is Form.NOT or condition.text == "==")
     is_result = condition.form in (Form.DECLARATION, Form.ASSIGNMENT) and _holds(condition, call)
-    return is_result or condition == call or (condition.form is Form.NAME and condition.text in holders) or None
+    return is_result or condition == call or (condition.form is Form.NAME and condition.text == holder) or None
 
 
 def _does_something(statements: Sequence[Node], *, counts_zero: bool = True) -> bool:
