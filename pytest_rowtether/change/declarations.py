@@ -5,7 +5,7 @@ from contextlib import suppress
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.memo import remembered
-from pytest_rowtether.unreal.loading.places import Place
+from pytest_rowtether.project.row_structs import Loading
 from pytest_rowtether.unreal.loading.successors import successors
 
 
@@ -20,10 +20,9 @@ def renamed_enumerators(change: Change, enum: str) -> dict[str, str] | None:
 
 
 @remembered
-def fields_deleted_earlier(change: Change, package: str) -> list[Place]:
-    """The fields that a table still stores, though its struct had lost them before this change."""
+def former_loading(change: Change, package: str) -> Loading | None:
+    """A table as the baseline stores it, and how that fits the baseline's headers."""
     with suppress(Unavailable):
-        asset = change.before.asset(package)
-        if asset and (fit := change.before.row_structs.loading(asset).fit):
-            return [loss.place for loss in fit.losses if not loss.declared]
-    return []
+        if asset := change.before.asset(package):
+            return change.before.row_structs.loading(asset)
+    return None

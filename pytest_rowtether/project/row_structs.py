@@ -54,6 +54,11 @@ class RowStructs:
             return self.code.enum(name)
         return None
 
+    def base_of_class(self, name: str) -> str:
+        """By names in C++, such as `ABoat`. Empty unless a header declares the class."""
+        found = self.code.class_(name[1:])
+        return found.base if found else ""
+
     @cached_property
     def _definitions(self) -> "Definitions":
         from pytest_rowtether.unreal.cpp.definitions import Definitions
@@ -78,7 +83,7 @@ class RowStructs:
             # With no rows to show them, the fields of a base outside the project would pass for unknown columns.
             if declared.name and not stored.row_names and not self._definitions.by_name[declared.name].is_whole:
                 declared = UNTYPED
-            origins = fit.members(stored.row_type, declared)
+            origins = fit.members(stored.row_type, declared, path=stored.row_struct)
         asset = fitted_asset(saved, origins) if fit.structs or fit.enums else saved
         self._loadings[asset.table] = Loading(saved, fit)
         return asset

@@ -18,7 +18,7 @@ from pytest_rowtether.tables.cells.decoding import Decoder
 from pytest_rowtether.tables.cells.equality import canonical, differ
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text.agreement import mismatches
-from pytest_rowtether.unreal.values import UNTYPED, FieldType, Value
+from pytest_rowtether.unreal.values import FieldType, Value
 
 _GUID_DIGITS = 32
 _QUOTING = r'[\s"]'
@@ -102,11 +102,11 @@ def _changes(name: str, old: Cells, old_rows: Array, new: Cells, new_rows: Array
         return None
     old_rows, new_rows = pc.take(old_rows, differing), pc.take(new_rows, differing)
     old, new = old.subset(old_rows), new.subset(new_rows)
-    if UNTYPED in (old.type, new.type):  # Whichever side has types lends them.
-        old.type = new.type = new.type if old.type == UNTYPED else old.type
+    if old.type.is_unknown or new.type.is_unknown:  # Whichever side has types lends them.
+        old.type = new.type = new.type if old.type.is_unknown else old.type
     decoder = Decoder(verbatim=old.exact == new.exact)
     before, after = decoder.decode(old), decoder.decode(new)
-    if old.type == UNTYPED and not (old.exact or new.exact):
+    if old.type.is_unknown and not (old.exact or new.exact):
         changed = _edited_text(old, before, new, after)
     else:
         changed = list(map(_test_of_change(old, new), before, after))

@@ -75,7 +75,10 @@ WORDS = frozenset({Kind.NAME, Kind.STRING, Kind.TEXT, Kind.UNTYPED})
 class FieldType:
     kind: Kind
     name: str = ""
-    """The struct's or enum's short name; `Set` or `GameplayTagContainer` for an array whose order means nothing."""
+    """The struct's or enum's short name; `Set` or `GameplayTagContainer` for an array whose order means nothing.
+
+    An untyped field has one if a header names a struct whose members or syntax are not known, such as `SlateBrush`.
+    """
     members: Mapping[str, "FieldType"] = field(default_factory=dict)
     """A struct's members in order, by the names that designers see. Empty if no file shows them."""
     element: "FieldType | None" = None
@@ -97,8 +100,17 @@ class FieldType:
     """An optional, or a part of one. Empty text means that it is not set."""
     bounds: range | None = field(default=None, compare=False)
     """The values that an integer can take, if its width is known. The engine converts among widths on load."""
+    numbers: Mapping[int, str] = field(default_factory=dict, compare=False)
+    """A C++ enum's entries by their values, if its header shows them all."""
+    redirected_from: str = field(default="", compare=False)
+    """The name that the asset stores for a member, if a Core Redirect leads from that to another."""
     is_class: bool = field(default=False, compare=False)
     """Whether a path must name a class. Only a header or a Blueprint struct shows it: both are stored alike."""
+
+    @property
+    def is_unknown(self) -> bool:
+        """Whether nothing is known of its values, though its struct may have a name."""
+        return self.kind is Kind.UNTYPED and not self.variants
 
     @property
     def is_handle(self) -> bool:
@@ -137,7 +149,8 @@ class FieldType:
             return f"array of {self.element}"
         if self.kind is Kind.MAP:
             return f"map of {self.key} to {self.element}"
-        return "row handle" if self.is_handle else f"{self.kind} {self.name}".rstrip()
+        kind = Kind.STRUCT if self.kind is Kind.UNTYPED and self.name else self.kind
+        return "row handle" if self.is_handle else f"{kind} {self.name}".rstrip()
 
 
 def integer_type(bits: int, *, signed: bool) -> FieldType:

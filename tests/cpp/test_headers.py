@@ -80,7 +80,7 @@ def defaults(body, **more):
         ("FVector X = FVector(1.f)", "struct Vector", {"X": 1.0, "Y": 1.0, "Z": 1.0}),
         ("FColor X = FColor(1, 2, 3)", "struct Color", {"R": 1, "G": 2, "B": 3, "A": 255}),
         ("FDataTableRowHandle X", "row handle", {"DataTable": "None", "RowName": "None"}),
-        ("FSlateBrush X", "untyped", None),
+        ("FSlateBrush X", "struct SlateBrush", None),
     ],
 )
 def test_a_declaration_gives_a_type_and_a_default(declaration, type, default):

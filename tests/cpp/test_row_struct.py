@@ -109,11 +109,10 @@ def test_a_deleted_field_blocks_nothing_and_is_not_loaded(boats, cli):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("Speed", "Speed_DEPRECATED"),
         ("Speed", "speed"),
         ("int32 Speed", "double Speed"),
         ("FString Motto", "FText Motto"),
-        ("FString Motto", "FKey Motto"),
+        ("FString Motto", "FPrimaryAssetId Motto"),
         ("Wood, Iron", "Iron, Bronze, Wood"),
         ("FTableRowBase {\n    UPROPERTY() int32 Speed;", "FEnginesOwnRow {"),
         (

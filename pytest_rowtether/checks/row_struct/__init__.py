@@ -54,7 +54,7 @@ def _asset_faults(project: Project, asset: Asset) -> Iterator[Fault]:
         rows = stored_rows.StoredRows(saved.stored.row_names, saved.stored.column)
         yield from filter(None, (fields.cpp_field_fault(project, saved, fit, rows, loss) for loss in fit.losses))
         yield from enumerators.enumerator_faults(project, fit, rows)
-    yield from filter(None, [missing_struct.missing_struct_fault(project, asset.table)])
+    yield from missing_struct.missing_struct_faults(project, asset)
 
 
 def _load_faults(table: Table) -> Iterator[Fault]:
@@ -72,5 +72,6 @@ CHECK = Check(
     needs=[Part.CODE],
     idle="no selected asset has a row struct that is in the project",
     suffices_alone=False,
+    revised_in="0.3.0",
     rank=70,
 )

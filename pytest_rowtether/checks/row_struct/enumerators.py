@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from operator import eq
 
 from pytest_rowtether.checks.row_struct import wording
 from pytest_rowtether.checks.row_struct.stored_rows import StoredRows
@@ -12,16 +11,17 @@ from pytest_rowtether.tables.load_faults import is_lost_entry
 from pytest_rowtether.unreal.loading.cpp_fit import Fit
 from pytest_rowtether.unreal.loading.places import label
 from pytest_rowtether.unreal.loading.successors import are_alike, successors
+from pytest_rowtether.unreal.values import Value
 
 
 def enumerator_faults(project: Project, fit: Fit, rows: StoredRows) -> Iterator[Fault]:
     for place, type in fit.enums:
-        held = list(dict.fromkeys(value for value in rows.distinct(place) if isinstance(value, str)))
+        held = list(dict.fromkeys(name for value in rows.distinct(place) for name in _entries(value)))
         lost = [name for name in held if is_lost_entry(name, type)]
         enum = project.row_structs.readable_enum(type.name) if lost else None
         heirs = successors(held, [each.name for each in enum.enumerators], are_alike) if enum else {}
         for name in lost:
-            holders = rows.holding(place, partial(eq, name))
+            holders = rows.holding(place, partial(_holds, name))
             formers = project.redirects.former_values(type.name, name)
             details = {"enum": type.name, "rows": holders, "count": len(holders), "formers": formers}
             file, line = (enum.file, enum.line) if enum else (None, None)
@@ -31,3 +31,12 @@ def enumerator_faults(project: Project, fit: Fit, rows: StoredRows) -> Iterator[
             else:
                 fault.fix = wording.enumerator_fix(heirs.get(name), formers)
             yield fault
+
+
+def _entries(value: Value) -> list[str]:
+    """An enum of flags stores them as `Wet | Hot`."""
+    return [name.strip() for name in value.split("|")] if isinstance(value, str) else []
+
+
+def _holds(name: str, value: Value) -> bool:
+    return name in _entries(value)

@@ -28,6 +28,7 @@ class Member:
     stored_name: str = ""
     length: int = 1
     """Above 1 for a C-style array."""
+    redirected_from: str = ""
 
     def item_base(self, base: "Value | None", index: int) -> "Value | None":
         """The default of one place in a C-style array."""
@@ -68,6 +69,8 @@ class TaggedStruct(Codec):
         if len(self.members) >= limits.COLUMNS:
             raise Undecodable(TOO_WIDE)
         member = Member(self._rename(stored_name), Slot(self._make))
+        if member.name != stored_name:
+            member.redirected_from = stored_name
         if suffixed := _BLUEPRINT_NAME.fullmatch(stored_name):
             member.stored_name = stored_name
             if suffixed[1] not in self.members:
@@ -161,6 +164,8 @@ class TaggedStruct(Codec):
             if member.stored_name:
                 default = self.default.get(name) if isinstance(self.default, dict) else None
                 described = replace(described, stored_name=member.stored_name, default=default)
+            if member.redirected_from:
+                described = replace(described, redirected_from=member.redirected_from)
             members[name] = described
         return FieldType(Kind.STRUCT, self.name, members)
 

@@ -20,7 +20,7 @@ _KINDS = {
         Kind.FLOAT: "float",
         Kind.DOUBLE: "double",
         Kind.NAME: "FName",
-        Kind.STRING: "FString FUtf8String FAnsiString",
+        Kind.STRING: "FString FUtf8String FAnsiString TFieldPath TLazyObjectPtr",
         Kind.TEXT: "FText",
         Kind.TAG: "FGameplayTag",
         Kind.OBJECT: "TObjectPtr TSubclassOf TWeakObjectPtr TScriptInterface",
@@ -31,8 +31,6 @@ _KINDS = {
 _CLASSES = ("TSubclassOf", "TSoftClassPtr", "TAssetSubclassOf", "UClass")
 _INTEGERS = {f"{u}int{bits}": integer_type(bits, signed=not u) for u in ("", "u") for bits in (8, 16, 32, 64)}
 _INTEGERS |= {"int": _INTEGERS["int32"], "unsignedint": _INTEGERS["uint32"]}
-_OWN_FORMAT = re.compile(r"With(?:Structured)?Serialize(?:r|FromMismatchedTag)|WithImportTextItem")
-"""A struct with one of these traits is stored or imported as its own code says."""
 _FILLS_ITSELF = frozenset({"PostSerialize", "PostScriptConstruct", "OnPostDataImport", "OnDataTableChanged"})
 """A struct with one of these may overwrite its defaults."""
 _UNSAVED = frozenset({"transient", "skipserialization"})
@@ -57,6 +55,18 @@ class Definition:
     """How many fields it has, at any depth."""
     unreadable: list[Unreadable] = field(default_factory=list)
     """The types of its own fields that are declared in the project and could not be read."""
+
+    def declaration_of(self, name: str) -> Property | None:
+        return next((each for owner in self.owners for each in owner.properties if each.name == name), None)
+
+    @property
+    def stores_itself(self) -> bool:
+        return bool(self.owners[0].traits & {"WithSerializer", "WithStructuredSerializer"})
+
+    @property
+    def converts_itself(self) -> bool:
+        """Whether its own code is offered what was stored under another type."""
+        return any(trait.endswith("SerializeFromMismatchedTag") for trait in self.owners[0].traits)
 
 
 class Definitions:
@@ -93,7 +103,9 @@ class Definitions:
                 others[former] = present
         taken = set(map(str.lower, names))
         choices = names | {spelling: name for spelling, name in others.items() if spelling.lower() not in taken}
-        return FieldType(Kind.ENUM, enum.name, choices=choices, default=first)
+        numbers = {each.value: each.name for each in reversed(enum.choices) if each.value is not None}
+        is_counted = all(each.value is not None for each in enum.choices)
+        return FieldType(Kind.ENUM, enum.name, choices=choices, default=first, numbers=numbers if is_counted else {})
 
     def _define(self, struct: Struct) -> Definition:
         base = self.code.near(struct.base, struct.file) if struct.base not in ("", ROW_BASE) else None
@@ -148,7 +160,7 @@ class Definitions:
         return replace(type, display_name=declared.specifiers.get("displayname", ""), may_be_omitted=may_be_omitted)
 
     def _type(self, written: CppType, owner: Definition) -> FieldType:
-        """`UNTYPED` for one that is not known. Its `default` is what it holds with no initialiser."""
+        """Its `default` is what it holds with no initialiser."""
         owner.size += 1
         name, arguments, is_pointer = written
         if is_pointer or name in _KINDS:
@@ -161,11 +173,14 @@ class Definitions:
             type = FieldType(Kind.ARRAY, "Set" * (name == "TSet"), element=self._type(arguments[0], owner))
         elif name == "TMap" and len(arguments) > 1:
             type = FieldType(Kind.MAP, key=self._type(arguments[0], owner), element=self._type(arguments[1], owner))
+        elif name == "TOptional" and arguments:
+            return self._type(arguments[0], owner).as_optional()
+        elif name == "TInstancedStruct":
+            return FieldType(Kind.UNTYPED, "InstancedStruct")
         elif engine := _engine_struct(name):
             type = engine
-        else:
-            is_enum = bool(re.match("E[A-Z]", name))
-            return UNTYPED if arguments else self._named(name.removesuffix("::Type"), owner, is_enum=is_enum)
+        else:  # The engine's header tool takes no other kind of type, and wants an F in front of each struct.
+            return self._named(name.removesuffix("::Type"), owner, is_enum=not name.startswith("F"))
         return replace(type, default=zero(type))
 
     def _named(self, name: str, owner: Definition, *, is_enum: bool) -> FieldType:
@@ -173,17 +188,15 @@ class Definitions:
         try:
             found = self.code.near(name, owner.owners[0].file)
             if not isinstance(found, Struct):
-                return self.enum(found) if found else FieldType(Kind.ENUM, name) if is_enum else UNTYPED
+                outside = FieldType(Kind.ENUM, name) if is_enum else FieldType(Kind.UNTYPED, name[1:])
+                return self.enum(found) if found else outside
             nested = self.struct(found)
         except Unreadable as error:
             owner.unreadable.append(error)
             return UNTYPED
         owner.size += nested.size
-        return UNTYPED if has_own_format(nested) else nested.type
-
-
-def has_own_format(definition: Definition) -> bool:
-    return any(map(_OWN_FORMAT.fullmatch, definition.owners[0].traits))
+        has_own_format = nested.stores_itself or "WithImportTextItem" in found.traits
+        return FieldType(Kind.UNTYPED, nested.type.name) if has_own_format else nested.type
 
 
 def _engine_struct(name: str) -> FieldType | None:

@@ -1,13 +1,15 @@
 """Fits the types that an asset stores to those that the C++ headers declare, as loading it does."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from pytest_rowtether.unreal.cpp.code import Unreadable, is_in_cpp
-from pytest_rowtether.unreal.cpp.definitions import Definition, Definitions, has_own_format
-from pytest_rowtether.unreal.loading.conversions import Convert, converter, innermost, loads_as
-from pytest_rowtether.unreal.loading.places import Change, Loss, Place, Variant, Within
+from pytest_rowtether.unreal.cpp.declarations import Enum
+from pytest_rowtether.unreal.cpp.definitions import Definition, Definitions
+from pytest_rowtether.unreal.loading.conversions import Convert, Loads, conversion, converter, innermost
+from pytest_rowtether.unreal.loading.places import Fate, Loss, Place, Variant, Within, number_losses
 from pytest_rowtether.unreal.loading.successors import are_alike, successors
 from pytest_rowtether.unreal.values import (
     LATER_CPP_DEFAULT,
@@ -41,20 +43,37 @@ class Filling(NamedTuple):
         return LATER_CPP_DEFAULT if self.fitted.type.default is None else self.fitted.type.default
 
 
+class LoadedField(NamedTuple):
+    """A stored field that a struct of the project takes."""
+
+    place: Place
+    struct: str
+    name: str
+    """As the header has it."""
+
+
 @dataclass
 class Fit:
     """One table's row type, fitted."""
 
     definitions: Definitions
     losses: list[Loss] = field(default_factory=list)
+    unclaimed: list[Loss] = field(default_factory=list)
+    """Stored fields that no header declares, and that a base outside the project or the struct's own code may load."""
+    loaded: list[LoadedField] = field(default_factory=list)
+    held_structs: list[tuple[Place, str]] = field(default_factory=list)
+    """Where InstancedStructs hold each struct, and its path after redirects."""
     enums: list[tuple[Place, FieldType]] = field(default_factory=list)
     """Each place that stores a C++ enum whose enumerators are known."""
     unreadable: dict[str, Unreadable] = field(default_factory=dict)
     structs: dict[str, Definition] = field(default_factory=dict)
     """The definitions that were used, by the struct's name."""
 
-    def members(self, stored: FieldType, declared: FieldType, place: Place = ()) -> dict[str, Filling]:
-        """`declared` is a struct of the project, or `UNTYPED` for one that is taken as it is stored."""
+    def members(self, stored: FieldType, declared: FieldType, place: Place = (), path: str = "") -> dict[str, Filling]:
+        """`declared` is a struct of the project, or `UNTYPED` for one that is taken as it is stored.
+
+        `path` is the struct's object path, if the asset gives it.
+        """
         if declared.kind is Kind.UNTYPED:
             return {
                 name: Filling(self._fit(type, UNTYPED, (*place, name)), name) for name, type in stored.members.items()
@@ -62,26 +81,31 @@ class Fit:
         definition = self.structs[declared.name] = self.definitions.by_name[declared.name]
         self.unreadable |= {error.name: error for error in definition.unreadable}
         names = {name.lower(): name for name in declared.members}
-        kept = {name.lower() for name in (*definition.deprecated, STRUCT_TYPE)}
+        deprecated = set(map(str.lower, definition.deprecated))
+        has_others = not definition.is_whole or definition.stores_itself
         origins: dict[str, Filling] = {}
         order: list[str] = []
-        removed: list[str] = []
-        for name, type in stored.members.items():
-            own = names.get(name.lower()) or names.get(self._redirected(definition, name).lower())
-            order.append(own or name)
+        left: list[Loss] = []
+        for name, target in self._targets(stored, definition, path):
+            type, inner, own = stored.members[name], (*place, name), names.get(target.lower())
+            order.append(own or type.redirected_from or name)
             if own:
                 is_one_item = own in definition.fixed_arrays and type.kind is not Kind.ARRAY
-                now = UNTYPED if is_one_item else declared.members[own]
-                origins[own] = self._member(type, now, (*place, name), declared.name)
-            elif name.lower() in kept or not definition.is_whole:
+                origins[own] = self._member(
+                    type, UNTYPED if is_one_item else declared.members[own], inner, declared.name
+                )
+                self.loaded.append(LoadedField(inner, declared.name, own))
+                continue
+            fate = Fate.DEPRECATED if target.lower() in deprecated else Fate.REMOVED
+            if name == STRUCT_TYPE or fate is Fate.DEPRECATED or has_others:
                 origins[name] = Filling(Fitted(type), name)
-            else:
-                removed.append(name)
-        heirs = _heirs(order, stored.members, definition) if removed else {}
-        for name in removed:
-            heir = heirs.get(name, "")
-            loss = Loss(Change.REMOVED, (*place, name), declared.name, stored.members[name], declared.members.get(heir))
-            self.losses.append(loss._replace(successor=heir))
+            if name != STRUCT_TYPE:
+                left.append(Loss(fate, inner, declared.name, type, via=target if target != order[-1] else ""))
+        heirs = _heirs(order, {loss.name: loss.stored for loss in left}, definition) if left else {}
+        for loss in left:
+            heir = heirs.get(loss.name, "")
+            losses = self.unclaimed if has_others and loss.fate is Fate.REMOVED else self.losses
+            losses.append(loss._replace(successor=heir, declared=declared.members.get(heir)))
         return origins | {
             name: Filling(Fitted(type), None) for name, type in declared.members.items() if name not in origins
         }
@@ -93,36 +117,59 @@ class Fit:
     def _look_up(self, name: str) -> FieldType:
         try:
             struct = self.definitions.code.struct(name)
-            definition = self.definitions.struct(struct) if struct else None
+            return self.definitions.struct(struct).type if struct else UNTYPED
         except Unreadable as error:
             self.unreadable[error.name] = error
             return UNTYPED
-        return definition.type if definition and not has_own_format(definition) else UNTYPED
 
-    def _redirected(self, definition: Definition, name: str) -> str:
-        """A redirect may name the base that declares the field."""
-        renamed = (self.definitions.redirects.field(owner.name[1:], name) for owner in definition.owners)
+    def _targets(self, stored: FieldType, definition: Definition, path: str) -> Iterator[tuple[str, str]]:
+        """Each stored member, and the field that the engine looks for on meeting it.
+
+        One that is stored where the struct declares it is taken as it is. Any other gets at most one redirect.
+        """
+        declared = [name.lower() for name in definition.type.members]
+        following = dict(pairwise(["", *declared]))
+        expected = following.get("")
+        for name, type in stored.members.items():
+            saved = type.redirected_from or name
+            target = saved if saved.lower() == expected else self._redirected(definition, saved, path)
+            expected = expected if name == STRUCT_TYPE else following.get(target.lower())
+            yield name, target
+
+    def _redirected(self, definition: Definition, name: str, path: str) -> str:
+        """A redirect may name the base that declares the field. Any folder around a header may be its module's."""
+        redirects = self.definitions.redirects
+        if not redirects.all:
+            return name
+        owners = (
+            f"/Script/{folder}.{each.name[1:]}" for each in definition.owners for folder in each.file.split("/")[:-1]
+        )
+        renamed = (redirects.field(owner, name) for owner in (path, *owners) if owner)
         return next((each for each in renamed if each != name), name)
 
     def _member(self, stored: FieldType, declared: FieldType, place: Place, struct: str) -> Filling:
-        if not loads_as(stored, declared) or self._is_other_struct(stored, declared):
-            self.losses.append(Loss(Change.RETYPED, place, struct, stored, declared))
+        loads = self._conversion(stored, declared)
+        if loads is not Loads.YES:
+            self.losses.append(
+                Loss(Fate.RETYPED if loads is Loads.NO else Fate.UNSURE, place, struct, stored, declared)
+            )
             return Filling(Fitted(declared), None)
-        if innermost(stored).kind in (Kind.FLOAT, Kind.DOUBLE) and innermost(declared).kind is Kind.INT:
-            self.losses.append(Loss(Change.ROUNDED, place, struct, stored, declared))
+        self.losses += number_losses(stored, declared, place, struct)
         type, convert = self._fit(stored, declared, place)
         type = replace(type, display_name=declared.display_name, may_be_omitted=declared.may_be_omitted)
         return Filling(Fitted(replace(type, default=declared.default), convert), str(place[-1]))
 
-    def _is_other_struct(self, stored: FieldType, declared: FieldType) -> bool:
-        old, new = innermost(stored), innermost(declared)
-        if not (old.kind is new.kind is Kind.STRUCT and old.name) or old.name.lower() == new.name.lower():
-            return False
-        # The engine converts among its own shapes, such as from `Vector` to `Vector3f`.
-        return new.name in self.definitions.by_name or old.members.keys() != new.members.keys()
+    def _conversion(self, stored: FieldType, declared: FieldType) -> Loads:
+        """A struct of the project may convert values itself. An enum's values become numbers only while it exists."""
+        loads, old, new = conversion(stored, declared), innermost(stored), innermost(declared)
+        if loads is Loads.NO and (own := self.definitions.by_name.get(new.name)):
+            return Loads.MAYBE if own.converts_itself else loads
+        if loads is Loads.YES and old.kind is Kind.ENUM and new.kind in NUMBERS:
+            return loads if self._declared_enum(old.name) else Loads.MAYBE
+        return loads
 
     def _fit(self, stored: FieldType, declared: FieldType, place: Place) -> Fitted:
-        """For two types of which `loads_as` holds."""
+        """For two types that the engine converts."""
         if stored.variants:
             return self._variants(stored, place)
         if stored.kind is Kind.UNTYPED:  # such as the elements of arrays that are all empty
@@ -130,7 +177,7 @@ class Fit:
         if declared.kind not in (stored.kind, Kind.UNTYPED):
             if declared.kind is Kind.STRUCT:
                 return Fitted(stored)
-            return Fitted(declared, converter(stored.kind, declared.kind))
+            return Fitted(declared, converter(stored, declared))
         if declared.is_class:
             return Fitted(replace(stored, is_class=True))
         if declared.bounds:
@@ -141,25 +188,33 @@ class Fit:
             return self._struct(stored, declared, place)
         return self._collection(stored, declared, place) if stored.element else Fitted(stored)
 
+    def _declared_enum(self, name: str) -> Enum | None:
+        try:
+            return self.definitions.code.enum(name) if name else None
+        except Unreadable as error:
+            self.unreadable[error.name] = error
+            return None
+
     def _enum(self, stored: FieldType, declared: FieldType, place: Place) -> FieldType:
-        if declared.kind is Kind.UNTYPED and not stored.choices:
-            try:
-                enum = self.definitions.code.enum(stored.name)
-                declared = self.definitions.enum(enum) if enum else declared
-            except Unreadable as error:
-                self.unreadable[error.name] = error
+        if declared.kind is Kind.UNTYPED and not stored.choices and (own := self._declared_enum(stored.name)):
+            declared = self.definitions.enum(own)
         if not declared.choices:
+            if enum := self._declared_enum(declared.name):  # Flags, whose cells may hold several entries.
+                self.enums.append(
+                    (place, replace(declared, choices={each.name: each.name for each in enum.enumerators}))
+                )
             return stored
         self.enums.append((place, declared))
         default = declared.default if stored.default is None and not stored.stored_name else stored.default
         return replace(stored, name=declared.name, choices=declared.choices, default=default)
 
-    def _struct(self, stored: FieldType, declared: FieldType, place: Place) -> Fitted:
+    def _struct(self, stored: FieldType, declared: FieldType, place: Place, path: str = "") -> Fitted:
         if declared.kind is Kind.UNTYPED and not any(each.stored_name for each in stored.members.values()):
             declared = self._look_up(f"F{stored.name}")
-        if declared.name not in self.definitions.by_name:
+        definition = self.definitions.by_name.get(declared.name)
+        if definition is None or (definition.stores_itself and not stored.members):
             declared = UNTYPED
-        origins = self.members(stored, declared, place)
+        origins = self.members(stored, declared, place, path)
         members = {name: origin.fitted.type for name, origin in origins.items()}
         type = replace(stored, name=stored.name or declared.name, members=members)
         if is_unchanged(stored, origins):
@@ -189,10 +244,11 @@ class Fit:
         return Fitted(type, convert if element.convert or key.convert else None)
 
     def _variants(self, stored: FieldType, place: Place) -> Fitted:
-        variants = {
-            path: self._struct(type, self.struct_at(path), (*place, Variant(path)))
-            for path, type in stored.variants.items()
-        }
+        variants = {}
+        for saved, held in stored.variants.items():
+            inner, path = (*place, Variant(saved)), self.definitions.redirects.struct(saved)
+            self.held_structs.append((inner, path))
+            variants[saved] = self._struct(held, self.struct_at(path), inner, path)
 
         def convert(value: Value) -> Value:
             fitted = variants.get(str(value.get(STRUCT_TYPE))) if isinstance(value, dict) else None
@@ -216,15 +272,15 @@ def _apply(fitted: Fitted, value: Value) -> Value:
 def _heirs(order: list[str], stored: Mapping[str, FieldType], definition: Definition) -> dict[str, str]:
     """The new field that each lost one seems to have been renamed to. `order` is that of the stored fields."""
     declared = definition.type.members
-    written = {each.name: each.type for owner in definition.owners for each in owner.properties}
 
     def fits(old: str, new: str) -> bool:
+        if old not in stored:
+            return False
         before, after = innermost(stored[old]), innermost(declared[new])
-        if not loads_as(stored[old], declared[new]):
+        if conversion(stored[old], declared[new]) is not Loads.YES:
             return False
         if after.kind is Kind.UNTYPED:  # One of the engine's structs, which only the header names.
-            names = (each.name for each in (written[new], *written[new].arguments))
-            return ("FInstancedStruct" if before.variants else f"F{before.name}") in names
+            return after.name == ("InstancedStruct" if before.variants else before.name)
         if are_alike(old, new) and any({before.kind, after.kind} <= kinds for kinds in (NUMBERS, PATHS, WORDS)):
             return True
         return before.kind is after.kind and before.name in ("", after.name)
