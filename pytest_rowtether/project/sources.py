@@ -59,7 +59,7 @@ def find_source(
 
     Raises Unavailable if the file that is known to be the source is unreadable.
     """
-    recorded = _recorded(asset, files, loader)
+    recorded = recorded_file(asset, files, loader)
     if recorded and not _is_of_another_table(loader, source := read_source(files, recorded), asset):
         return source
     if known := former():
@@ -81,7 +81,7 @@ def _is_of_another_table(loader: Loader, source: Source, asset: Asset) -> bool:
     return False
 
 
-def _recorded(asset: Asset, files: Files, loader: Loader) -> str | None:
+def recorded_file(asset: Asset, files: Files, loader: Loader) -> str | None:
     path = join(posixpath.dirname(asset.table.file), asset.stored.source_file)
     return _inside(files, path) if suffix(path) in loader.formats else None
 

@@ -5,7 +5,7 @@ from hashlib import md5
 import pytest
 
 from pytest_rowtether.tables.cells.decoding import decode
-from tests.support.asset_writer import INT, STRING, Struct, table
+from tests.support.asset_writer import INT, STRING, Enum, Struct, table
 
 PRICE = Struct("Item", {"Price": INT})
 
@@ -143,3 +143,12 @@ def test_a_source_that_a_change_overwrites_with_another_table_stays_the_source(c
     items.write(PRICE, {"Axe": {"Price": 1}}, before).game.commit()
     items.write(PRICE, {"Axe": {"Price": 1}}, "Name,Depth\nBay,2\n", imported=before)
     assert compare(cli, items.game).code == 1
+
+
+def test_renaming_the_first_entry_of_an_enum_loses_nothing_that_was_imported(cli, items):
+    for first in ("Common", "Plain"):
+        struct = Struct("/Game/S_Item", {"Rarity": Enum("/Game/E_Rarity", [first, "Epic"])})
+        items.write(struct, {"Axe": {}, "Bow": {"Rarity": "Epic"}}, "Name,Rarity\nAxe,Common\nBow,Epic\n")
+        if first == "Common":
+            items.game.commit()
+    assert new_findings(compare(cli, items.game)) == [("Warning", "unreadable-cell", "Axe")]

@@ -97,5 +97,6 @@ CHECK = Check(
     idle="no selected table has a text source",
     suffices_alone=False,
     about_sources=True,
+    revised_in="0.3.0",
     rank=30,
 )

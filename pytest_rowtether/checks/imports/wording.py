@@ -11,7 +11,11 @@ CONFLICT = Code(
 _STILL_LOST = " The asset was imported from this file, and lacks that data."
 
 
+def code_of(kind: str, is_lost: bool, is_in_asset: bool = False) -> Code:
+    return Code(kind, "{says}" + _STILL_LOST * is_in_asset, "{advice}", "Error" if is_lost else "Warning")
+
+
 def fault_of(remark: Remark, file: str, is_lost: bool, is_in_asset: bool = False) -> Fault:
-    code = Code(remark.kind, "{says}" + _STILL_LOST * is_in_asset, "{advice}", "Error" if is_lost else "Warning")
+    code = code_of(remark.kind, is_lost, is_in_asset)
     details = {"says": remark.says, "advice": remark.advice}
     return Fault(code, file, remark.line, remark.row, remark.field, remark.value, details=details)

@@ -12,6 +12,7 @@ CELL = Code("cell", _WOULD + "change {field} from {before} to {after}{damage}.")
 FILLED_BY_KEY = CELL._replace(
     advice="In JSON the row's name also fills this field; rename the field, or set another Import Key Field."
 )
+CURVE_KEY = Code("cell", _WOULD + "change the value at {time} from {before} to {after}.")
 RESOLVABLE = Code(
     "cell",
     _WOULD + "set {field} to {value:quoted}, where the asset holds None.",

@@ -6,8 +6,18 @@ from typing import NamedTuple
 
 from pytest_rowtether.tables.cells.compound import HIDDEN_DEFAULT
 from pytest_rowtether.tables.cells.equality import UNORDERED, canonical, unknown_parts
+from pytest_rowtether.unreal.loading.places import is_blank
 from pytest_rowtether.unreal.paths import field_key
-from pytest_rowtether.unreal.values import CPP_DEFAULTS, UNTYPED, FieldType, Kind, Pairs, Unknown, Value
+from pytest_rowtether.unreal.values import (
+    CPP_DEFAULTS,
+    LATER_CPP_DEFAULT,
+    UNTYPED,
+    FieldType,
+    Kind,
+    Pairs,
+    Unknown,
+    Value,
+)
 
 _EXPORTED_DECIMALS = 6
 _EXPORT_ROUNDING = 0.51e-6
@@ -23,6 +33,8 @@ class Mismatch(NamedTuple):
 
 def mismatches(stored: Value, written: Value, type: FieldType) -> Iterator[Mismatch]:
     """The smallest parts that differ. A hidden default is taken to be zero, or for a member, whatever is stored."""
+    if stored == LATER_CPP_DEFAULT and not isinstance(written, int | float) and is_blank(written):
+        return  # The field is newer than both.
     if written == HIDDEN_DEFAULT:
         if stored and stored not in CPP_DEFAULTS:
             yield Mismatch(stored, written, type)

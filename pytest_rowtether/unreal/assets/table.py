@@ -71,7 +71,11 @@ def _read_curves(cursor: PackageCursor, parents: list[str] | None) -> StoredTabl
     index, struct = RowIndex(cursor, count), TaggedStruct("", TypeLibrary().codec)
     columns = Columns(index, struct)
     row_type = struct.describe(Budget(), 0)
-    return StoredTable(TableKind.CURVES, index.names, row_type, columns.values, columns.values, parents=parents)
+    file, md5 = _import_source(cursor.package, cursor.data)
+    values = columns.values
+    return StoredTable(
+        TableKind.CURVES, index.names, row_type, values, values, parents=parents, source_file=file, source_md5=md5
+    )
 
 
 def _read_rows(

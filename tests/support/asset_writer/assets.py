@@ -65,9 +65,14 @@ def table(
     pairs = rows.items() if isinstance(rows, dict) else rows
     payload = array(package.name(name) + struct.encode(package, row) for name, row in pairs)
     package.export(class_path, package.asset_name, tags, payload)
+    record = _record_import(package, source, md5)
+    return package.build(class_path, {"AssetImportData": record, "RowStructure": struct.name})
+
+
+def _record_import(package, source, md5):
     record = json.dumps([{"RelativeFilename": source, "FileMD5": md5}] if source else [], ensure_ascii=False)
     package.export("/Script/Engine.AssetImportData", "AssetImportData", outer=1, prefix=fstring(record))
-    return package.build(class_path, {"AssetImportData": record, "RowStructure": struct.name})
+    return record
 
 
 def composite(path, struct, parents, *, engine=ENGINE, stale_rows=()):
@@ -93,7 +98,7 @@ def string_table(path, wordings, *, engine=ENGINE, namespace="", metadata=None, 
     return package.build("/Script/Talk.TalkScript" if name else "/Script/Engine.StringTable")
 
 
-def curve_table(path, curves, *, engine=ENGINE, parents=None):
+def curve_table(path, curves, *, engine=ENGINE, parents=None, source="", md5=""):
     """`curves` gives each row's keys as pairs of time and value. With `parents` it is a composite."""
     package = Package(path, engine)
     class_path = "/Script/Engine.CurveTable" if parents is None else "/Script/Engine.CompositeCurveTable"
@@ -102,6 +107,8 @@ def curve_table(path, curves, *, engine=ENGINE, parents=None):
     tags = Array(OBJECT).tag(package, "ParentTables", parents) if parents else b""
     payload = int32(len(rows)) + b"\1" * (package.fortnite >= 23) + b"".join(rows)
     package.export(class_path, package.asset_name, tags, payload)
+    if source:
+        _record_import(package, source, md5)
     return package.build(class_path)
 
 
