@@ -67,6 +67,8 @@ class Check:
     """Whether a Warning of the baseline that has become an Error is held against the change."""
     yields_to_rules: bool = False
     """Whether it leaves a field to a column rule on it. Column rules are then part of its fingerprint."""
+    minds_likely_uses: bool = False
+    """Whether it fails a likely use of a removed row. Against a saved report, the comparison looks for those."""
     skips_when_off: Part | None = None
     """A part of the project that no check reads while this one is switched off."""
     revised_in: str = ""

@@ -9,6 +9,7 @@ from pytest_rowtether.comparison.coverage import Losses
 from pytest_rowtether.comparison.findings import Matcher, compared
 from pytest_rowtether.comparison.gaps import compare_gaps
 from pytest_rowtether.comparison.profiles import differs_beyond_fields, profile_changes
+from pytest_rowtether.comparison.saved_rows import about_uses_of_lost_rows
 from pytest_rowtether.comparison.sides import (
     Candidate,
     RecordedProject,
@@ -231,6 +232,7 @@ def _other_concerns(comparison: Comparison, matcher: Matcher) -> Iterator[str]:
         yield from concerns.about_undated_findings(comparison)
         yield from concerns.about_saved_report(comparison, matcher)
         yield from concerns.about_deleted_tables(comparison, matcher)
+        yield from about_uses_of_lost_rows(comparison, matcher)
     if not comparison.is_preview:
         yield from concerns.about_unmerged_files(matcher.run.project.files)
     yield from concerns.about_composites(matcher.run)

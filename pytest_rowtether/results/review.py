@@ -170,6 +170,8 @@ class TableResult(Data):
     """The text file that an asset was compared with."""
     rows_fingerprint: str = ""
     """A hash of its row names, given only if the review has a gap that may hide a use of one."""
+    row_names: str = ""
+    """In lower case, between commas, so that a later comparison knows what is gone. Empty for a large table."""
 
 
 @dataclass(slots=True)

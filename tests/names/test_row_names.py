@@ -496,3 +496,28 @@ def test_a_title_is_no_reference_to_a_twin_table_that_is_keyed_by_it(game):
     game.table(ITEMS, ITEM, {row: {"Id": row} for row in ROWS})
     game.table("/Game/DT_Copies", ITEM, {f"c{n}": {"Id": row} for n, row in enumerate([*ROWS, *ROWS, "tin_cup"])})
     assert game.check() == []
+
+
+# A saved report as the baseline
+
+
+@pytest.mark.parametrize(
+    ("source", "profile", "code"),
+    [
+        ('AddItem("axe");', {}, 3),
+        ('Play("axe");', {}, 0),
+        ('T->FindRow<FItemRow>("axe", "");', {}, 1),
+        ('AddItem("axe");', {"builtins": {"row-names": "Warning"}}, 0),
+    ],
+)
+def test_a_saved_report_knows_which_rows_are_gone(game, tmp_path_factory, source, profile, code):
+    game.code(source)
+    game.column("Result", NAME, ROWS[1:])
+    game.profile(**profile)
+    saved = str(tmp_path_factory.mktemp("saved") / "report.json")
+    main(["check", str(game.root), "--output", saved])
+    game.output.readouterr()
+    game.items("axe")
+    game.run("compare", "--base", saved)
+    assert game.exit_code == code
+    assert any('"axe" in Source/Game/Shop.cpp:1' in each for each in game.report["concerns"]) == (code == 3)

@@ -20,6 +20,7 @@ CHECK = Check(
     whole_project=_check,
     needs=[Part.ASSETS, Part.CODE, Part.CONFIG],
     idle="no column, Blueprint node or FindRow call was seen to name rows",
+    minds_likely_uses=True,
     revised_in="0.3.0",
     rank=60,
 )

@@ -11,6 +11,7 @@ from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.discovery import loose_tables
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.loader import digest
+from pytest_rowtether.references.known_tables import has_named_rows
 from pytest_rowtether.results.review import Coverage, Gap, RuleResult, TableResult
 from pytest_rowtether.run.engine import Evaluation
 from pytest_rowtether.run.gaps import unscanned_assets
@@ -19,6 +20,7 @@ from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path
 
+_MOST_ROWS_LISTED = 10_000
 _CHECKS_COUNTED = 4
 """Only the checks with the least coverage count. Otherwise each new check would lift it, perhaps past its minimum."""
 
@@ -67,6 +69,8 @@ def table_results(evaluation: Evaluation, gaps: Sequence[Gap]) -> list[TableResu
             checked, source = bool(looked_at[table]), _source_file(evaluation, table)
             results.append(TableResult(table.path, table.file, len(table), None, unchecked, checked, source))
             results[-1].rows_fingerprint = digest(arrays.content(_joined(table))) if hidden else ""
+            if table.parents is None and has_named_rows(table) and len(table) <= _MOST_ROWS_LISTED:
+                results[-1].row_names = arrays.content(_joined(table)).decode().removesuffix(",")
         else:
             results.append(
                 TableResult(object_path(package), evaluation.scope.project.file_of(package), None, str(table))
