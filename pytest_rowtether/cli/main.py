@@ -16,6 +16,8 @@ _MODULES = {
     "init": "setup",
     "dump": "dump",
     "export": "export",
+    "rename": "rename",
+    "waive": "waive",
     "hook": "hook",
     **dict.fromkeys(("merge", "setup-git"), "merge"),
     **dict.fromkeys(("tables", "inspect", "rows", "relationships", "impact", "explain"), "investigation"),

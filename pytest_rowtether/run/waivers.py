@@ -126,11 +126,19 @@ class _Listed:
         return len(self.reasons.get(likeness, ())) >= len(alike)
 
 
-def reaches_table(waiver: Waiver, rule_id: str | None, table_path: str) -> bool:
-    """Whether a waiver's `table` and, if a rule is given, its `rule` match."""
-    patterns = Waiver.model_construct(table=waiver.table, rule=waiver.rule if rule_id else "*")
-    finding = Finding("", rule_id or "", State.FAIL, "Error", table_path, None, None, None, "", None, None)
-    return bool(_Failures([finding]).covered_by(patterns))
+def reaches_table(waiver: Waiver, table_path: str) -> bool:
+    return any(map(_matcher("table", waiver.table), _table_spellings(table_path)))
+
+
+def reaches_rule(waiver: Waiver, rule_id: str) -> bool:
+    return any(map(_matcher("rule", waiver.rule), rule_spellings(rule_id)))
+
+
+def _matcher(key: str, glob: str) -> Callable[[str], object]:
+    if key == "file" or (key == "table" and "/" in glob):
+        # As in .gitignore, a path with no leading slash may start at any folder.
+        return tree_globs([glob, f"**/{glob}"]).fullmatch
+    return name_glob(glob).fullmatch
 
 
 def _globs_of(waiver: Waiver) -> dict[str, str]:
@@ -156,11 +164,8 @@ class _Failures:
     def _find(self, key: str, glob: str) -> set[int]:
         if key not in self._indexes:
             self._indexes[key] = _Index(map(_SPELLINGS[key], self._findings))
-        if key == "file" or (key == "table" and "/" in glob):
-            # As in .gitignore, a path with no leading slash may start at any folder.
-            return self._indexes[key].matching(glob, tree_globs([glob, f"**/{glob}"]).fullmatch)
         glob = glob.replace(" ", "") if key == "field" else glob
-        return self._indexes[key].matching(glob, name_glob(glob).fullmatch)
+        return self._indexes[key].matching(glob, _matcher(key, glob))
 
 
 class _Index:
@@ -203,8 +208,7 @@ def rule_spellings(rule_id: str) -> tuple[str, ...]:
     return rule_id, f"ref:{object_path(package)}:{field}", f"{short_name(package)}.{field}"
 
 
-def _table_spellings(finding: Finding) -> tuple[str, ...]:
-    path = finding.table_path or ""
+def _table_spellings(path: str) -> tuple[str, ...]:
     return path, package_of(path), short_name(path)
 
 
@@ -215,7 +219,7 @@ def _field_spellings(finding: Finding) -> tuple[str, ...]:
 
 _SPELLINGS: dict[str, Callable[[Finding], tuple[str, ...]]] = {
     "rule": lambda finding: rule_spellings(finding.rule_id),
-    "table": _table_spellings,
+    "table": lambda finding: _table_spellings(finding.table_path or ""),
     "row": _row_spellings,
     "field": _field_spellings,
     "file": lambda finding: (finding.file or "",),

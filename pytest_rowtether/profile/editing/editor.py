@@ -170,5 +170,5 @@ def _name(at: int, item: Any) -> Hashable:
 
 
 def _position(at: int, item: Any) -> Hashable:
-    """Matches by position only items with the same id, so that a new rule never inherits an old rule's comments."""
-    return (at, item.get("id"), item.get("propertyPath"), item.get("rule")) if isinstance(item, dict) else item
+    """A mapping must have the same id too, so that a new rule never inherits an old rule's comments."""
+    return (at, item.get("id"), item.get("propertyPath"), item.get("rule")) if isinstance(item, dict) else at

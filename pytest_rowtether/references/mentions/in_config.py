@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from pytest_rowtether.facts.config import read_config
+from pytest_rowtether.facts.config import Setting, read_config
 from pytest_rowtether.facts.spots import spot_at, values_in
 from pytest_rowtether.references.mentions.files import FileHaystack, Index, by_word
 from pytest_rowtether.references.mentions.mention import Mention
@@ -35,14 +35,18 @@ class Config(FileHaystack):
 
 
 def mentions_in_config(file: str, data: bytes) -> Iterator[Mention]:
-    """A handle, such as `(DataTable="/Game/DT_Boats.DT_Boats",RowName="Skiff")`, is a lookup in its table."""
     for setting in read_config(data).settings:
         if setting.operator not in ("-", "!"):
-            is_foreign, tables = bool(_ENGINE_SECTIONS.match(setting.section)), {}
-            for path, value in values_in(setting.value, setting.key):
-                owner, _, member = path.rpartition(".")
-                if member in HANDLE_TABLES.values():
-                    tables[owner] = package_of(object_path(value)) if "/" in value else ""
-                table = tables.pop(owner, "") if member == "RowName" else ""
-                spot = spot_at(path, setting.section)._replace(is_foreign=is_foreign and not table)
-                yield Mention(value, spot, Origin.CONFIG, file, path, setting.line, in_table=table)
+            yield from mentions_in_setting(file, setting)
+
+
+def mentions_in_setting(file: str, setting: Setting) -> Iterator[Mention]:
+    """A handle, such as `(DataTable="/Game/DT_Boats.DT_Boats",RowName="Skiff")`, is a lookup in its table."""
+    is_foreign, tables = bool(_ENGINE_SECTIONS.match(setting.section)), {}
+    for path, value in values_in(setting.value, setting.key):
+        owner, _, member = path.rpartition(".")
+        if member in HANDLE_TABLES.values():
+            tables[owner] = package_of(object_path(value)) if "/" in value else ""
+        table = tables.pop(owner, "") if member == "RowName" else ""
+        spot = spot_at(path, setting.section)._replace(is_foreign=is_foreign and not table)
+        yield Mention(value, spot, Origin.CONFIG, file, path, setting.line, in_table=table)

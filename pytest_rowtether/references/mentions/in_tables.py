@@ -11,7 +11,7 @@ from pytest_rowtether.facts.spots import Spot, spot_at
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.references.mentions.evidence import topic_at
 from pytest_rowtether.references.mentions.mention import Mention
-from pytest_rowtether.references.packed_cells import packing_of
+from pytest_rowtether.references.packed_cells import Packing, packing_of
 from pytest_rowtether.references.sampling import sample_cells, some_of
 from pytest_rowtether.references.words import has_other_meaning, topics_of
 from pytest_rowtether.results.use import Origin
@@ -40,6 +40,8 @@ class Column:
     cells: Cells
     is_packed: bool = False
     """Whether another column has the same cells taken apart."""
+    packing: Packing | None = None
+    """How its cells were taken apart, if they were."""
 
     @cached_property
     def keys(self) -> Array:
@@ -97,7 +99,7 @@ def _unpacked(column: Column) -> list[Column]:
     if is_prose or not arrays.bytes_among(cells.raw, _MARKS) or not (packing := packing_of(cells, column.sample)):
         return [column]
     whole = narrowed(cells, pc.fill_null(pc.match_substring_regex(cells.raw, f"[{_MARKS.decode()}]"), arrays.FALSE))
-    return [replace(column, cells=packing.unpack(cells)), replace(column, cells=whole, is_packed=True)]
+    return [replace(column, cells=packing.unpack(cells), packing=packing), replace(column, cells=whole, is_packed=True)]
 
 
 def _is_covered(scope: Scope, column: Column) -> bool:

@@ -103,9 +103,9 @@ class _Target:
         values = set(keys).union(*(group for groups in neighbours.values() for group in groups))
         homes = known_tables.all_tables(self._scope).homes(values)
         rows = {*keys, *known_tables.KnownTables(self._versions).homes(values)}
-        weighed: dict[tuple[str, Spot, str], tuple[Weight | None, Fit, dict[Table, Fit]]] = {}
+        weighed: dict[tuple[str, Spot, str, str], tuple[Weight | None, Fit, dict[Table, Fit]]] = {}
         for _, mention in mentions:
-            case = mention.file, mention.spot, mention.value
+            case = mention.file, mention.spot, mention.value, mention.in_table
             if case not in weighed:
                 weighed[case] = self._weigh(mention, neighbours[case[:2]], rows, homes)
             verdict, fit, rivals = weighed[case]
