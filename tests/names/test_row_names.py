@@ -435,6 +435,13 @@ def test_a_stray_value_warns_with_a_rule_that_makes_it_an_error(game):
     assert (game.check(), game.exit_code) == ([], 1)
 
 
+@pytest.mark.parametrize(("others", "strays"), [(["cave_troll"], ["cave_troll"]), (["cave_troll", "bog_rat"], [])])
+def test_one_row_of_another_table_is_a_stray_and_two_are_a_second_target(game, others, strays):
+    game.table("/Game/DT_Npcs", NPC, others)
+    game.column("Result", NAME, [*ROWS, *others])
+    assert values(game.check(), "Warning") == strays
+
+
 def test_a_short_column_warns_only_of_a_new_value(game):
     game.column("Result", NAME, ["wolf_2", "iron_boots"])
     game.commit()

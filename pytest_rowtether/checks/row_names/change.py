@@ -9,8 +9,7 @@ from pytest_rowtether.checks.row_names import wording
 from pytest_rowtether.checks.row_names.columns import report_strays
 from pytest_rowtether.checks.row_names.faults import fault_at
 from pytest_rowtether.project.inventory import Part
-from pytest_rowtether.references.guessing import guessed_references
-from pytest_rowtether.references.guessing.columns import GuessedColumn
+from pytest_rowtether.references.guessing.columns import GuessedColumn, guessed_columns
 from pytest_rowtether.references.guessing.strength import can_be_judged
 from pytest_rowtether.results.fault import Fault
 from pytest_rowtether.rules.outcome import Outcomes
@@ -25,9 +24,9 @@ def on_change(change: Change, outcomes: Outcomes) -> None:
         for fault in outcome.faults:
             if fault.code is wording.NO_SUCH_TABLE and change.deletes(fault.details["package"]):
                 fault.fix = wording.DELETED_TABLE
-    for match in guessed_references(change.scope):
-        if match.missing:
-            _judge_column(change, GuessedColumn(match), outcomes)
+    for column in guessed_columns(change.scope):
+        if column.match.missing:
+            _judge_column(change, column, outcomes)
     _report_broken_uses(change, outcomes)
     if Part.CODE in change.scope.parts:
         _report_misspelt_uses(change, outcomes)

@@ -1,4 +1,4 @@
-"""The guessed references that are sure enough to judge with no rule, value by value."""
+"""Guessed references value by value, and those of them that are sure enough to judge with no rule."""
 
 from functools import cached_property
 
@@ -38,5 +38,9 @@ class GuessedColumn:
 
 
 @remembered
+def guessed_columns(scope: Scope) -> list[GuessedColumn]:
+    return [GuessedColumn(match.without_stretch()) for match in guessed_references(scope)]
+
+
 def judged_columns(scope: Scope) -> list[GuessedColumn]:
-    return [GuessedColumn(match) for match in guessed_references(scope) if can_be_judged(match)]
+    return [column for column in guessed_columns(scope) if can_be_judged(column.match)]

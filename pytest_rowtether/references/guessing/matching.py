@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from pytest_rowtether.references import words
@@ -64,6 +64,17 @@ class Match:
     @property
     def share(self) -> float:
         return len(self.found) / (len(self.found) + len(self.missing) or 1)
+
+    def without_stretch(self) -> "Match":
+        """Without any unrelated table that was chosen for one name alone, which may as well be a slip."""
+        best = self.best
+        kept = [
+            target
+            for target in self.chosen
+            if are_alike(best.table, target.table) or len(self.held[target] - self.held[best]) > 1
+        ]
+        lost = self.found.difference(*(self.held[target] for target in kept))
+        return replace(self, chosen=kept, found=self.found - lost, missing=self.missing | lost)
 
     def as_rule(self, nullable: bool, empty_values: list[str]) -> dict[str, Any]:
         """The entry of a profile's `rules` that would declare it."""

@@ -148,10 +148,7 @@ def _is_target_in_doubt(match: Match) -> bool:
         match.ranks[rival].topicality > _topicality(match) for rival in rivals if match.held[rival]
     )
     elsewhere = {name for rival in rivals for name in match.missing & match.held[rival] if not words.is_integer(name)}
-    is_stretched = any(
-        len(match.held[other] - match.held[best]) < 2 and not are_alike(best.table, other.table)
-        for other in match.chosen[1:]
-    )
+    is_stretched = match.without_stretch().chosen != match.chosen
     # Arena_Heroes may list the same heroes as Heroes, and yet be read instead of it.
     own = match.reading.table
     is_copy = is_own_id(match.reading) and closeness(match.reading, own)[0] == 2 and len(own) == len(best.table)
