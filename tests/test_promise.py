@@ -414,7 +414,8 @@ def green(verdicts):
 
 
 def test_every_built_in_check_has_a_fault():
-    assert {check.id for check in built_in_checks()} <= {fault.rule for fault in FAULTS.values()}
+    of_one_side = {check.id for check in built_in_checks() if not check.needs_change}
+    assert of_one_side <= {fault.rule for fault in FAULTS.values()}
 
 
 @pytest.mark.parametrize("name", FAULTS)

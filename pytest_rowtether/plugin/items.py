@@ -33,7 +33,7 @@ class _Entry(NamedTuple):
     table_path: str = ""
 
 
-def _entries(workspace: Workspace) -> list[_Entry]:
+def _entries(workspace: Workspace, has_change: bool) -> list[_Entry]:
     profile = workspace.profile
     places = {id(rule): index for index, rule in enumerate(profile.rules)}
     entries = [
@@ -48,7 +48,8 @@ def _entries(workspace: Workspace) -> list[_Entry]:
     entries += [
         _Entry(rule.id, rule.id, ("gameRules", index), rule.table_path) for index, rule in enumerate(profile.game_rules)
     ]
-    checks = configure((check for check in workspace.extensions.checks.values() if not check.needs_change), profile)
+    checks = configure(workspace.extensions.checks.values(), profile)
+    checks = [each for each in checks if has_change or not each.check.needs_change]
     entries += [_Entry(each.rule_id, each.rule_id, ("builtins", each.check.id)) for each in checks]
     entries.append(_Entry(COVERAGE_ID, COVERAGE_ID, ()))
     return _with_unique_names(entries)
@@ -75,7 +76,7 @@ class ProfileFile(pytest.File):
         document = self.source.workspace.document
         assert document is not None
         items = []
-        for name, rule_id, at, table_path in _entries(self.source.workspace):
+        for name, rule_id, at, table_path in _entries(self.source.workspace, self.source.has_change):
             item_class = CoverageItem if rule_id == COVERAGE_ID else RuleItem
             items.append(item_class.from_parent(self, name=name, rule_id=rule_id, line=document.line(at)))
             items[-1].extra_keyword_matches.update(self._tables_named(table_path) or self._tables_failed(rule_id))

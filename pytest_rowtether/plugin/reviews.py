@@ -40,6 +40,8 @@ class ProfileReview:
         self.project = open_project(path, root=options.root, fetch_lfs=options.fetch_lfs, plugins=plugins)
         self.workspace = self.project.workspace
         self._baseline = self.project.open_baseline(options.baseline) if options.baseline else None
+        self.has_change = not isinstance(self._baseline, Review | None)
+        """Whether the baseline has files, which a saved report has not."""
 
     @classmethod
     def of(cls, config: pytest.Config, path: Path) -> "ProfileReview":

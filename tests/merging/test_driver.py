@@ -125,6 +125,11 @@ def test_either_side_of_a_json_conflict_is_valid(merge, indent, names):
     assert (code, [json.loads(keep_side(text.encode(), side)) for side in (1, 2)]) == (1, [table(2), table(None)])
 
 
+def test_a_struct_in_a_string_is_not_mixed_with_an_object(merge):
+    cells = {"X": "a", "Y": "a"}, {"X": "b", "Y": "a"}, "(X=a,Y=b)"
+    assert merge(*(json.dumps([{"Name": "a", "S": cell}]) for cell in cells), path="T.json")[0] == 1
+
+
 def test_rows_may_be_named_by_another_field(merge):
     versions = (json.dumps([{"ID": 1, "A": a, "B": b}]) for a, b in ((1, 1), (2, 1), (1, 2)))
     assert merge(*versions, path="T.json") == (0, '[{"ID": 1, "A": 2, "B": 2}]')

@@ -187,3 +187,14 @@ def test_a_review_with_no_baseline_leaves_the_check_out(studio, cli, compare):
     assert "lost-edits" not in cli("check", "--format", "json").out
     report = compare()[2]
     assert (report["comparableCoverage"], report["after"]["coverage"]["percent"]) == (True, 100)
+
+
+def test_pytest_fails_on_a_lost_edit(studio, pytester, cli, tmp_path):
+    profile = studio.profile()
+    studio.commit()
+    cli("check", studio.root, "-o", tmp_path / "old.json")
+    studio.diverge(OURS, THEIRS)
+    studio.merge_as(OURS)
+    result = pytester.runpytest(profile, "--rowtether-baseline=main")
+    result.stdout.fnmatch_lines(["FAILED *::lost-edits*"])
+    assert (result.ret, pytester.runpytest(profile, f"--rowtether-baseline={tmp_path / 'old.json'}").ret) == (1, 0)

@@ -87,3 +87,33 @@ def test_a_value_that_cannot_be_written_back_is_refused_with_its_cause(studio, c
     studio.attempt("merge", "main")
     ran = cli("merge", "--output", output)
     assert (ran.code, output.exists(), "Mass of its row axe" in ran.err) == (3, False, True)
+
+
+def blueprint_table(fields, **values):
+    struct = w.Struct("/Game/S_Item", fields)
+    return {"Content/S_Item.uasset": w.blueprint_struct(struct), ASSET: w.table(ITEMS, struct, {"axe": values})}
+
+
+def test_texts_keep_their_keys_and_a_new_field_its_values(studio, cli, output):
+    part = w.Struct("/Game/S_Part", {"Label": w.TEXT, "Mass": w.INT})
+    fields, old, new = {"Part": part}, ("Items", "old", "Head"), ("Items", "new", "Head, (iron)")
+    studio.write("Content/S_Part.uasset", w.blueprint_struct(part))
+    studio.save(blueprint_table(fields, Part={"Label": old, "Mass": 1}))
+    studio.commit()
+    studio.diverge(
+        blueprint_table(fields, Part={"Label": old, "Mass": 2}),
+        blueprint_table(fields | {"Price": w.INT}, Part={"Label": new, "Mass": 1}, Price=7),
+    )
+    studio.attempt("merge", "main")
+    assert cli("merge", "--output", output).code == 0
+    label = 'NSLOCTEXT("Items", "new", "Head, (iron)")'
+    assert rows_in(output) == {"axe": {"Part": {"Label": label, "Mass": 2}, "Price": 7}}
+
+
+def test_a_table_whose_struct_is_in_conflict_too_is_refused(studio, cli, output):
+    studio.save(blueprint_table({"Price": w.INT}, Price=1))
+    studio.commit()
+    studio.diverge(*(blueprint_table({"Price": w.INT, new: w.INT}, Price=1, **{new: 2}) for new in ("Mass", "Size")))
+    studio.attempt("merge", "main")
+    ran = cli("merge", "--output", output)
+    assert (ran.code, output.exists(), "Content/S_Item.uasset" in ran.err) == (3, False, True)

@@ -26,6 +26,10 @@ class Mergeable(Protocol):
     def is_blank(self) -> bool:
         """Whether it says the same as leaving it out."""
 
+    @property
+    def is_json(self) -> bool:
+        """Whether its members are written in JSON, and so cannot stand among those in the engine's syntax."""
+
     def equals(self, other: Self) -> bool: ...
 
 
@@ -129,6 +133,8 @@ def _can_be_split(spot: Spot[Version]) -> bool:
     """Half of one handle does not fit half of another, nor do the members of two InstancedStructs of other types."""
     parts = spot.base, spot.ours, spot.theirs
     if any(part is None or part.members is None for part in parts):
+        return False
+    if len({part.is_json for part in parts if part}) > 1:
         return False
     if len(spot.path) == 1 or are_same(spot.base, spot.ours):
         return True

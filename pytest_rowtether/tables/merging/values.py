@@ -13,6 +13,8 @@ from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, TableKind, 
 class Held:
     """A value with its type. Spelling is no difference between two, nor is the order of a set or a map."""
 
+    is_json = False
+
     def __init__(self, name: str, value: Value, type: FieldType) -> None:
         self.name, self._value, self.type = name, value, type
 

@@ -114,8 +114,8 @@ class CsvText(TableText):
         self.fields = _field_keys(self.headers, hints.key_field)
         """The key of each column."""
         rows, start = [], 0
-        for record, line, end in layout.dialect.records(utf8):
-            rows.append(row := self.new_row(record.decode(errors=KEEP_BYTES)))
+        for record, line, end in layout.dialect.records(_padded_inside(utf8, mark) if padding else utf8):
+            rows.append(row := self.new_row(utf8[start : start + len(record)].decode(errors=KEEP_BYTES)))
             row.gap, start = utf8[start + len(record) : end].decode(), end
             row.is_ambiguous = line < layout.header_line
             if line == layout.header_line:
@@ -193,6 +193,12 @@ def _field_keys(headers: list[str], key_field: str) -> list[str]:
         seen[key] += 1
         keys[index] = key if seen[key] == 1 else f"{key}\n{seen[key]}"
     return keys
+
+
+def _padded_inside(data: bytes, separator: str) -> bytes:
+    """Moves the spaces before an opening quote behind it, so that the cell reads as quoted and no offset changes."""
+    cell = rf"(?<![^\r\n{separator}])( *)({_QUOTED})".encode()
+    return re.sub(cell, lambda found: b'"' + found[1] + found[2][1:], data)
 
 
 def _in_quotes(text: str) -> str:

@@ -40,9 +40,11 @@ class JsonValue(Part):
 
     @cached_property
     def inside(self) -> Inside | None:
-        if self.written.startswith(("{", "[")):
-            return _split(self.written, JsonValue)
-        return split_compound(self.text)
+        return _split(self.written, JsonValue) if self.is_json else split_compound(self.text)
+
+    @property
+    def is_json(self) -> bool:
+        return self.written.startswith(("{", "["))
 
     def equals(self, other: Part) -> bool:
         if not isinstance(other, JsonValue):
@@ -53,7 +55,7 @@ class JsonValue(Part):
         return _DECODER.decode(self.written.replace("\r\n", "\n"))
 
     def _wrapped(self, inside: str) -> str:
-        if not self.written.startswith('"'):
+        if self.is_json:
             return inside
         copy = JsonValue(self.written)
         if inside != self.text:

@@ -95,6 +95,10 @@ class Part:
         """Whether it says the same as leaving it out."""
         return False
 
+    @property
+    def is_json(self) -> bool:
+        return False
+
     def equals(self, other: "Part") -> bool:
         """Whether the two differ in no more than their quoting and line ends."""
         return self.written == other.written or self.text.replace("\r\n", "\n") == other.text.replace("\r\n", "\n")
