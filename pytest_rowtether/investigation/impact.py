@@ -111,10 +111,15 @@ def _keyed_fields(scope: Scope, package: str) -> list[str]:
     ]
 
 
-def search_limits(scope: Scope, package: str, undecoded: Sequence[Gap]) -> tuple[list[Gap], list[str]]:
-    """The files in which a use of the table could not be seen, and sentences on those and all else left out."""
+def search_limits(
+    scope: Scope, package: str, undecoded: Sequence[Gap], searched: Sequence[str] = ()
+) -> tuple[list[Gap], list[str]]:
+    """The files in which a use of the table could not be seen, and sentences on those and all else left out.
+
+    `searched` are tables that are not selected, and were searched all the same.
+    """
     gaps = _gaps(scope, undecoded)
-    return gaps, [*_tables_not_seen(scope, package), *_files_not_seen(scope, gaps)]
+    return gaps, [*_tables_not_seen(scope, package, searched), *_files_not_seen(scope, gaps)]
 
 
 def _gaps(scope: Scope, undecoded: Sequence[Gap]) -> list[Gap]:
@@ -131,7 +136,7 @@ def _gaps(scope: Scope, undecoded: Sequence[Gap]) -> list[Gap]:
     return [*(file_gap(project, file, error) for file, error in errors.items() if file not in selected), *undecoded]
 
 
-def _tables_not_seen(scope: Scope, package: str) -> Iterator[str]:
+def _tables_not_seen(scope: Scope, package: str, searched: Sequence[str]) -> Iterator[str]:
     uses = uses_of(scope)
     yield from unread_tables(scope, scope.selected)
     leading_here = {route.links for route in uses.routes_to(package)}
@@ -139,7 +144,9 @@ def _tables_not_seen(scope: Scope, package: str) -> Iterator[str]:
         if (links.tables or links in leading_here) and (unknown := links.found().null_count):
             yield f"{count_of(unknown, 'value')} of {links.table.name}.{links.path} could not be followed."
     # Table assets are searched with the other assets, whether or not they are selected.
-    yield from unselected_tables(scope, scope.project.survey().tables if Part.ASSETS in scope.parts else [])
+    yield from unselected_tables(
+        scope, [*searched, *(scope.project.survey().tables if Part.ASSETS in scope.parts else [])]
+    )
 
 
 def _files_not_seen(scope: Scope, gaps: Sequence[Gap]) -> Iterator[str]:

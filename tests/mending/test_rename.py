@@ -9,11 +9,13 @@ import pytest
 
 from pytest_rowtether.mending.renaming.in_cells import slots_at
 from pytest_rowtether.tables.text.editing.part import Part
+from tests.support import asset_writer as w
 from tests.support.asset_games import AssetGame
 from tests.support.projects import column_rule
 
 ITEMS, LOOT = "/Game/DT_Items", "/Game/DT_Loot"
 HANDLE = f'(DataTable="{ITEMS}.DT_Items",RowName="@")'
+ESCAPED_HANDLE = json.dumps(HANDLE).replace("/", "\\/").replace('\\"', "\\u0022")
 OTHER_HANDLE = '(DataTable="/Game/DT_Sounds.DT_Sounds",RowName="coins")'
 
 
@@ -34,7 +36,7 @@ FILES = {
     ),
     "Content/DT_Shops.json": (
         '[\n\t{"Name": "inn", "Stock": ["axe", "@"], "ItemPrices": {"@" : 1, "axe": 2.50}, "Title": "coins",\n'
-        f'\t "Gift": {{"DataTable": "{ITEMS}.DT_Items", "RowName": "@"}}, "Text": {json.dumps(HANDLE)}}},\n'
+        f'\t "Gift": {{"DataTable": "{ITEMS}.DT_Items", "RowName": "@"}}, "Text": {ESCAPED_HANDLE}}},\n'
         '\t{"Name": "mine", "Stock": ["ore", "saw"], "ItemPrices": {"ore": 1, "saw": 1}, "Title": "caf\\u00e9"}\n]\n'
     ),
     "Source/Game/Shop.cpp": (
@@ -79,7 +81,14 @@ waivers:
       - {{row: "@", field: DisplayName, value: coins, kind: check}}
 """,
 }
-FORMS = [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("cp1252", "\r\n")]
+FORMS = [
+    ("utf-8", "\n"),
+    ("utf-8-sig", "\r\n"),
+    ("utf-16", "\r\n"),
+    ("utf-16-be", "\n"),
+    ("utf-8", "\r"),
+    ("cp1252", "\r\n"),
+]
 
 
 def saved(name, forms=None):
@@ -263,6 +272,15 @@ def test_assets_are_listed_and_never_written(game, rename):
     assert on_disk(game) == before
     for line in "DT_Items.uasset, row axe, its name", "DT_Shop.uasset, row stall, Item", "BP_Door.uasset":
         assert line in out.partition("Change in the editor")[2]
+
+
+def test_a_handle_in_an_asset_is_listed_with_its_object_and_property(game, rename):
+    assets = AssetGame(game.root).build()
+    chest = w.Struct("Chest", {"Key": w.HANDLE, "Prize": w.HANDLE})
+    values = {"Key": (ITEMS, "bow"), "Prize": (ITEMS, "axe")}
+    assets.write("Content/DA_Chest.uasset", w.data_asset("/Game/DA_Chest", chest, values))
+    out = rename("DT_Items", "axe", "hatchet").out
+    assert ("Content/DA_Chest.uasset, DA_Chest.Prize\n" in out, "Key" in out) == (True, False)
 
 
 def test_an_assets_source_is_edited_and_the_asset_listed_for_reimport(example, cli):

@@ -41,7 +41,7 @@ def read_words(read_at: ReadAt, size: int, package_name: str) -> set[str]:
     """Every name and string that `read_values` could give, and more. It decodes no object, so it is quick."""
     try:
         package = Package(read_at, size, package_name)
-        bodies = b"\0\0\0\0".join([read_at(export.offset, export.size) for export, _ in _own_exports(package)])
+        bodies = b"\0\0\0\0".join([read_at(export.offset, export.size) for export, _ in own_exports(package)])
     except Undecodable:
         return strings_in(Reader(read_at, size).read_all())
     if not bodies:
@@ -54,7 +54,7 @@ def read_words(read_at: ReadAt, size: int, package_name: str) -> set[str]:
 def read_values(read_at: ReadAt, size: int, package_name: str) -> AssetValues:
     try:
         package = Package(read_at, size, package_name)
-        exports = _own_exports(package)
+        exports = own_exports(package)
     except Undecodable as error:
         return AssetValues([], [Undecoded(Reader(read_at, size).read_all(), None, f"it is damaged ({error})", [])])
     found = AssetValues([], [])
@@ -67,7 +67,7 @@ def read_values(read_at: ReadAt, size: int, package_name: str) -> AssetValues:
     return found
 
 
-def _own_exports(package: Package) -> list[tuple[Export, str]]:
+def own_exports(package: Package) -> list[tuple[Export, str]]:
     """The graph nodes, and the objects of the game's own classes, each with the short name of its class."""
     found, left = [], package.size
     kinds: dict[int, str | None] = {}
@@ -101,12 +101,12 @@ def _values(cursor: PackageCursor, export: Export, kind: str, undecoded: list[Un
         for name, payload in undecoded_payloads(start, properties):
             seen = [leaf.value for leaf in leaves(properties) if isinstance(leaf.value, str)]
             undecoded.append(Undecoded(payload, package.names, f"{export.name}.{name} cannot be decoded", seen))
-        yield from property_values(_object_name(package, export, properties.values), properties)
+        yield from property_values(object_name(package, export, properties.values), properties)
     elif pins.has_pins(package):
         yield from pin_values(pins.node_name(package, export), kind, properties.values, pins.read_pins(start))
 
 
-def _object_name(package: Package, export: Export, values: dict[str, Value]) -> str:
+def object_name(package: Package, export: Export, values: dict[str, Value]) -> str:
     """As the editor shows it: an actor's label, or a component with its owner."""
     if isinstance(label := values.get("ActorLabel"), str):
         return label

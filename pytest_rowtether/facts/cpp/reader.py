@@ -1,5 +1,7 @@
 """The one reader of code. It is no compiler: it follows what it can, and never fails."""
 
+import re
+
 from pytest_rowtether.cache.functions import stored
 from pytest_rowtether.facts.cpp.header import read_header
 from pytest_rowtether.facts.cpp.nodes import CodeFacts
@@ -13,7 +15,7 @@ _TEST_MACROS = ("DEFINE_SPEC", "BEGIN_DEFINE_SPEC", "TEST_CLASS", "TEST_CASE", "
 @stored
 def read_code(data: bytes, language: str) -> CodeFacts:
     """`language` is `lua`, `typescript` or `cpp`, which also serves for AngelScript and C#."""
-    data = without_utf16(data)
+    data = re.sub(rb"\r(?!\n)", b"\n", without_utf16(data))  # A lone CR ends a line too.
     scanned, parser = scan(data, language), Parser()
     parser.read_scope(scanned.tokens, ())
     for macro in scanned.macros:

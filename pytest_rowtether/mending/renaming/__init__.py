@@ -8,6 +8,7 @@ from pytest_rowtether.investigation.impact import search_limits
 from pytest_rowtether.investigation.listing import open_table
 from pytest_rowtether.mending.edit import Edit
 from pytest_rowtether.mending.renaming.files import Files
+from pytest_rowtether.mending.renaming.in_assets import with_properties
 from pytest_rowtether.mending.renaming.in_profile import ProfileRenaming
 from pytest_rowtether.mending.renaming.names import Names, check_free, check_spelling
 from pytest_rowtether.mending.renaming.places import Place, Places
@@ -74,7 +75,7 @@ def rename(
     in_profile = ProfileRenaming(scope, table, names, uses, found.namesakes)
     edited = {edit.file for edit in edits}
     sources = [each for each in uses_of(scope).holders(scope.selected) if each.file in edited]
-    gaps, not_seen = search_limits(scope, package, found.found.gaps)
+    gaps, not_seen = search_limits(scope, package, found.found.gaps, scopes.read_as_sources)
     document = workspace.document
     return Renaming(
         table=table,
@@ -82,7 +83,10 @@ def rename(
         has_row=has_row,
         edits=edits + _profile_edit(workspace, in_profile),
         reimports=[(each, scopes.has_drifted(each.package)) for each in sources if scope.project.asset(each.package)],
-        for_the_editor=[*files.in_assets, *_only_in_assets(scopes, package, names, edited)],
+        for_the_editor=[
+            *with_properties(scope.project, files.in_assets),
+            *_only_in_assets(scopes, package, names, edited),
+        ],
         by_hand=files.by_hand,
         possible=[place.use for place in places if not place.is_sure],
         profile_lines=sorted({document.line(at) for at in in_profile.doubts}) if document else [],

@@ -33,6 +33,7 @@ class Scopes:
         # A source that lies in a content folder is no table of its own, or each of its rows would have a namesake.
         sources = {pair.written.file for pair in self.pairs.values()}
         self._packages = [each for each in packages if project.file_of(each) not in sources]
+        self.read_as_sources = sorted(set(packages).difference(self._packages))
         self.stored = self._scope({})
         """With each asset as it is."""
 

@@ -32,6 +32,7 @@ def rewritten(name: str, data: bytes, wanted: Profile, operators: Signatures, ch
     if not data.endswith(body):
         raise UsageError(f"{name} is not valid {encoding.name}, so an edit would garble it. Save it as UTF-8.")
     mark = data[: len(data) - len(body)]
+    line_end = "\r" if "\r" in text and "\n" not in text else "\n"  # The editor itself keeps CRLF.
     with suppress(ProfileError, yaml.YAMLError):
         # Changing what a YAML anchor holds changes its aliases too, and the next pass puts those back.
         for _ in range(_PASSES):
@@ -39,7 +40,8 @@ def rewritten(name: str, data: bytes, wanted: Profile, operators: Signatures, ch
             profile = load_profile(document, operators, checks)
             if meaning(profile) == meaning(wanted):
                 return data
-            data = mark + webencodings.encode(edit(document.text, document.is_json, profile, wanted), encoding)
+            edited = edit(document.text.replace(line_end, "\n"), document.is_json, profile, wanted)
+            data = mark + webencodings.encode(edited.replace("\n", line_end), encoding)
     raise UsageError(
         f"{name} cannot be edited safely, and is unchanged: the change may remove a YAML anchor that is in use. "
         "Make the change by hand."

@@ -103,4 +103,4 @@ class CodeIndex:
 
     @remembered
     def _line_ends(self, file: str) -> list[int]:
-        return [match.start() for match in re.finditer(b"\n", self.files[file])]
+        return [match.start() for match in re.finditer(rb"\n|\r(?!\n)", self.files[file])]

@@ -17,6 +17,7 @@ from pytest_rowtether.unreal.paths import field_key
 _SPACE = "[ \t\r\n]*"
 _BEFORE_ELEMENT = re.compile(rf"[\[,]{_SPACE}(?!\]|[ \t\r\n])()")
 _BEFORE_MEMBER = re.compile(rf'[{{,]{_SPACE}(("(?:[^"\\]|\\.)*+"){_SPACE}:{_SPACE})')
+_ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u....|\\u....|\\.")
 _AFTER_VALUE = re.compile(_SPACE)
 
 
@@ -36,7 +37,12 @@ class JsonValue(Part):
         return _DECODER.decode(self.written) if self.written.startswith('"') else self.written
 
     def set(self, text: str) -> None:
-        self.rewrite(json.dumps(text, ensure_ascii="\\u" in self.written and self.written.isascii()))
+        """A character that the old value escapes, such as `\\/`, is escaped in the same way."""
+        own = {_DECODER.decode(f'"{escape}"'): escape for escape in _ESCAPE.findall(self.written)}
+        is_ascii = self.written.isascii() and not self.text.isascii()
+        self.rewrite(
+            '"' + "".join(own.get(each) or json.dumps(each, ensure_ascii=is_ascii)[1:-1] for each in text) + '"'
+        )
 
     @cached_property
     def inside(self) -> Inside | None:
