@@ -147,6 +147,11 @@ def test_a_web_of_wrappers_hides_no_direct_caller():
     assert [each.value.text for each in code_lookups(code)] == ["axe"]
 
 
+def test_macros_that_call_each_other_come_to_an_end():
+    code, _ = index("#define A(N) M.AddNativeGameplayTag(#N); B(N)\n#define B(N) A(N)\nA(Boat.Fast)")
+    assert native_tags(code).tags == {"Boat.Fast"}
+
+
 def read_all(source, file="Source/A.h"):
     code, file = index(source, file)
     code_lookups(code), native_tags(code)

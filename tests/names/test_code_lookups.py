@@ -82,6 +82,7 @@ def test_a_quiet_lookup_with_a_fallback_only_warns(game, source):
     ("header", "source"),
     [
         ('class UShop { UPROPERTY(EditAnywhere) FName Tool = "NAME"; };', find("Tool")),
+        ("", f'void F() {{ const TCHAR* Id = TEXT("NAME"); if (B) Id = Pick(); {FIND.format("Id")}; }}'),
         ("", f'void F() {{ FName Id = "NAME"; if (B) Id = Pick(); {FIND.format("Id")}; }}'),
         (
             f"void Give(FName Id) {{ if (Custom.Contains(Id)) return Custom[Id]; {FIND.format('Id')}; }}",
@@ -105,6 +106,7 @@ def test_a_lookup_that_may_not_be_made_warns_until_a_change_removes_its_row(game
         f'void Give(FName Id, FName Why) {{ {FIND.format("Id")}; }} void F() {{ Give("axe", "club"); }}',
         f"void UShop::Give(FName Id) {{ {FIND.format('Id')}; }}"
         f'void F(UBank* Bank) {{ Bank->Give("club"); Give("club"); }}',
+        f"void Give(FName Id) {{ {FIND.format('Id')}; }} void Give(int32 Gold) {{}} void F() {{ Give(50); }}",
         f'void F() {{ FString Id = "club"; Id += Level; {FIND.format("*Id")}; }}',
         f'void F() {{ const FName Id = "club"; }} void G() {{ {FIND.format("Id")}; }}',
         f"void F() {{ for (int32 N = 0; N < 3; ++N) {FIND.format('*FString::FromInt(N)')}; }}",

@@ -54,6 +54,10 @@ def test_a_tag_in_an_instanced_struct_is_checked(game, check):
         ("Source/A.cpp", 'void Add(FName N) { M.AddNativeGameplayTag(N); }\nvoid All() { Add(TEXT("Boat.Fast")); }'),
         ("Source/A.cpp", 'OWN_TAG(Fast, "Boat.Fast")'),
         ("Source/A.cpp", "BOAT_TAG(Fast)"),
+        (
+            "Source/A.cpp",
+            '#define T(N) M.AddNativeGameplayTag(*FString(#N).Replace(TEXT("_"), TEXT(".")));\nT(Boat_Fast)',
+        ),
         ("Source/A.cpp", "BOAT_TAGS(UE_DEFINE_GAMEPLAY_TAG)"),
         ("Source/A.cpp", "#define ONE(Name, Text) OWN_TAG(Name, Text)\nALL_TAGS(ONE)"),
         ("Source/A.cpp", '#define X(Name) BOAT_TAG(Name)\n#include "List.inl"\n#undef X'),
@@ -209,10 +213,11 @@ def test_a_redirect_holds_though_its_old_tag_is_declared(game, check):
     assert check().each("missing", "severity") == [("Boat.Quick", "Error")]
 
 
-def test_a_declaration_that_cannot_be_followed_leaves_tags_unknown(game, check):
+@pytest.mark.parametrize("name", ["N = Reader->NextLine();", 'N = "Boat_Fast"; N.ReplaceCharInline(A, B);'])
+def test_a_declaration_that_cannot_be_followed_leaves_tags_unknown(game, check, name):
     declare(game, "Boat.Oared")
     put_table(game, w.TAG, "Boat.Oared", "Boat.Fast")
-    game.write("Source/A.cpp", "void F() {\nM.AddNativeGameplayTag(Reader->NextLine()); }")
+    game.write("Source/A.cpp", f"void F() {{ FString {name}\nM.AddNativeGameplayTag(*N); }}")
     seen = check()
     assert seen.counts == (1, 0, 0, 1)
     assert "Source/A.cpp:2" in seen.messages[0]

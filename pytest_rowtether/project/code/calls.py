@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
-from pytest_rowtether.facts.cpp.nodes import NOTHING, Form, Function
+from pytest_rowtether.facts.cpp.nodes import NOTHING, Form, Function, Node
 from pytest_rowtether.facts.cpp.statements import MACRO_NAME
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.code.index import CodeIndex, Site
-from pytest_rowtether.project.code.variables import class_of, type_of, with_bases
+from pytest_rowtether.project.code.variables import OWN_CLASS, class_of, type_of, with_bases
 
 _ONE_WORD = re.compile(r"[A-Za-z][a-z]*")
 """A name such as `Find` or `Get`, which many classes have."""
+_STRING = re.compile(r"FName|FString|CHAR|char")
 _MOST_MACROS = 8
 
 
@@ -49,8 +50,10 @@ def callers(code: CodeIndex, file: str, function: Function) -> list[Caller]:
     return [Caller(site, proof) for site in sites if (proof := proof_of_call(code, site, file, function))]
 
 
-def is_passed_around(code: CodeIndex, function: Function) -> bool:
-    """Whether it is given to another function, which may call it with anything."""
+def may_have_unseen_callers(code: CodeIndex, function: Function) -> bool:
+    """For one with no known caller: whether its name is called all the same, or given to another function."""
+    if any(calls_of(code, function.name)) and len(definitions(code, function.name)) == 1:
+        return True
     files = code.files_with(function.name)
     uses = (use for file in files for use, _ in _passed(code, file, function.name, code.facts(file).functions))
     return any(not MACRO_NAME.fullmatch(use.node.name) for use in uses)
@@ -79,49 +82,41 @@ def proof_of_call(code: CodeIndex, call: Site, file: str, function: Function) ->
         return Proof.GUESS if namesakes and file != call.file else Proof.SURE
     if function.outer and not function.outer.is_macro:
         return Proof.SURE if _stands_in(call.function, function.outer) else Proof.NONE
-    is_overloaded = any(
-        each.function.scope == function.scope
-        and len(each.function.parameters) == given
-        and _sorts_of(each.function) != _sorts_of(function)
-        and _sorts_of(each.function)[:given] == _sorts_of(function)[:given]
-        for each in namesakes
-    )
-    return min(_proof_of_owner(code, call, file, function, namesakes), Proof.GUESS if is_overloaded else Proof.SURE)
+    overloads = (each.function for each in namesakes if each.function.scope == function.scope)
+    if any(_misfits(call.node, each) < _misfits(call.node, function) for each in overloads):
+        return Proof.NONE
+    if call.node.receiver or call.node.scope or (class_of(function.scope) and function.name != function.scope[-1]):
+        return _proof_of_method(code, call, function, namesakes)
+    is_private = "static" in function.type.split() and file.endswith(".cpp") and file != call.file
+    own = with_bases(code, class_of(call.function.scope))
+    is_hidden = any(class_of(each.function.scope) in own or each.file == call.file != file for each in namesakes)
+    return Proof.NONE if is_private or is_hidden else Proof.SURE
 
 
-def _proof_of_owner(code: CodeIndex, call: Site, file: str, function: Function, namesakes: list[Site]) -> Proof:
-    node, owner = call.node, function.scope[-1] if function.scope else ""
-    rivals = [each for each in namesakes if each.function.scope != function.scope]
+def _proof_of_method(code: CodeIndex, call: Site, function: Function, namesakes: list[Site]) -> Proof:
+    """Whether the object or scope that a call is made on has the function as its own."""
+    node, owner = call.node, "".join(function.scope[-1:])
+    rivals = {each.function.scope[-1] for each in namesakes if each.function.scope} - {owner}
     if node.receiver:
-        classes = type_of(code, call.at(node.receiver)) if owner else []
+        classes = type_of(code, call.at(node.receiver))
         if owner and not classes:
             return Proof.GUESS if rivals or _ONE_WORD.fullmatch(function.name) else Proof.SURE
-    elif node.scope and node.scope[0] not in ("Super", "ThisClass"):
+    elif node.scope and node.scope[0] not in OWN_CLASS:
         classes = [node.scope[-1]]
-    elif class_of(function.scope) and function.name != owner:
-        classes = [class_of(call.function.scope)] if not call.function.is_macro else [owner]
     else:
-        own = with_bases(code, class_of(call.function.scope))
-        is_hidden = any(
-            class_of(each.function.scope) in own
-            or (each.file == call.file != file and not class_of(each.function.scope))
-            for each in rivals + [each for each in namesakes if each.file == call.file != file]
-        )
-        return (
-            Proof.NONE
-            if is_hidden or ("static" in function.type and file.endswith(".cpp") and file != call.file)
-            else Proof.SURE
-        )
-    overriding = {each.function.scope[-1] for each in rivals if each.function.scope}
+        classes = [owner if call.function.is_macro else class_of(call.function.scope)]
     for each in classes:
-        if next((base for base in with_bases(code, each) if base == owner or base in overriding), None) == owner:
+        if next((base for base in with_bases(code, each) if base == owner or base in rivals), None) == owner:
             return Proof.SURE
-    return Proof.GUESS if not set(classes).isdisjoint(with_bases(code, owner)[1:]) else Proof.NONE  # A virtual call.
+    is_virtual = not set(classes).isdisjoint(with_bases(code, owner)[1:])
+    return Proof.GUESS if is_virtual else Proof.NONE
 
 
-def _sorts_of(function: Function) -> list[bool]:
-    """Whether each parameter takes a string."""
-    return [bool(re.search(r"FName|FString|CHAR|char", each.type)) for each in function.parameters]
+def _misfits(call: Node, function: Function) -> int:
+    """How badly a call fits an overload, as far as the number of its arguments and its literals show."""
+    pairs = zip(call.arguments, function.parameters, strict=False)
+    wrong = sum(each.form is (Form.NUMBER if _STRING.search(taken.type) else Form.STRING) for each, taken in pairs)
+    return wrong + (len(call.arguments) != len(function.parameters))
 
 
 def _stands_in(function: Function | None, outer: Function) -> bool:

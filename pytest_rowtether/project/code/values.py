@@ -151,34 +151,30 @@ class _Evaluator:
             case Form.CHOICE:
                 return self._all(map(site.at, node.parts[1:]))
             case Form.JOIN:
-                parts = [self.values(site.at(each)) for each in node.parts]
-                is_sum = any(each.literal and each.literal.node.form is Form.NUMBER for part in parts for each in part)
-                return _joined(
-                    [[UNKNOWN if each.text.isdigit() else each for each in part] for part in parts] if is_sum else parts
-                )
+                return _joined([_unless_a_term(self.values(site.at(each))) for each in node.parts])
             case Form.SPELLING:
-                return self._spelling(site.at(node._replace(form=Form.NAME)), is_parameter=True)
+                return self._spelling(site)
             case Form.NAME | Form.MEMBER:
                 return self._of_name(site)
             case Form.CALL:
                 return self._of_call(site)
         return [UNKNOWN]
 
-    def _spelling(self, site: Site, *, is_parameter: bool = False) -> list[Value]:
+    def _spelling(self, site: Site) -> list[Value]:
         """What `#` makes of a macro's argument."""
-        node, names = site.node, [each.text for each in site.function.parameters]
-        if site.function.is_macro and node.form is Form.NAME and node.text in names:
-            caller = self._caller(site)
-            return (
-                self._spelling(caller.site.at(caller.site.node.argument(names.index(node.text))))
-                if caller and caller.site.function is not site.function
-                else []
-            )
-        steps = list(node.walk())[::-1]
-        if is_parameter or "##" in node.text or any(each.form not in (Form.NAME, Form.MEMBER) for each in steps):
+        names = [each.text for each in site.function.parameters]
+        if site.node.text not in names:
             return [UNKNOWN]
-        text, start = ".".join(each.text for each in steps), steps[0].start
-        return [Value(text, site.at(Node(Form.STRING, text, start)))]
+        if not (caller := self._caller(site)):
+            return []
+        outer, argument = caller.site, caller.site.node.argument(names.index(site.node.text))
+        if outer.function.is_macro and any(each.text == argument.text for each in outer.function.parameters):
+            return self.values(outer.at(argument._replace(form=Form.SPELLING)))
+        steps = list(argument.walk())[::-1]
+        if any(each.form not in (Form.NAME, Form.MEMBER) or "##" in each.text for each in steps):
+            return [UNKNOWN]
+        text = ".".join(each.text for each in steps)
+        return [Value(text, outer.at(Node(Form.STRING, text, steps[0].start)), caller.proof, (outer,))]
 
     def _of_name(self, site: Site) -> list[Value]:
         if site.node.form is Form.MEMBER and site.node.text == "Object":  # Of an `FObjectFinder`.
@@ -195,20 +191,22 @@ class _Evaluator:
     def _of_variable(self, found: Sequence[Site]) -> list[Value]:
         code, declared = self._code, found[0]
         sources = [each.at(each.node.parts[0]) for each in found if each.node.parts[0]]
-        if any(map(variables.is_constant, found)) and sources:
+        is_member, is_number = declared.function.is_scope, _NUMERIC.search(declared.node.type)
+        is_fixed = is_member or is_number or declared.function.is_macro  # A local `const TCHAR*` may be assigned to.
+        if is_fixed and sources and any(map(variables.is_constant, found)):
             return _weakened(self._all(sources), Proof.SURE if len(sources) == 1 else Proof.DOUBTFUL)
-        if _NUMERIC.search(declared.node.type):
+        if is_number:
             return [UNKNOWN]
-        is_member, writes = declared.function.is_scope, variables.writes_to(code, declared)
-        wanted = self.wanted
+        writes, wanted = variables.writes_to(code, declared), self.wanted
         values = self._all([*sources, *writes.values])
         if is_member and self.wanted is not wanted:  # Those who call a setter are too far from the use.
             self.wanted, values = wanted, [*values, UNKNOWN]
         is_list = "TArray" in declared.node.type or "TSet" in declared.node.type
         if is_member and (declared.node.name in declared.function.editable or self._is_set_from_outside(declared)):
             return [*_weakened(values, Proof.DOUBTFUL), UNKNOWN]
-        if writes.is_altered:
-            return [*values, UNKNOWN] if is_list else _joined([values or [UNKNOWN], [UNKNOWN]])
+        if writes.is_extended or writes.is_altered:
+            start = [UNKNOWN] if writes.is_altered else values or [UNKNOWN]
+            return [*values, UNKNOWN] if is_list else _joined([start, [UNKNOWN]])
         is_settled = is_list or len(sources) + len(writes.values) == 1
         return _weakened(values, Proof.SURE if is_settled else Proof.DOUBTFUL) or [UNKNOWN] * (self.wanted is None)
 
@@ -219,14 +217,14 @@ class _Evaluator:
 
     def _of_parameter(self, declared: Site) -> list[Value]:
         function, writes = declared.function, variables.writes_to(self._code, declared)
-        if writes.is_altered or not function.name:
+        if writes.is_extended or writes.is_altered or not function.name:
             return [UNKNOWN]
         values = _weakened(self._all(writes.values), Proof.DOUBTFUL)
         if caller := self._caller(declared):
             argument = caller.site.node.argument(function.parameters.index(declared.node))
             passed = self.values(declared.at(declared.node.parts[0]) if not argument else caller.site.at(argument))
             values += [each.weakened(caller.proof)._replace(through=(*each.through, caller.site)) for each in passed]
-        elif function in self._given and calls.is_passed_around(self._code, function):
+        elif function in self._given and calls.may_have_unseen_callers(self._code, function):
             values.append(UNKNOWN)
         return values
 
@@ -241,6 +239,9 @@ class _Evaluator:
             return [
                 value for pattern in self.values(call.at(node.argument(0))) for value in self._filled(call, pattern)
             ]
+        if node.name == "Replace" and all(node.argument(at).form is Form.STRING for at in (0, 1)):
+            old, new = node.argument(0).text, node.argument(1).text
+            return [each._replace(text=each.text.replace(old, new)) for each in self.values(call.at(node.receiver))]
         if node.name in _PASSES_ON and (source := node.argument(_PASSES_ON[node.name])):
             return self.values(call.at(source))
         found = []
@@ -271,6 +272,11 @@ class _Evaluator:
 
 def _weakened(values: Iterable[Value], proof: Proof) -> list[Value]:
     return [value.weakened(proof) for value in values]
+
+
+def _unless_a_term(values: list[Value]) -> list[Value]:
+    """A number beside a `+` may be added, and not appended."""
+    return [UNKNOWN if each.literal and each.literal.node.form is Form.NUMBER else each for each in values]
 
 
 def _joined(parts: Sequence[Sequence[Value]]) -> list[Value]:

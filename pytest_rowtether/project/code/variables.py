@@ -10,16 +10,18 @@ from pytest_rowtether.project.code.index import CodeIndex, Site
 
 _CLASS_NAME = re.compile(r"[UAFIST][A-Z0-9]\w*[a-z]\w*")
 _TYPE_NAME = re.compile(r"[UAFISTE][A-Z]")
-_OWN_CLASS = ("ThisClass", "Super")
+OWN_CLASS = ("ThisClass", "Super")
 _ADDING = frozenset({"Add", "AddUnique", "Emplace", "Push"})
-_ALTERING = re.compile(r"Append\w*|\w+Inline|Remove(From\w+|At)|InsertAt|SetNumber")
+_ALTERING = re.compile(r"\w+Inline|Remove(From\w+|At)|InsertAt|SetNumber")
 
 
 class Writes(NamedTuple):
     values: list[Site]
     """What a variable is given or, if it is a collection, what is added to it."""
+    is_extended: bool = False
+    """Something is put after its value, as by `+=`."""
     is_altered: bool = False
-    """Something is done to its value, as by `+=`."""
+    """Its value is changed in some other way."""
 
 
 def class_of(scope: Sequence[str]) -> str:
@@ -46,7 +48,7 @@ def declarations(code: CodeIndex, site: Site) -> list[Site]:
         return _members(code, node.text, tuple(type_of(code, site.at(node.receiver))))
     if node.form is not Form.NAME:
         return []
-    if node.scope and node.scope[0] not in _OWN_CLASS:
+    if node.scope and node.scope[0] not in OWN_CLASS:
         found = [each for each in _globals(code, node.name, node.scope[-1]) if _is_in(each, node.scope)]
         found = _visible(found, site.file) or _members(code, node.name, node.scope[-1:])
         if found or _TYPE_NAME.match(node.scope[-1]):  # Else the namespace may be an alias, or opened by a macro.
@@ -92,19 +94,21 @@ def type_of(code: CodeIndex, site: Site, depth: int = 0) -> list[str]:
 
 def writes_to(code: CodeIndex, declared: Site) -> Writes:
     """Besides its initialiser. A member is looked for only in the functions of its class."""
-    values, is_altered = [], False
+    values, is_extended, is_altered = [], False, False
     for site in uses_as_target(code, declared):
         node = site.node
         if node.form is Form.ASSIGNMENT:
             target, value = node.parts
             uses_itself = any(each.form is Form.NAME and each.text == target.text for each in value.walk())
-            is_altered |= uses_itself or node.text != "="
+            is_altered |= uses_itself
+            is_extended |= node.text != "="
             values += [site.at(value)] * (node.text == "=")
         elif node.name in _ADDING and len(node.arguments) == 1:
             values.append(site.at(node.argument(0)))
         else:
+            is_extended |= node.name.startswith("Append")
             is_altered |= bool(_ALTERING.fullmatch(node.name))
-    return Writes(values, is_altered)
+    return Writes(values, is_extended, is_altered)
 
 
 def uses_as_target(code: CodeIndex, declared: Site) -> Iterator[Site]:
