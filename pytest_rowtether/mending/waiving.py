@@ -1,6 +1,7 @@
 """Writes waivers that list today's failures one by one, so that they cover no later one."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -8,16 +9,19 @@ from pytest_rowtether import limits
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.files.tree import join
 from pytest_rowtether.mending.edit import Edit
-from pytest_rowtether.profile.editing import rewritten
+from pytest_rowtether.profile.editing import TooLarge, rewritten
 from pytest_rowtether.profile.model import Profile, Waiver
-from pytest_rowtether.profile.writing import block_yaml
 from pytest_rowtether.results.review import Finding, Review, State, Totals
 from pytest_rowtether.run.waivers import apply_waivers, rule_spellings, unlisted
 from pytest_rowtether.spelling import count_of, did_you_mean
 from pytest_rowtether.workspace import Workspace
 
 _NEW_PROFILE = "rowtether.yaml"
-_HEADING = "# With no tablePaths, every table asset is reviewed. `rowtether init --update` suggests rules.\n"
+_EMPTY_PROFILE = b"""\
+# With no tablePaths, every table asset is reviewed. `rowtether init --update` suggests rules.
+schemaVersion: 2
+"""
+_LEAST_BYTES_OF_ONE = 40
 
 
 @dataclass(frozen=True)
@@ -73,14 +77,14 @@ def _named(review: Review, name: str) -> list[Finding]:
 
 def _edit(workspace: Workspace, profile: Profile, added: list[Waiver]) -> Edit:
     site, extensions = workspace.site, workspace.extensions
-    entries = block_yaml({"waivers": [waiver.model_dump(mode="json", exclude_unset=True) for waiver in added]})
-    before = site.files.read(site.profile_file) if site.profile_file else None
-    if len(before or b"") + len(entries.encode()) > limits.PROFILE_BYTES:
-        raise UsageError(
-            f"{count_of(sum(len(waiver.only or ()) for waiver in added), 'failure')} are too many to list in a "
-            "profile, which may be 1 MiB at most. Name some of the rules, and make the others Warnings."
-        )
-    if site.profile_file is None or before is None:
-        return Edit(join(site.folder, _NEW_PROFILE), None, f"{_HEADING}schemaVersion: 2\n{entries}\n".encode())
-    after = rewritten(site.profile_file, before, profile, extensions.operators, extensions.checks)
-    return Edit(site.profile_file, before, after)
+    count = sum(len(waiver.only or ()) for waiver in added)
+    file = site.profile_file or join(site.folder, _NEW_PROFILE)
+    before = site.files.read(file) if site.profile_file else None
+    if count * _LEAST_BYTES_OF_ONE <= limits.PROFILE_BYTES:
+        with suppress(TooLarge):
+            text = _EMPTY_PROFILE if before is None else before
+            return Edit(file, before, rewritten(file, text, profile, extensions.operators, extensions.checks))
+    raise UsageError(
+        f"{count_of(count, 'failure')} are too many to list in a profile, which may be 1 MiB at most. "
+        "Make the rules that fail most Warnings, and waive the rest."
+    )

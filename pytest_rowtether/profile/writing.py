@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 _JSON_LITERAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?|true|false")
+_FAILURE_IN_JSON = re.compile(r'\{\n(?:[ \t]*"\w+": ".*",\n)*[ \t]*"kind": ".*"\n[ \t]*\}')
 _BARE = re.compile(r"(?!(null|Null|NULL)$)(-?[\w/$][\w/$.*-]*)( [\w/$.*-]+)*")
 
 
@@ -55,7 +56,9 @@ def printable(text: str) -> str:
 
 
 def as_json(value: Any, indent: str | None = None) -> str:
-    return json.dumps(value, indent=indent, ensure_ascii=False)
+    """A waived failure takes one line, as there can be thousands."""
+    text = json.dumps(value, indent=indent, ensure_ascii=False)
+    return _FAILURE_IN_JSON.sub(lambda found: as_json(json.loads(found[0])), text)
 
 
 def scalar_like(value: Any, style: str | None, is_json: bool) -> str:

@@ -6,6 +6,9 @@ from datetime import date, timedelta
 import pytest
 import yaml
 
+from pytest_rowtether import limits
+from pytest_rowtether.errors import UsageError
+from pytest_rowtether.mending import waiving
 from tests.support.asset_games import AssetGame
 from tests.support.projects import column_rule, game_rule
 
@@ -43,6 +46,7 @@ def test_an_old_game_is_green_in_one_step(old, cli):
     assert f"Waived 4 failures in rowtether.json, until {SOON}" in waive(cli, old)
     assert (cli("gate", old.root).code, old.review().notes) == (0, [])
     before = (old.root / "rowtether.json").read_bytes()
+    assert b'{"row": "axe", "field": "Price", "value": "0", "kind": ' in before
     assert "nothing to waive" in waive(cli, old)
     assert (old.root / "rowtether.json").read_bytes() == before
 
@@ -141,6 +145,15 @@ def test_a_new_profile_selects_what_was_selected_without_one(tmp_path, cli):
     game.blueprint("sword", package="/Game/BP_Gate")
     game.blueprint("spear")
     assert errors(game) == [(None, "spear"), (None, "sword")]
+
+
+@pytest.mark.parametrize("most_bytes", [100, 1000])
+def test_more_failures_than_a_profile_can_hold_are_refused(old, monkeypatch, most_bytes):
+    review = old.review()
+    workspace = old.workspace()
+    monkeypatch.setattr(limits, "PROFILE_BYTES", most_bytes)
+    with pytest.raises(UsageError, match="4 failures are too many"):
+        waiving.waive(workspace, review, [], "Old.", None)
 
 
 def test_it_says_what_no_waiver_can_cover(old, cli):

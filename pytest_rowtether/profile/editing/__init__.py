@@ -10,6 +10,7 @@ from contextlib import suppress
 import webencodings
 import yaml
 
+from pytest_rowtether import limits
 from pytest_rowtether.errors import ProfileError, UsageError
 from pytest_rowtether.profile.consistency import Signatures, inconsistencies
 from pytest_rowtether.profile.document import Document
@@ -18,6 +19,10 @@ from pytest_rowtether.profile.loading import load_profile, located
 from pytest_rowtether.profile.model import Profile
 
 _PASSES = 4
+
+
+class TooLarge(UsageError):
+    pass
 
 
 def rewritten(name: str, data: bytes, wanted: Profile, operators: Signatures, checks: Collection[str]) -> bytes:
@@ -42,6 +47,8 @@ def rewritten(name: str, data: bytes, wanted: Profile, operators: Signatures, ch
                 return data
             edited = edit(document.text.replace(line_end, "\n"), document.is_json, profile, wanted)
             data = mark + webencodings.encode(edited.replace("\n", line_end), encoding)
+            if len(data) > limits.PROFILE_BYTES:
+                raise TooLarge(f"{name} is unchanged, since it would be larger than a profile may be, which is 1 MiB.")
     raise UsageError(
         f"{name} cannot be edited safely, and is unchanged: the change may remove a YAML anchor that is in use. "
         "Make the change by hand."
