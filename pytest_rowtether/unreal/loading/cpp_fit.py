@@ -1,23 +1,20 @@
 """Fits the types that an asset stores to those that the C++ headers declare, as loading it does."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from pytest_rowtether.unreal.cpp.code import Unreadable, is_in_cpp
 from pytest_rowtether.unreal.cpp.declarations import Enum
 from pytest_rowtether.unreal.cpp.definitions import Definition, Definitions
 from pytest_rowtether.unreal.loading.conversions import Convert, Loads, conversion, converter, innermost
+from pytest_rowtether.unreal.loading.field_names import likely_heirs, targets
 from pytest_rowtether.unreal.loading.places import Fate, Loss, Place, Variant, Within, number_losses
-from pytest_rowtether.unreal.loading.successors import are_alike, successors
 from pytest_rowtether.unreal.values import (
     LATER_CPP_DEFAULT,
     NUMBERS,
-    PATHS,
     STRUCT_TYPE,
     UNTYPED,
-    WORDS,
     FieldType,
     Kind,
     Pairs,
@@ -86,7 +83,7 @@ class Fit:
         origins: dict[str, Filling] = {}
         order: list[str] = []
         left: list[Loss] = []
-        for name, target in self._targets(stored, definition, path):
+        for name, target in targets(stored, definition, path, self.definitions.redirects):
             type, inner, own = stored.members[name], (*place, name), names.get(target.lower())
             order.append(own or type.redirected_from or name)
             if own:
@@ -101,7 +98,7 @@ class Fit:
                 origins[name] = Filling(Fitted(type), name)
             if name != STRUCT_TYPE:
                 left.append(Loss(fate, inner, declared.name, type, via=target if target != order[-1] else ""))
-        heirs = _heirs(order, {loss.name: loss.stored for loss in left}, definition) if left else {}
+        heirs = likely_heirs(order, {loss.name: loss.stored for loss in left}, definition) if left else {}
         for loss in left:
             heir = heirs.get(loss.name, "")
             losses = self.unclaimed if has_others and loss.fate is Fate.REMOVED else self.losses
@@ -121,31 +118,6 @@ class Fit:
         except Unreadable as error:
             self.unreadable[error.name] = error
             return UNTYPED
-
-    def _targets(self, stored: FieldType, definition: Definition, path: str) -> Iterator[tuple[str, str]]:
-        """Each stored member, and the field that the engine looks for on meeting it.
-
-        One that is stored where the struct declares it is taken as it is. Any other gets at most one redirect.
-        """
-        declared = [name.lower() for name in definition.type.members]
-        following = dict(pairwise(["", *declared]))
-        expected = following.get("")
-        for name, type in stored.members.items():
-            saved = type.redirected_from or name
-            target = saved if saved.lower() == expected else self._redirected(definition, saved, path)
-            expected = expected if name == STRUCT_TYPE else following.get(target.lower())
-            yield name, target
-
-    def _redirected(self, definition: Definition, name: str, path: str) -> str:
-        """A redirect may name the base that declares the field. Any folder around a header may be its module's."""
-        redirects = self.definitions.redirects
-        if not redirects.all:
-            return name
-        owners = (
-            f"/Script/{folder}.{each.name[1:]}" for each in definition.owners for folder in each.file.split("/")[:-1]
-        )
-        renamed = (redirects.field(owner, name) for owner in (path, *owners) if owner)
-        return next((each for each in renamed if each != name), name)
 
     def _member(self, stored: FieldType, declared: FieldType, place: Place, struct: str) -> Filling:
         loads = self._conversion(stored, declared)
@@ -267,22 +239,3 @@ def is_unchanged(stored: FieldType, origins: Mapping[str, Filling]) -> bool:
 
 def _apply(fitted: Fitted, value: Value) -> Value:
     return fitted.convert(value) if fitted.convert else value
-
-
-def _heirs(order: list[str], stored: Mapping[str, FieldType], definition: Definition) -> dict[str, str]:
-    """The new field that each lost one seems to have been renamed to. `order` is that of the stored fields."""
-    declared = definition.type.members
-
-    def fits(old: str, new: str) -> bool:
-        if old not in stored:
-            return False
-        before, after = innermost(stored[old]), innermost(declared[new])
-        if conversion(stored[old], declared[new]) is not Loads.YES:
-            return False
-        if after.kind is Kind.UNTYPED:  # One of the engine's structs, which only the header names.
-            return after.name == ("InstancedStruct" if before.variants else before.name)
-        if are_alike(old, new) and any({before.kind, after.kind} <= kinds for kinds in (NUMBERS, PATHS, WORDS)):
-            return True
-        return before.kind is after.kind and before.name in ("", after.name)
-
-    return successors(order, list(declared), fits)
