@@ -88,7 +88,9 @@ class ActionRun:
             except ApiError as error:
                 how = remedy(error, pull, self.settings.event_name, self.settings.repository)
                 notes.append(Annotation("warning", f"No comment was written: {error}. {how}".strip()))
-        self.runner.summarise(render_page(results, links, SUMMARY_BYTES) + _as_quotes(notes) + self._commits(plan))
+        self.runner.summarise(
+            render_page(results, links, SUMMARY_BYTES, in_full=True) + _as_quotes(notes) + self._commits(plan)
+        )
         for annotation in choose_annotations(results, notes):
             self.runner.annotate(annotation)
         self.runner.set_outputs(outputs)

@@ -33,10 +33,10 @@ class Links:
         return f"{self.commit_url}/{quote(file, errors='replace')}{anchor}" if self.commit_url else None
 
 
-def render_page(results: Sequence[TargetResult], links: Links, budget: int) -> str:
+def render_page(results: Sequence[TargetResult], links: Links, budget: int, *, in_full: bool = False) -> str:
     """One page of at most `budget` bytes. `results` has the worst first, and the mildest are left out first."""
     if len(results) == 1:
-        return _section(results[0], "", links, budget)
+        return _section(results[0], "", links, budget, in_full)
     news = [result for result in results if result.has_news or not _is_fully_checked(result)]
     shown = news[: budget // _SMALLEST_SECTION - 1]
     head = _headline(results)
@@ -45,7 +45,7 @@ def render_page(results: Sequence[TargetResult], links: Links, budget: int) -> s
     room, sections = budget - _size(head + tail), []
     # The mildest go first, and leave what they do not need to the worst.
     for remaining, result in reversed(list(enumerate(shown, 1))):
-        sections.append(_section(result, result.title, links, room // remaining))
+        sections.append(_section(result, result.title, links, room // remaining, in_full))
         room -= _size(sections[-1])
     return head + "".join(reversed(sections)) + tail
 
@@ -67,12 +67,12 @@ def _mention(label: str, results: Sequence[TargetResult]) -> str:
     return f"**{label}:** {codes([result.title for result in results])}.\n\n" if results else ""
 
 
-def _section(result: TargetResult, title: str, links: Links, budget: int) -> str:
+def _section(result: TargetResult, title: str, links: Links, budget: int, in_full: bool) -> str:
     hints = "\n" + "".join(f"> {prose(hint)}\n\n" for hint in result.hints)
     budget -= _size(hints)
     if not isinstance(result.report, RowTetherError):
         page = markdown.render(
-            result.report, link=links.to_file, budget=budget, title=title, manual_url=links.manual_url
+            result.report, link=links.to_file, budget=budget, title=title, manual_url=links.manual_url, in_full=in_full
         )
         return page + hints
     heading = "### ❌ RowTether: Nothing was checked" + (f" · {code(title)}" if title else "")

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.diff import Difference, difference
-from pytest_rowtether.tables.renames import likely_renames
+from pytest_rowtether.tables.renames import likely_field_renames, likely_renames
 from pytest_rowtether.tables.table import Table
 
 
@@ -41,6 +41,13 @@ class TableEdit:
         """The changed cells and fields. It decodes every column that differs, which the rows above do not."""
         assert self.new is not None
         return difference(self.old, self.new)
+
+    @cached_property
+    def renamed_fields(self) -> dict[str, str]:
+        """The likely new name of each removed field that has one."""
+        assert self.new is not None
+        removed, added = self.difference.removed_fields, self.difference.added_fields
+        return likely_field_renames(self.old, removed, self.new, added) if removed and added else {}
 
     def touches(self, row: str | None, field: str | None) -> bool:
         """Whether a cell is new, gone or changed. `None` stands for any row, or any field."""

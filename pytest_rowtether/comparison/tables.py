@@ -1,6 +1,7 @@
 """The row and cell changes between two sides."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -85,7 +86,14 @@ def _change(old: _Version, new: _Version, account: Change) -> tuple[TableChange 
         return _change_of_values(edit, new.table, account.after) if edit else (None, {})
     if new.table and old.file is None:
         values = _values_of(new.table, pa.arange(0, len(new.table)))
-        return TableChange(path, "added", new.file, added_rows=new.table.names.to_pylist(), added_values=values), {}
+        return TableChange(
+            path,
+            "added",
+            new.file,
+            added_rows=new.table.names.to_pylist(),
+            added_values=values,
+            list_new_values=partial(_new_values, new.table, pa.arange(0, len(new.table)), []),
+        ), {}
     same = not (old.table or new.table or previewed) and old.content == new.content
     # With no file, there is only a profile that no longer says where the table is.
     return None if same or new.file is None else TableChange(path, "unreadable", new.file), {}
@@ -119,6 +127,9 @@ def _fill(change: TableChange, edit: TableEdit, new: Table) -> None:
     change.added_rows, change.removed_rows = edit.added_rows, edit.removed_rows
     change.rekeyed_fields, change.rekeyed_cells = key_changes(edit.old, new)
     change.added_fields, change.removed_fields = found.added_fields, found.removed_fields
+    if renamed := edit.renamed_fields:
+        change.renamed_fields, found = renamed, difference(edit.old, new, renamed)
+    change.list_new_values = partial(_new_values, new, found.added, found.added_fields)
     change.added_values, change.changed_cells = _values_of(new, found.added), changed_cells(new, found.columns)
     change.emptied_fields = emptied_fields(new, found.columns)
 
@@ -126,11 +137,18 @@ def _fill(change: TableChange, edit: TableEdit, new: Table) -> None:
 def _values_of(table: Table, rows: Array) -> dict[str, dict[str, Any]]:
     rows = rows[:_ROWS_WITH_VALUES]
     values: dict[str, dict[str, Any]] = {name: {} for name in pc.take(table.names, rows).to_pylist()}
-    for field, type in table.fields.items() if values else ():
-        for row, value in zip(values.values(), decode(table.cells(field).subset(rows)), strict=False):
-            if canonical(value, type) != "":
-                row[field] = plain(value)
+    for row, field, value in _new_values(table, rows, []):
+        values[row][field] = value
     return values
+
+
+def _new_values(table: Table, added_rows: Array, added_fields: Sequence[str]) -> Iterator[tuple[str, str, Any]]:
+    for field, type in table.fields.items():
+        rows = pa.arange(0, len(table)) if field in added_fields else added_rows
+        values = decode(table.cells(field).subset(rows)) if len(rows) else []
+        for row, value in zip(pc.take(table.names, rows).to_pylist(), values, strict=True):
+            if canonical(value, type) != "":
+                yield row, field, plain(value)
 
 
 def _overridden_cells(old: Table, new: Table) -> list[ChangedCell]:

@@ -110,11 +110,20 @@ def describe(change: TableChange) -> str:
         (range(len(change.removed_rows) - len(renamed)), "row", "removed"),
         (change.changed_cells, "cell", "changed"),
         (range(change.rekeyed_cells), "text", "given a new localization key"),
-        (change.added_fields, "field", "added"),
-        (change.removed_fields, "field", "removed"),
+        (change.renamed_fields, "field", "renamed"),
+        (added_fields(change), "field", "added"),
+        (removed_fields(change), "field", "removed"),
     ]
     counted = ", ".join(f"{count_of(len(items), noun)} {verb}" for items, noun, verb in counts if items)
     return ": ".join(filter(None, (_KINDS.get(change.change), counted)))
+
+
+def added_fields(change: TableChange) -> list[str]:
+    return [field for field in change.added_fields if field not in change.renamed_fields.values()]
+
+
+def removed_fields(change: TableChange) -> list[str]:
+    return [field for field in change.removed_fields if field not in change.renamed_fields]
 
 
 def _new_names(change: TableChange) -> set[str]:
@@ -127,8 +136,9 @@ def named_changes(change: TableChange) -> Iterator[tuple[str, list[str]]]:
     lists = {
         "Moved from": [change.moved_from] if change.moved_from else [],
         ADDED_ROWS: [row for row in change.added_rows if row not in renamed],
-        "Added fields": change.added_fields,
-        "Removed fields": change.removed_fields,
+        "Likely renamed fields": [f"{old} → {new}" for old, new in change.renamed_fields.items()],
+        "Added fields": added_fields(change),
+        "Removed fields": removed_fields(change),
     }
     return ((title, names) for title, names in lists.items() if names)
 

@@ -61,11 +61,30 @@ def evidence_counts(evidence: TestEvidence) -> str:
     return f"{evidence.passed:,} passed, {evidence.failed:,} failed, {evidence.skipped:,} skipped"
 
 
+def field_counts(review: ReviewSummary) -> tuple[int, int]:
+    """How many fields some rule or check looks at, and how many there are."""
+    checked = sum(table.checked_fields for table in review.tables)
+    return checked, checked + sum(len(table.unchecked_fields) for table in review.tables)
+
+
 def meaning(review: ReviewSummary) -> str:
-    """What the percentage measures, and what lies outside it."""
-    said = f"Coverage is {review.coverage.percent:g}%: the share of what the rules look at that they could evaluate."
-    if review.totals.gaps:
-        said += " Each file that could not be read lowers it."
-    if fields := sum(len(table.unchecked_fields) for table in review.tables):
-        said += f" It leaves out {count_of(fields, 'field')} that no rule looks at."
+    """What was checked, in plain words."""
+    checked, fields = field_counts(review)
+    said = "Every field is looked at by some rule." if fields else "No field was read."
+    if others := fields - checked:
+        said = f"Rules look at {checked:,} of {count_of(fields, 'field')}; any value in the other {others:,} passes."
+    if review.coverage.percent < 100:
+        said += f" Coverage is {review.coverage.percent:g}%: the rules could not read or judge the rest."
     return said
+
+
+def not_checked_in_brief(review: ReviewSummary) -> str:
+    """One line that holds no user's text. It is empty if nothing was left out."""
+    checked, fields = field_counts(review)
+    left_out = (
+        (fields - checked, "field", f"of {fields:,} that no rule looks at"),
+        (len(review.coverage.unselected_tables) + len(review.coverage.text_candidates), "table", "outside the profile"),
+        (sum(not rule.enabled for rule in review.rules), "rule", "switched off"),
+    )
+    parts = [f"{count_of(count, noun)} {rest}" for count, noun, rest in left_out if count]
+    return f"Not checked: {'; '.join(parts)}." if parts else ""

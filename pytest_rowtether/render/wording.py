@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.render.weakening import weakenings
 from pytest_rowtether.results.comparison import Classification, ComparedFinding, Comparison, Gate, Hint, Report
-from pytest_rowtether.results.review import ExitCode, Finding, ReviewSummary, State, Totals
+from pytest_rowtether.results.review import ExitCode, Finding, Review, ReviewSummary, State, Totals
 from pytest_rowtether.spelling import count_of
 
 STATE_NAMES = {
@@ -57,7 +57,9 @@ def grounds(report: Report) -> str:
         return "; ".join(_comparison_grounds(report))
     totals = report.totals
     errors = count_of(totals.errors, "Error") if totals.errors else "no Errors" if report.clean else "no Error was seen"
-    parts = [f"{errors} in {scope(report)}" if report.anything_checked or totals.errors else f"read {scope(report)}"]
+    parts = [f"{errors} in {scope(report)}" if report.anything_checked else f"read {scope(report)}"]
+    if totals.errors:
+        parts = [f"{errors} in {_where_errors_are(report)}"]
     if isinstance(report, Gate):
         parts += _counted((sum(tests.failed for tests in report.evidence), "failed test"))
         if report.comparison and report.comparison.concerns:
@@ -65,6 +67,27 @@ def grounds(report: Report) -> str:
         if any(not (tests.passed or tests.failed) for tests in report.evidence):
             parts.append("a file of test results has no passed test")
     return "; ".join(parts + _counted((totals.warnings, "Warning"), (totals.waived, "waived failure")))
+
+
+def _where_errors_are(review: Review) -> str:
+    """Such as "1 file and 2 of 7 tables (...)"."""
+    own = {file: table.table_path for table in review.tables for file in (table.file, table.source)}
+    places = {
+        each.table_path if each.row else own.get(each.file, each.file) for each in review.findings if each.is_error
+    }
+    tables = len(places & set(own.values()))
+    files = count_of(len(places) - tables, "file")
+    if not tables:
+        return f"{files}, beside {scope(review)}"
+    is_partly_read = review.coverage.tables_read < review.coverage.tables_selected
+    share = (
+        ""
+        if tables == review.coverage.tables_read
+        else f"{count_of(tables, 'table')}; read "
+        if is_partly_read
+        else f"{tables:,} of "
+    )
+    return (f"{files} and " if len(places) > tables else "") + share + scope(review)
 
 
 def _comparison_grounds(comparison: Comparison) -> Iterator[str]:

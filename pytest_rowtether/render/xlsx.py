@@ -5,6 +5,7 @@ from itertools import islice, zip_longest
 from typing import Any
 
 from pytest_rowtether.render import wording
+from pytest_rowtether.render.changes import added_fields, removed_fields
 from pytest_rowtether.render.csv import finding_table
 from pytest_rowtether.results.comparison import Comparison, Report, TableChange
 from pytest_rowtether.tables.cells.decoding import show
@@ -49,14 +50,15 @@ def _other_changes(table: TableChange) -> Iterator[list[Any]]:
         yield [f"table {table.change}", "", "", table.moved_from]
     elif table.change == "unreadable":
         yield [f"table {_UNREADABLE}", "", "", ""]
-    yield from (["field added", "", field, ""] for field in table.added_fields)
-    yield from (["field removed", "", field, ""] for field in table.removed_fields)
+    yield from (["field renamed", "", new, old] for old, new in table.renamed_fields.items())
+    yield from (["field added", "", field, ""] for field in added_fields(table))
+    yield from (["field removed", "", field, ""] for field in removed_fields(table))
     yield from (["texts given new keys", "", field, ""] for field in table.rekeyed_fields)
     yield from (["row removed", row, "", ""] for row in table.removed_rows)
-    for row in table.added_rows:
-        values = table.added_values.get(row)
-        yield ["row added" if values is not None else "row added (its values are not listed)", row, "", ""]
-        yield from (["value of an added row", row, field, value] for field, value in (values or {}).items())
+    yield from (["row added", row, "", ""] for row in table.added_rows)
+    added = set(table.added_rows)
+    for row, field, value in table.list_new_values():
+        yield [f"value of an added {'row' if row in added else 'field'}", row, field, value]
 
 
 def _sheets(name: str, headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[Worksheet]:

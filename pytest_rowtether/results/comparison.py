@@ -104,6 +104,10 @@ class TableChange(Data):
     """Texts that kept their wording and got another key, which loses their translations."""
     added_values: dict[str, dict[str, Any]] = declared(default_factory=dict)
     """The values of the first added rows, less those that are empty."""
+    renamed_fields: dict[str, str] = declared(default_factory=dict)
+    """Likely new names by old. Both are among the added and removed fields too."""
+    list_new_values: Annotated[Any, Field(exclude=True)] = declared(default=tuple, compare=False, repr=False)
+    """A function that gives the row, field and value of every filled cell of the added rows and fields."""
 
 
 @dataclass(slots=True)

@@ -168,6 +168,8 @@ class TableResult(Data):
     """Whether a rule or check looks at any of its fields."""
     source: str | None = None
     """The text file that an asset was compared with."""
+    checked_fields: int = 0
+    """How many fields some rule or check looks at."""
     rows_fingerprint: str = ""
     """A hash of its row names, given only if the review has a gap that may hide a use of one."""
     row_names: str = ""

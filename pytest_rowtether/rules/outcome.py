@@ -172,7 +172,7 @@ class Outcome:
         return failed
 
     def settle_rows(self, applies: bool) -> None:
-        """A row that a fault names fails or is unknown, even if the table lacks it. The others pass."""
+        """A row that a fault names fails or is unknown, and the others pass. Only rows of the table count."""
         assert self.table is not None
         size = len(self.table)
         failed = {fault.row for fault in self.faults if fault.state is State.FAIL}
@@ -181,7 +181,9 @@ class Outcome:
         for rows, truth in (failed, FALSE), (unknown, MAYBE):
             holds = pc.if_else(pc.is_in(self.table.names, arrays.strings(list(rows))), truth, holds) if rows else holds
         self.holds = holds
-        self.counts = Counts(holds.true_count if applies else 0, len(failed), 0 if applies else size, len(unknown))
+        # What could not be judged always counts, so that coverage shows it.
+        passed, idle = (holds.true_count, 0) if applies else (0, holds.true_count)
+        self.counts = Counts(passed, holds.false_count, idle, len(unknown))
 
     def settle_places(self) -> None:
         """Each fault is a place that fails or is unknown, beside those that `passed`. A row is one place."""

@@ -1,7 +1,7 @@
 """How two tables differ in value. Order and quoting are no difference, nor is spelling where types are known."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, compress, repeat
@@ -65,14 +65,18 @@ class Difference:
         return sorted(chain.from_iterable(found), key=attrgetter("after_row"))
 
 
-def difference(before: Table, after: Table) -> Difference:
-    """If `before` is an asset and `after` is text, what text cannot express is allowed for."""
+def difference(before: Table, after: Table, renamed: Mapping[str, str] | None = None) -> Difference:
+    """If `before` is an asset and `after` is text, what text cannot express is allowed for.
+
+    `renamed` gives new names of fields, by the old.
+    """
     if aligned := before.keys().equals(after.keys()):
         old_rows = new_rows = pa.arange(0, len(after))
     else:
         matches = pc.coalesce(arrays.look_up(after.names, before.names), arrays.look_up(after.keys(), before.keys()))
         old_rows, new_rows = pc.drop_null(matches), arrays.where(pc.is_valid(matches))
     old_names = {name: old for name, type in after.fields.items() if (old := same_field(before, name, type))}
+    old_names |= {new: old for old, new in (renamed or {}).items()}
     columns: list[ChangedColumn] = []
     for name, old_name in old_names.items():
         earlier, later = before.cells(old_name), after.cells(name)

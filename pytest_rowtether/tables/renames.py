@@ -1,6 +1,7 @@
-"""Guesses which added row is a removed one under a new name."""
+"""Guesses which added row or field is a removed one under a new name."""
 
 from collections.abc import Hashable, Sequence
+from itertools import product
 
 import pyarrow.compute as pc
 
@@ -12,6 +13,7 @@ from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.values import Unknown
 
 _MAX_PAIRS = 250_000
+_MAX_FIELD_PAIRS, _ROWS_SAMPLED = 2500, 10_000
 _ALIKE_VALUES = 0.75
 _ALIKE_NAMES = 90
 
@@ -29,6 +31,26 @@ def likely_renames(old: Table, removed: Array, new: Table, added: Array) -> dict
         if choice := _likeliest(name, values, fresh, len(shared)):
             found[name] = choice
             del fresh[choice]
+    return found
+
+
+def likely_field_renames(old: Table, removed: Sequence[str], new: Table, added: Sequence[str]) -> dict[str, str]:
+    """New names by old. A field is renamed if most of its values are kept, or if the only new one takes its place."""
+    rows = pc.index_in(new.keys(), old.keys())[:_ROWS_SAMPLED]
+    if len(removed) * len(added) > _MAX_FIELD_PAIRS or rows.null_count == len(rows):
+        return {}
+    former = {field: pc.take(old.cells(field).raw, rows) for field in removed}
+    later = {field: new.cells(field).raw[:_ROWS_SAMPLED] for field in added}
+    is_swap = len(removed) == len(added) == 1 and [*old.fields].index(removed[0]) == [*new.fields].index(added[0])
+    scores = []
+    for was, now in product(removed, added):
+        kept = pc.mean(pc.equal(former[was], later[now]).cast("int8")).as_py()
+        if old.fields[was].kind is new.fields[now].kind and (kept > 0.5 or is_swap):
+            scores.append((kept, was, now))
+    found: dict[str, str] = {}
+    for _, was, now in sorted(scores, key=lambda score: -score[0]):
+        if was not in found and now not in found.values():
+            found[was] = now
     return found
 
 

@@ -186,7 +186,10 @@ def test_a_finding_that_a_title_sums_up_shows_when_only_it_matches(visit, rename
 def test_a_harmless_change_leads_with_what_it_changes(visit, shop):
     shop.import_items(PRICES | {"Pick": 9})
     page = visit(open_project(shop.root).compare("HEAD"))
-    assert (page.text(".verdict.good h1"), page.texts("h2")[:2]) == ("OK to merge", ["Changes", "Findings"])
+    assert (page.text(".verdict.good h1"), page.each("h2", "e.firstChild.data")[:2]) == (
+        "OK to merge",
+        ["Changes", "Findings"],
+    )
     assert page.texts("#findings h3")[0] == "Already there before this change"
     assert (page.texts(".figures .bad"), page.texts(".values li")) == ([], [])
     page.click("#changes-list summary")
@@ -211,6 +214,7 @@ def test_possible_uses_of_a_removed_row_are_shown_apart(visit, renamed):
     (key,) = next(table.removed_keys for table in renamed.tables if table.removed_keys)
     key.possible = [replace(key.consumers[0], table_path=None, row=None, field=None, file="Source/Hud.cpp", line=4)]
     page = visit(renamed)
+    assert page.text(".possible summary").endswith("(1)")
     page.click(".possible summary")
     assert page.texts(".possible li") == ["Source/Hud.cpp:4"]
 
@@ -386,3 +390,61 @@ def test_a_hundred_thousand_findings_in_two_hundred_tables(visit, shop, tmp_path
     page.click("[data-clear]")
     page.choose(SEARCH, "row_99999_")
     assert page.texts(".places b") == ["row_99999_"]
+
+
+def loot_with(root, **rows_by_item):
+    game = made_up.shop(root)
+    rows = (f"{item}{number},{item}\n" for item, count in rows_by_item.items() for number in range(count))
+    game.write(made_up.LOOT, "---,Item\n" + "".join(rows))
+    return game.review()
+
+
+def test_causes_are_counted_largest_first_and_keep_their_links(visit, tmp_path):
+    page = visit(loot_with(tmp_path / "game", ghost=4, wraith=12))
+    assert page.text("#findings h2 small").startswith("2 causes")
+    assert [title.split('"')[1] for title in page.texts(".cause h4")] == ["wraith", "ghost"]
+    page.click(".cause:last-child .actions a")
+    link = page.run("location.hash")
+    page = visit(loot_with(tmp_path / "game", imp=30, troll=20, ghost=3))
+    page.run(f"location.hash = '{link}'")
+    page.reload()
+    assert [title.split('"')[1] for title in page.texts(".cause h4")] == ["ghost"]
+    page = visit(loot_with(tmp_path / "game", imp=30))
+    page.run(f"location.hash = '{link}'")
+    page.reload()
+    assert "not in this report" in page.text("#findings-list .only")
+
+
+def test_a_cause_gives_all_its_places_as_text(visit, tmp_path):
+    page = visit(loot_with(tmp_path / "game", wraith=12))
+    page.click(".actions button")
+    (text,) = page.each("textarea", "e.value.slice(e.selectionStart, e.selectionEnd)")
+    assert text.startswith('12 Errors: Each of 12 cells names "wraith"')
+    assert text.splitlines()[-1] == "• Loot › wraith11 · Item · Content/Loot.csv:13"
+
+
+def test_showing_all_of_one_cause_is_visible_and_does_not_hide_a_later_search(visit, tmp_path):
+    page = visit(loot_with(tmp_path / "game", ghost=4, wraith=50))
+    page.click("#findings-list button", "Show all 50")
+    assert '"wraith"' in page.text("#findings-list .only")
+    page.choose(SEARCH, "ghost")
+    assert (page.text(STATUS), page.texts("#findings-list .only")) == ("4 of 54 findings", [])
+
+
+def test_a_table_that_cannot_be_read_stays_in_the_picture(visit, shop):
+    shop.write(NPCS_ASSET, b"damaged")
+    page = visit(shop.review())
+    assert page.each(".node.unavailable", "e.dataset.table") == ["DT_Npcs"]
+    assert "Only declared references" in page.text("#references h2")
+
+
+def test_on_a_phone_the_picture_opens_whole_and_names_its_broken_tables(visit, shop):
+    review = many_findings(shop.review(), 6, 6)
+    paths = [table.table_path for table in review.tables]
+    review.relations = [Relation(path, "Next", paths[n + 1], True, True, 5, 1) for n, path in enumerate(paths[:-1])]
+    page = visit(review, 390)
+    boxes = page.each(".node.bad", "e.getBoundingClientRect().toJSON()")
+    assert [0 < box["left"] < box["right"] < 390 for box in boxes] == [True] * 6
+    page.click(".troubled a", "DT_5")
+    (box,) = page.each(".node[aria-pressed=true]", "e.getBoundingClientRect().toJSON()")
+    assert 0 < box["left"] < box["left"] + 100 < box["right"] < 390

@@ -87,8 +87,6 @@ def test_the_comment(reports):
         "Changed tables (1)",
         "Changed cells (1)",
         "Values of added rows (1)",
-        "Not checked",
-        "Totals, before and after",
     ]
     assert f"\n  - [Loot › <b>chest</b>]({link('Content/Loot.csv', 2)}) `Item`\n" in comment
     assert (
@@ -145,4 +143,5 @@ def test_no_section_starves_the_others_and_every_row_is_accounted_for(reports):
         shown = int(body.partition(" of 500)")[0])
         assert shown == len(re.findall(r"^(?:- |\| ).*\brow", body, re.MULTILINE)) > 0
         assert shown + int(left_out[title]) == 500
-    assert {"What to fix (1,000)", "Hidden by the change to the profile (500)"} <= {*headings(comment)}
+    # The other 500 are undated, and stand in an entry of their own.
+    assert {"What to fix (500 of 1,000)", "Hidden by the change to the profile (500)"} <= {*headings(comment)}

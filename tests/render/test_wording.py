@@ -25,7 +25,7 @@ def test_a_clean_project(tmp_path):
 
 def test_errors_lead(tmp_path):
     review, comparison = renamed_axe(tmp_path)
-    assert verdict(review) == "Fix before shipping: 1 Error in 2 tables (4 rows, 3 rules applied)."
+    assert verdict(review) == "Fix before shipping: 1 Error in 1 of 2 tables (4 rows, 3 rules applied)."
     assert verdict(comparison) == "Do not merge: 1 new Error; 1 table changed."
     assert verdict(decide(review)).startswith("Not ready to ship: 1 Error in ")
 

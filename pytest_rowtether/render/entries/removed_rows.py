@@ -166,6 +166,12 @@ def _advice(removal: _Removal, uses: int) -> str:
     elif uses:
         gone = "table" if removal.table.change == "removed" else "rows" if removal.keys[1:] else "row"
         steps.append(f"Restore the {gone}, or pick another row {there}.")
+    if repeats := len(removal.broken) - len(
+        {_place(Occurrence.of_finding(f, f.field), f.value or "") for f in removal.broken}
+    ):
+        steps.append(
+            f"{count_of(repeats, 'finding')} {'is' if repeats == 1 else 'are'} of a place that two rules report."
+        )
     if removal.not_imported:
         source = (removal.not_imported[0].file or "the source").rpartition("/")[2]
         if removal.table.change == "previewed":

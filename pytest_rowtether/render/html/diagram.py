@@ -1,7 +1,7 @@
 """The picture of how tables refer to each other: one drawing for each group of tables that are connected."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from unicodedata import east_asian_width
@@ -69,17 +69,22 @@ def edges_of(references: Iterable[Arrow]) -> list[Edge]:
     return sorted(edges.values(), key=Edge.urgency)
 
 
-def draw(edges: list[Edge], label: Callable[[str], str]) -> list[Drawing]:
-    """Groups with something wrong come first."""
+def draw(edges: list[Edge], label: Callable[[str], str], unread: Sequence[str] = ()) -> list[Drawing]:
+    """Groups with something wrong come first. An `unread` table is drawn even if no arrow is known to touch it."""
     kept = [edge for _, inside in _groups(edges) for edge in _abridged(inside)]
-    captions = _captions({path: label(path) for edge in kept for path in (edge.source, edge.target)})
+    linked = dict.fromkeys(path for edge in kept for path in (edge.source, edge.target))
+    alone = [path for path in unread if path not in linked][:MOST_ARROWS]
+    captions = _captions({path: label(path) for path in (*linked, *alone)})
     drawings = [
         Drawing([Node(path, captions[path]) for path in paths], sorted(inside, key=Edge.urgency, reverse=True))
         for paths, inside in _groups(kept)
     ]
+    drawings.sort(key=lambda drawing: (drawing.edges[-1].urgency(), -len(drawing.nodes)))
+    broken = sum(drawing.edges[-1].state == "broken" for drawing in drawings)
+    drawings[broken:broken] = [Drawing([Node(path, captions[path])], []) for path in alone]
     for drawing in drawings:
         _place(drawing)
-    return sorted(drawings, key=lambda drawing: (drawing.edges[-1].urgency(), -len(drawing.nodes)))
+    return drawings
 
 
 def _abridged(edges: list[Edge]) -> list[Edge]:

@@ -4,12 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from pytest_rowtether.render.entries import TITLES, Entry, Listing, Occurrence, place
+from xxhash import xxh32_hexdigest
+
+from pytest_rowtether.render.entries import STANDINGS, TITLES, Entry, Listing, Occurrence, place
 from pytest_rowtether.render.html.labels import Labels
 from pytest_rowtether.render.html.packing import prose
 from pytest_rowtether.render.wording import standing
 from pytest_rowtether.results.comparison import Classification, ComparedFinding
 from pytest_rowtether.results.review import Finding
+from pytest_rowtether.rules.outcome import without_indices
 
 TONES = {"Error": "bad", "Warning": "warn", "Not evaluable": "unknown", "Fixed": "good"}
 """The classes of static/report.css. All else is "quiet"."""
@@ -28,6 +31,9 @@ class Card(NamedTuple):
     rules: list[tuple[str, str]]
     """Each rule's label, and its page of the manual if it has one."""
     possible: list[str]
+    possible_count: int
+    key: str
+    """Names it in a link, and stays the same when the report is made again."""
 
 
 class Place(NamedTuple):
@@ -61,8 +67,9 @@ class Findings:
         self.items: list[Filterable] = []
         self.current: list[Finding] = []
         """Those that the reviewed side has."""
+        self._keys: set[str] = set()
         for part in ("problems", *TITLES):
-            for entry in getattr(listing, part):
+            for entry in sorted(getattr(listing, part), key=_worst_and_largest_first):
                 self.items += self._items(entry, part)
                 self.causes.append(self._cause(entry, part))
                 self.current += [] if part in _NOT_CURRENT else entry.findings
@@ -89,7 +96,33 @@ class Findings:
         if more := len(entry.possible) - len(possible):
             possible.append(f"and {more:,} more")
         title, advice = prose(entry.title), prose(entry.advice)
-        return Card(TITLES.get(part, ""), tone, label, change, title, advice, rules, possible)
+        return Card(
+            TITLES.get(part, ""),
+            tone,
+            label,
+            change,
+            title,
+            advice,
+            rules,
+            possible,
+            len(entry.possible),
+            self._key(entry),
+        )
+
+    def _key(self, entry: Entry) -> str:
+        """It comes from what the cause is, and not from its places, so mending one of those leaves a link working."""
+        cause: object = entry.table_path, entry.title
+        if first := min(
+            entry.findings, key=lambda each: (not each.missing, each.rule_id, each.kind, each.id), default=None
+        ):
+            cause = first.rule_id, first.table_path, first.kind, without_indices(first.field or "")
+            if len({each.missing for each in entry.findings if each.missing}) == 1:
+                cause = first.target, first.missing
+        key = xxh32_hexdigest(repr(cause).encode())
+        if key in self._keys:
+            key = xxh32_hexdigest(repr((cause, first and first.id, entry.standing)).encode())
+        self._keys.add(key)
+        return key
 
     def _items(self, entry: Entry, part: str) -> Iterator[Filterable]:
         group, past = len(self.causes), _NOT_CURRENT.get(part)
@@ -113,6 +146,10 @@ class Findings:
     def _in_words(self, spot: Occurrence) -> str:
         home = self._label(spot.table_path) or place(spot.file, spot.line)
         return " › ".join(filter(None, (home, spot.row, spot.field)))
+
+
+def _worst_and_largest_first(entry: Entry) -> tuple[int, int]:
+    return STANDINGS.index(entry.standing), -max(len(entry.findings), len(entry.spots))
 
 
 def _change(finding: Finding) -> str:

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 from pytest_rowtether.comparison.gate import unchecked
 from pytest_rowtether.render import gaps, wording
+from pytest_rowtether.render.coverage import field_counts
 from pytest_rowtether.render.entries import STANDINGS, listing
 from pytest_rowtether.render.html import diagram
 from pytest_rowtether.render.html.changes import profile_edits, table_edits
@@ -70,16 +71,17 @@ class ReportPage:
         )
 
         self.edges = diagram.edges_of(references(review.relations, found.current))
-        self.drawings = diagram.draw(self.edges, self.label)
+        self.drawings = diagram.draw(
+            self.edges, self.label, [each.table_path for each in review.tables if each.unavailable]
+        )
         self._tables = {table.table_path: table for table in review.tables}
         self._unavailable = {relation.target for relation in review.relations if not relation.available}
 
         self.blocking_gaps = gaps.gap_entries(gaps.blocking_gaps(report))
         self.old_gaps = gaps.gap_entries(gaps.old_gaps(report))
         self.unchecked = {title: names for title, names in unchecked(review).items() if names}
-        # A gate has these lists as sentences too, cut short.
-        limits = self.gate.not_checked if self.gate else [NEVER_SEEN]
-        self.limits = [sentence for sentence in limits if sentence.partition(":")[0] not in self.unchecked]
+        # A gate opens its own list with these, one sentence each.
+        self.limits = self.gate.not_checked[len(self.unchecked) :] if self.gate else [NEVER_SEEN]
 
     def tiles(self) -> Iterator[Tile]:
         totals, coverage = self.review.totals, self.review.coverage
@@ -88,10 +90,10 @@ class ReportPage:
         yield self._findings_tile("Not evaluable", "Not evaluable", totals.not_evaluable)
         if totals.waived:
             yield self._findings_tile("Waived", "Waived", totals.waived)
-        tone = "unknown" * (coverage.percent < 100)
-        fields = sum(len(table.unchecked_fields) for table in self.review.tables)
-        detail = "of what rules look at" + (f"; {count_of(fields, 'field')} with no rule" if fields else "")
-        yield Tile("Coverage", f"{coverage.percent:g}%", tone, detail, "#not-checked")
+        checked, fields = field_counts(self.review)
+        yield Tile("Fields checked", f"{checked:,} of {fields:,}", "", "by some rule", "#not-checked")
+        if coverage.percent < 100:
+            yield Tile("Coverage", f"{coverage.percent:g}%", "unknown", "of what rules need", "#not-checked")
         yield _share("Tables read", coverage.tables_read, coverage.tables_selected, count_of(coverage.rows, "row"))
         if assets := coverage.assets_scanned + coverage.assets_not_scanned:
             yield _share("Assets scanned", coverage.assets_scanned, assets, "for uses of rows")
@@ -122,6 +124,11 @@ class ReportPage:
         if tallies:
             return tallies[0]._replace(link=link)
         return Tally("quiet", count_of(table.rows or 0, "row") if table else "not selected")
+
+    def troubled_nodes(self) -> list[tuple[str, Tally]]:
+        """The tables of the picture that have Errors or cannot be read, with their labels."""
+        states = ((self.label(node.path), self.node_state(node.path)) for each in self.drawings for node in each.nodes)
+        return [(label, state) for label, state in states if state.tone in ("bad", "unavailable")]
 
     def rule_groups(self) -> list[tuple[str, str, list[RuleResult]]]:
         """Each group's name, tone and rules."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pytest_rowtether.render import wording
+from pytest_rowtether.render.coverage import not_checked_in_brief
 from pytest_rowtether.render.entries import TITLES, listing
 from pytest_rowtether.render.gaps import gap_sentences, old_gap_sentences
 from pytest_rowtether.render.links import check_pages
@@ -24,9 +25,18 @@ _PROBLEMS = {
 
 
 def render(
-    report: Report, *, link: Link | None = None, budget: int = 60_000, title: str = "", manual_url: str = ""
+    report: Report,
+    *,
+    link: Link | None = None,
+    budget: int = 60_000,
+    title: str = "",
+    manual_url: str = "",
+    in_full: bool = False,
 ) -> str:
-    """The result is never more than `budget` bytes of UTF-8. `manual_url` is where RowTether's own files are shown."""
+    """The result is never more than `budget` bytes of UTF-8. `manual_url` is where RowTether's own files are shown.
+
+    A comparison is a comment, with one line on what was not checked. `in_full` gives the lists and totals instead.
+    """
     if wording.is_uneventful(report):
         return fit(_head(report, title, "{mark} <b>{heading}</b> — {grounds}\n\n"), [], budget)
     pages = check_pages(wording.reviewed(report), manual_url)
@@ -34,7 +44,9 @@ def render(
     head = _head(report, title, "### {mark} {heading}\n\n{grounds}\n\n")
     if isinstance(report, Gate):
         head += f"{prose(wording.subject(report))}\n\n"
-    return fit(head, list(_sections(report, writer)), budget)
+    if isinstance(report, Comparison) and not in_full and (line := not_checked_in_brief(report.after)):
+        head += f"<sub>{line}</sub>\n\n"
+    return fit(head, list(_sections(report, writer, in_full)), budget)
 
 
 def _head(report: Report, title: str, layout: str) -> str:
@@ -52,7 +64,7 @@ def _mark(report: Report) -> str:
     return "👀" if wording.hints(report) else "✅"
 
 
-def _sections(report: Report, writer: MarkdownEntries) -> Iterator[Section]:
+def _sections(report: Report, writer: MarkdownEntries, in_full: bool) -> Iterator[Section]:
     found, change = listing(report), wording.compared(report)
 
     def entries_of(name: str, unfolded: int) -> Section:
@@ -73,6 +85,8 @@ def _sections(report: Report, writer: MarkdownEntries) -> Iterator[Section]:
     yield sentences("Notes", (change or report).notes)
     yield from (entries_of("fixed", 0), entries_of("old", 0))
     yield sentences("Could not be read, as in the baseline", old_gap_sentences(report), 0)
+    if isinstance(report, Comparison) and report.after.anything_checked and not in_full:
+        return
     yield from extent_sections(report)
     if isinstance(report, Comparison):
         yield totals_section(report)

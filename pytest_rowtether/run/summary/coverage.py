@@ -67,7 +67,18 @@ def table_results(evaluation: Evaluation, gaps: Sequence[Gap]) -> list[TableResu
         if isinstance(table, Table):
             unchecked = [name for name in table.fields if name not in looked_at[table]]
             checked, source = bool(looked_at[table]), _source_file(evaluation, table)
-            results.append(TableResult(table.path, table.file, len(table), None, unchecked, checked, source))
+            results.append(
+                TableResult(
+                    table.path,
+                    table.file,
+                    len(table),
+                    None,
+                    unchecked,
+                    checked,
+                    source,
+                    len(table.fields) - len(unchecked),
+                )
+            )
             results[-1].rows_fingerprint = digest(arrays.content(_joined(table))) if hidden else ""
             if table.parents is None and has_named_rows(table) and len(table) <= _MOST_ROWS_LISTED:
                 results[-1].row_names = arrays.content(_joined(table)).decode().removesuffix(",")

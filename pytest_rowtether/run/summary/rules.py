@@ -60,6 +60,8 @@ def _of_check(evaluation: Evaluation, configured: Configured) -> RuleResult:
     result.fingerprint = fingerprints.check_fingerprint(evaluation.scope.profile, configured)
     if result.state is State.NOT_APPLICABLE:
         result.note = check.idle if setting else "the check is switched off"
+    elif result.state is State.FAIL and not result.counts.fail:
+        result.note = "its findings are about a whole table, or rows that the table lacks"
     return result
 
 
@@ -72,7 +74,9 @@ def _state(outcomes: Sequence[Outcome], counts: Counts) -> State:
     standing = {finding.state for outcome in outcomes for finding in outcome.findings if finding.waiver is None}
     if standing:
         return State.FAIL if State.FAIL in standing else State.NOT_EVALUABLE
-    return State.PASS if counts.pass_ or counts.fail else State.NOT_APPLICABLE
+    return (
+        State.PASS if counts.pass_ or counts.fail or any(each.findings for each in outcomes) else State.NOT_APPLICABLE
+    )
 
 
 def _coverage(outcomes: Sequence[Outcome], counts: Counts) -> float:

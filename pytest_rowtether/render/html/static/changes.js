@@ -23,6 +23,8 @@ function changesView({ changes }) {
   return {
     count: (entries) => entries.length,
     lines: (entries) => entries,
+    key: (at) => ["table", "kind", "field", "before", "after"].map((name) => changes[name][at]).join(" ").trim(),
+    title: (at) => ["table", "kind", "field"].map((name) => changes[name][at]).filter(Boolean).join(" · "),
     text: (at) => ["kind", "table", "row", "field", "before", "after", "values"].map((name) => changes[name][at]).join("\n"),
     draw: (groups) =>
       groups.flatMap(({ lines, rest }) => [...lines.map(drawChange), ...(rest ? [element("tr", "rest", cell(), spanning(4, rest))] : [])]),

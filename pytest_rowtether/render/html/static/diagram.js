@@ -5,7 +5,14 @@ function enlivenDiagram(section) {
   const nodes = [...section.querySelectorAll(".node")];
   const choice = section.querySelector(".choice");
   const choose = (table) => address.set("references", { table }, { section: "references" });
+  const worst = [...pictures.firstElementChild.querySelectorAll(".edge")].at(-1) ?? nodes[0]; // it is drawn last
   let chosen;
+
+  // For a picture that is larger than its frame.
+  function centreOn(part) {
+    const [box, frame] = [part.getBoundingClientRect(), pictures.getBoundingClientRect()];
+    pictures.scrollBy(box.x + (box.width - frame.width) / 2 - frame.x, box.y + (box.height - frame.height) / 2 - frame.y);
+  }
 
   address.watch(() => {
     const node = nodes.find((node) => node.dataset.table === address.of("references").table) ?? null;
@@ -26,6 +33,7 @@ function enlivenDiagram(section) {
     }
     pictures.classList.toggle("choosing", node !== null);
     if (node) section.querySelector("details").open = true;
+    centreOn(node ?? worst);
     const showAll = () => {
       choose(null);
       moveTo(node).focus();
@@ -58,10 +66,6 @@ function enlivenDiagram(section) {
       event.preventDefault();
     });
   }
-  // A picture that is larger than its frame starts at its worst arrow, which is drawn last.
-  const start = (chosen ?? [...pictures.firstElementChild.querySelectorAll(".edge")].at(-1)).getBoundingClientRect();
-  const frame = pictures.getBoundingClientRect();
-  pictures.scrollBy(start.x + (start.width - frame.width) / 2 - frame.x, start.y + (start.height - frame.height) / 2 - frame.y);
   moveTo(chosen ?? nodes[0]);
   choice.hidden = false;
 }

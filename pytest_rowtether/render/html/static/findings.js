@@ -31,6 +31,25 @@ function findingsView({ causes, places, findings }, possibleUses) {
     return origin;
   }
 
+  // A page that is not served securely has no clipboard, so the list is shown selected as well.
+  function drawActions(cause, group) {
+    const actions = element("div", "actions", link("Link to this cause", `#findings?findings.group=${cause.key}`));
+    const copy = () => {
+      const own = new Set(findings.place.filter((place, at) => place >= 0 && findings.group[at] === group));
+      const lines = [...own].map((at) => {
+        const { table, row, field, detail, file } = entryOf(places, at);
+        return `• ${[row && `${table} › ${row}`, field, file, detail.join("")].filter(Boolean).join(" · ")}`;
+      });
+      const box = actions.querySelector("textarea") ?? actions.appendChild(element("textarea"));
+      Object.assign(box, { readOnly: true, ariaLabel: "The places of this cause" });
+      box.value = [`${cause.label}: ${cause.title.join("")}`, cause.advice.join(""), ...lines].filter(Boolean).join("\n");
+      box.select();
+      navigator.clipboard?.writeText(box.value).catch(() => {});
+    };
+    actions.append(button("Copy list", copy));
+    return actions;
+  }
+
   function drawCause({ group, members, lines, rest }) {
     const cause = entryOf(causes, group);
     const isPartial = count(members) < sizes[group];
@@ -45,8 +64,9 @@ function findingsView({ causes, places, findings }, possibleUses) {
       cause.advice.join("") && element("p", "advice", ...prose(cause.advice)),
       drawn.length && list("places", drawn),
       rest && element("p", "rest", rest),
-      cause.possible.length && element("div", "possible", fold(possibleUses, list("", cause.possible))),
+      cause.possible.length && element("div", "possible", fold(`${possibleUses} (${number(cause.possible_count)})`, list("", cause.possible))),
       cause.rules.length && drawOrigin(cause, members, lines),
+      drawActions(cause, group),
     );
     const [worst, ...others] = cause.label.split(", ");
     const remarks = [...others.map((other) => `+ ${other}`), cause.change].filter(Boolean).map((text) => small(text));
@@ -56,6 +76,8 @@ function findingsView({ causes, places, findings }, possibleUses) {
 
   return {
     count,
+    key: (at) => causes.key[findings.group[at]],
+    title: (at) => causes.title[findings.group[at]].join(""),
     lines(items) {
       const seen = new Set([-1]);
       return items.filter((at) => !seen.has(findings.place[at]) && seen.add(findings.place[at]));

@@ -11,6 +11,8 @@ class Listing {
   //   lines(entries)   those of a group's entries that take a line
   //   count(entries)   how many of them count
   //   text(entry)      what the search finds it by
+  //   key(entry)       what the address calls its group, which must not depend on its position
+  //   title(entry)     what people call its group
   constructor(root, columns, view) {
     Object.assign(this, { root, columns, view, name: root.dataset.list });
     this.all = Array.from(columns.group.keys());
@@ -21,11 +23,18 @@ class Listing {
     for (const select of this.selects) this.offerChoices(select);
     // Typing a word is one step of the history, not one for each letter.
     root.addEventListener("input", ({ target }) => {
-      const { page, ...others } = this.chosen;
+      if (!target.name) return;
+      const { page, group, ...others } = this.chosen; // a new search or filter is of the whole list
       this.choose({ ...others, [target.name]: target.value }, target === this.search && "search" in others);
     });
     this.clear.addEventListener("click", () => {
       this.choose({});
+      this.search.focus();
+    });
+    this.only = root.querySelector(".only");
+    this.only.addEventListener("click", () => {
+      const { page, group, ...others } = this.chosen;
+      this.choose(others);
       this.search.focus();
     });
     for (const turner of this.turners) turner.addEventListener("click", () => this.turn(Number(turner.dataset.turn)));
@@ -52,7 +61,11 @@ class Listing {
     if (JSON.stringify(chosen) === JSON.stringify(this.chosen)) return;
     this.chosen = chosen;
     const { search = "", group, page } = chosen;
-    let matches = group ? this.all.filter((at) => this.columns.group[at] === Number(group)) : this.all;
+    const first = group ? this.all.find((at) => this.view.key(at) === group) : undefined;
+    const isOneGroup = first !== undefined;
+    let matches = isOneGroup ? this.all.filter((at) => this.columns.group[at] === this.columns.group[first]) : this.all;
+    this.only.hidden = !group;
+    this.only.textContent = isOneGroup ? `× Only: ${this.view.title(first)}` : "× What the link named is not in this report.";
     for (const select of this.selects) {
       select.value = chosen[select.name] ?? "";
       select.value ||= ""; // an address may name what this report does not have
@@ -68,7 +81,7 @@ class Listing {
     this.clear.hidden = !group && !search && !this.selects.some((select) => select.value);
     this.root.classList.toggle("short", this.all.length <= FOLD_ABOVE && this.clear.hidden);
     this.matches = matches;
-    this.pages = this.paged(PAGE_SIZE, group ? Infinity : FOLD_ABOVE);
+    this.pages = this.paged(PAGE_SIZE, isOneGroup ? Infinity : FOLD_ABOVE);
     this.page = this.within(parseInt(page) - 1 || 0);
     this.draw(this.pages, this.page);
   }
@@ -106,7 +119,7 @@ class Listing {
   draw(pages, page) {
     const groups = pages[page].map(({ folded, ...shown }) => ({
       ...shown,
-      rest: folded && button(`Show all ${number(folded)}`, () => this.unfold(shown.group)),
+      rest: folded && button(`Show all ${number(folded)}`, () => this.unfold(this.view.key(shown.members[0]))),
     }));
     this.root.querySelector(".groups").replaceChildren(...this.view.draw(groups));
     const total = this.view.count(this.all);
@@ -122,7 +135,7 @@ class Listing {
 
   unfold(group) {
     const { page, ...others } = this.chosen;
-    this.choose({ ...others, group: String(group) });
+    this.choose({ ...others, group });
     reveal(this.root.id);
   }
 }
