@@ -18,7 +18,8 @@ BREAKS = re.findall(
 def test_it_is_valid_and_clean(cli):
     assert cli("validate", EXAMPLE).code == 0
     ran = cli("check", EXAMPLE, "--format", "json")
-    assert (ran.code, ran.json["findings"], ran.json["notes"]) == (0, [], [])
+    assert (ran.code, ran.json["findings"]) == (0, [])
+    assert [note.rpartition(" ")[2] for note in ran.json["notes"]] == ["/Engine."]
     assert [rule["id"] for rule in ran.json["rules"] if rule["state"] != "Pass"] == ["legendaries-are-costly"]
 
 

@@ -1,5 +1,7 @@
 """`assetExists`: whether a path names an asset of the project."""
 
+from functools import partial
+
 import pyarrow.compute as pc
 
 from pytest_rowtether.profile.consistency import Takes
@@ -18,7 +20,7 @@ _PART_KINDS = (Kind.STRING, Kind.NAME, Kind.UNTYPED, Kind.TEXT, Kind.ENUM, Kind.
 
 
 def _asset_exists(subject: Subject, expression: Expression) -> Judgement:
-    from pytest_rowtether.references.asset_paths.finder import as_class, finder_of
+    from pytest_rowtether.references.asset_paths.finder import finder_of
     from pytest_rowtether.rules.verdicts import Verdict, judge_distinct
 
     cells, template = subject.values(), str(expression.value)
@@ -31,8 +33,8 @@ def _asset_exists(subject: Subject, expression: Expression) -> Judgement:
     paths = pc.if_else(empty, arrays.text("None"), paths)
 
     def decide(distinct: list[str]) -> list[Verdict]:
-        verdicts = finder_of(subject.scope).verdicts(distinct)
-        return list(map(as_class, distinct, verdicts)) if cells.type.is_class else verdicts
+        finder = finder_of(subject.scope)
+        return list(map(partial(finder.in_field, cells.type), distinct, finder.verdicts(distinct)))
 
     notes: list[str | Skipped] = []
     judgement = judge_distinct(cells, paths, decide, notes)

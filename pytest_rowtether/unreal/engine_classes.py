@@ -20,6 +20,27 @@ _ART = re.compile(
     r"|Niagara(System|Emitter|Script)|ParticleSystem|Paper(Sprite|Flipbook)|PhysicsAsset|PoseAsset|ObjectRedirector"
     r"|MapBuildDataRegistry|WorldPartitionHLOD|UserDefined(Struct|Enum)|"
 )
+_BASES_OF_ASSETS = {
+    "Texture2D": ("Texture",),
+    "TextureCube": ("Texture",),
+    "StaticMesh": (),
+    "SkeletalMesh": (),
+    "Material": ("MaterialInterface",),
+    "MaterialInstanceConstant": ("MaterialInstance", "MaterialInterface"),
+    "SoundWave": ("SoundBase",),
+    "SoundCue": ("SoundBase",),
+    "AnimSequence": ("AnimSequenceBase", "AnimationAsset"),
+    "AnimMontage": ("AnimSequenceBase", "AnimationAsset"),
+    "NiagaraSystem": (),
+    "ParticleSystem": (),
+    "PaperSprite": (),
+    "PaperFlipbook": (),
+    "DataTable": (),
+    "Blueprint": (),
+    "World": (),
+}
+"""Each lists all of its bases that are named here."""
+_KNOWN_CLASSES = frozenset(_BASES_OF_ASSETS).union(*_BASES_OF_ASSETS.values())
 EDITOR_PROPERTIES = frozenset(
     {"ActorLabel", "FolderPath", "DisplayLabel", "BlueprintCreatedComponents", "UCSModifiedProperties", "BodyInstance"}
 )
@@ -34,6 +55,12 @@ def is_engine_class(path: str) -> bool:
 def passes_values_on(owner: str, function: str) -> bool:
     """Whether an engine function works on any value, as `==` and *Add* do."""
     return bool(_PASSES_VALUES_ON.fullmatch(owner)) or function.startswith("MakeLiteral")
+
+
+def is_never_a(class_name: str, wanted: str) -> bool:
+    """Whether an asset of one class is known to be none of another, as a `PaperSprite` is no `Texture2D`."""
+    bases = _BASES_OF_ASSETS.get(class_name)
+    return bases is not None and wanted in _KNOWN_CLASSES and wanted not in (class_name, *bases)
 
 
 def is_art(class_name: str) -> bool:

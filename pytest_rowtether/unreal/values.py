@@ -106,6 +106,8 @@ class FieldType:
     """The name that the asset stores for a member, if a Core Redirect leads from that to another."""
     is_class: bool = field(default=False, compare=False)
     """Whether a path must name a class. Only a header or a Blueprint struct shows it: both are stored alike."""
+    asset_class: str = field(default="", compare=False)
+    """The class of asset that a header says a path must name: `Texture2D` for `TSoftObjectPtr<UTexture2D>`."""
 
     @property
     def is_unknown(self) -> bool:

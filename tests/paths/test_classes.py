@@ -87,3 +87,27 @@ def test_a_blueprint_struct_shows_that_a_field_holds_a_class_to_rules_too(game, 
     assert check().each("row", "kind") == [("b", "not-a-class")]
     game.profile(gameRules=[game_rule("/Game/DT", "F assetExists")])
     assert [(each["ruleId"], each["row"]) for each in check().report["findings"]] == [("rule", "b")]
+
+
+@pytest.mark.parametrize(
+    ("declared", "found", "is_wrong"),
+    [
+        ("TSoftObjectPtr<UTexture2D>", "Paper2D.PaperSprite", True),
+        ("class UStaticMesh*", "Engine.SkeletalMesh", True),
+        ("TSoftObjectPtr<UTexture>", "Engine.Texture2D", False),
+        ("TSoftObjectPtr<UObject>", "Engine.Texture2D", False),
+        ("TSoftObjectPtr<UTexture2D>", "Game.FancyTexture", False),
+    ],
+)
+def test_an_asset_must_be_of_the_class_that_its_field_holds(game, check, declared, found, is_wrong):
+    game.write("Content/Sail.uasset", w.asset("/Game/Sail", class_path=f"/Script/{found}"))
+    game.write("Source/Game/Row.h", f"USTRUCT() struct FRow : FTableRowBase {{ UPROPERTY() {declared} F; }};")
+    put_table(game, w.OBJECT if "*" in declared else w.SOFT_OBJECT, "/Game/Sail")
+    assert check().each("kind", "severity") == [("wrong-class", "Error")] * is_wrong
+
+
+def test_a_file_that_holds_no_object_of_its_name_shows_no_class(game, check):
+    game.write("Content/Hull.uasset", w.asset("/Game/Sail", class_path="/Script/Engine.Texture2D"))
+    game.write("Source/Game/Row.h", "USTRUCT() struct FRow : FTableRowBase { UPROPERTY() UStaticMesh* F; };")
+    put_table(game, w.OBJECT, "/Game/Hull")
+    assert not check().findings

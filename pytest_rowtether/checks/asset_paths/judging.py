@@ -37,10 +37,10 @@ def judge_table(scope: Scope, table: Table, outcome: Outcome) -> None:
 def _verdicts(scope: Scope, type: FieldType, paths: list[str]) -> list[Verdict]:
     if set(paths) <= {"None"}:
         return [IDLE] * len(paths)
-    from pytest_rowtether.references.asset_paths.finder import as_class, finder_of
+    from pytest_rowtether.references.asset_paths.finder import finder_of
 
-    verdicts = finder_of(scope).verdicts(paths, upcoming=partial(_all_paths, scope))
-    verdicts = list(map(as_class, paths, verdicts)) if type.is_class else verdicts
+    finder = finder_of(scope)
+    verdicts = map(partial(finder.in_field, type), paths, finder.verdicts(paths, upcoming=partial(_all_paths, scope)))
     return [
         _softened(each, path, type) if each.state is State.FAIL else each
         for path, each in zip(paths, verdicts, strict=True)

@@ -11,7 +11,7 @@ from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.references.asset_paths import outside, wording
 from pytest_rowtether.references.asset_paths.classes import is_declared
-from pytest_rowtether.references.asset_paths.tracing import REDIRECTOR, End, Trail, follow
+from pytest_rowtether.references.asset_paths.tracing import REDIRECTOR, End, Trail, class_of_main_object, follow
 from pytest_rowtether.results.fault import Code, Fix
 from pytest_rowtether.results.review import State
 from pytest_rowtether.rules.judgement import Reason
@@ -19,7 +19,9 @@ from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.rules.verdicts import IDLE, PASSES, Verdict, note_on
 from pytest_rowtether.spelling import NearNames, shorten
 from pytest_rowtether.unreal.cpp.code import is_in_cpp
-from pytest_rowtether.unreal.paths import package_of, short_name
+from pytest_rowtether.unreal.engine_classes import is_never_a
+from pytest_rowtether.unreal.paths import object_path, package_of, short_name
+from pytest_rowtether.unreal.values import FieldType
 
 _SIMILARITY = 85
 _PATH_LENGTH = 400
@@ -31,21 +33,13 @@ def _verdict(code: Code, path: str, package: str, fix: Fix | None = None, **more
     """`package` is where the path leads."""
     paths = {"path": path, "written": package_of(path), "package": package}
     details = {name: shorten(text, _PATH_LENGTH) for name, text in paths.items()} | more
-    missing = None if code in (wording.UNKNOWN, wording.NOT_A_CLASS) else package
+    missing = None if code in (wording.UNKNOWN, wording.NOT_A_CLASS, wording.WRONG_CLASS) else package
     reason = Reason(code.says, code.kind, package.lower(), fix=fix or Fix(code.advice), missing=missing)
     return Verdict(code.state, reason._replace(details=details))
 
 
 def _unknown(path: str, cause: object) -> Verdict:
     return _verdict(wording.UNKNOWN, path, package_of(path), cause=str(cause))
-
-
-def as_class(path: str, verdict: Verdict) -> Verdict:
-    """The verdict on a path in a field that holds a class. That of the Blueprint `BP_Boat` is `BP_Boat.BP_Boat_C`."""
-    if verdict.state is not State.PASS or is_in_cpp(path) or path.lower().endswith("_c"):
-        return verdict
-    fix = Fix(wording.NOT_A_CLASS.advice, replacement=f"{path}_C")
-    return _verdict(wording.NOT_A_CLASS, path, package_of(path), fix)
 
 
 class Finder:
@@ -69,6 +63,20 @@ class Finder:
                 self._trace(upcoming())
                 self._decide_absent()
             return [self._verdicts[path] for path in paths]
+
+    def in_field(self, type: FieldType, path: str, verdict: Verdict) -> Verdict:
+        """An asset that is there must also be what the field holds. `BP_Boat.BP_Boat_C` is a Blueprint's class."""
+        if verdict.state is not State.PASS or is_in_cpp(path) or path.lower().endswith("_c") or ":" in path:
+            return verdict
+        package = package_of(path)
+        if type.is_class:
+            return _verdict(
+                wording.NOT_A_CLASS, path, package, Fix(wording.NOT_A_CLASS.advice, replacement=f"{path}_C")
+            )
+        found = self._classes.get(package.lower(), "") if type.asset_class and path == object_path(package) else ""
+        if is_never_a(found, type.asset_class) and class_of_main_object(self._project, package) == found:
+            return _verdict(wording.WRONG_CLASS, path, package, found=found, wanted=type.asset_class)
+        return verdict
 
     def _trace(self, paths: Iterable[str]) -> None:
         for path in paths:

@@ -65,7 +65,7 @@ def follow(project: Project, path: str) -> Trail:
         header = None if is_large_art else _header(project, file, package)
         if is_skipped and not (header and header.redirect):
             return Trail(End.ASSET, package)
-        if header is None and _is_redirector(project, file, package):
+        if header is None and class_of_main_object(project, package) == REDIRECTOR:  # It has no destination.
             return Trail(End.DEAD_END, package)
         if header and not header.class_name:
             return Trail(End.EMPTY_PACKAGE, package)
@@ -103,11 +103,12 @@ def _header(project: Project, file: str, package: str) -> AssetHeader | None:
         return None
 
 
-def _is_redirector(project: Project, file: str, package: str) -> bool:
-    """For a file whose header cannot be read, as that of a redirector with no destination cannot."""
+def class_of_main_object(project: Project, package: str) -> str | None:
+    """That of the object which has the file's name. One that was copied or renamed outside the editor has none."""
+    file = project.mounts.find(package, ASSET_SUFFIXES) or ""
     with suppress(Unavailable), project.files.open(file, download=False) as reader:
-        return scan_objects(reader.read_at, reader.size, package).get(short_name(package)) == REDIRECTOR
-    return False
+        return scan_objects(reader.read_at, reader.size, package).get(short_name(package))
+    return None
 
 
 def _is_main(package: str, name: str) -> bool:

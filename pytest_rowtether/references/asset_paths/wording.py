@@ -26,6 +26,11 @@ NOT_A_CLASS = Code(
     'holds a class, but names the asset "{path}", so it loads nothing.',
     'If that is a Blueprint, write "{replacement}". Else pick a class.',
 )
+WRONG_CLASS = Code(
+    "wrong-class",
+    'holds a U{wanted}, but "{written}" is a U{found}, so it loads nothing.',
+    "Pick an asset of the right class.",
+)
 UNKNOWN = Code("asset-unavailable", 'names "{path}", which cannot be looked for: {cause}.', state=State.NOT_EVALUABLE)
 
 _COMMIT = "Commit the asset, or pick another."

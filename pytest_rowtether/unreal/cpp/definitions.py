@@ -165,6 +165,8 @@ class Definitions:
         name, arguments, is_pointer = written
         if is_pointer or name in _KINDS:
             type = FieldType(Kind.OBJECT if is_pointer else _KINDS[name], is_class=name in _CLASSES)
+            pointed_at = name if is_pointer else arguments[0].name if arguments else ""
+            type = replace(type, asset_class=pointed_at.removeprefix("U"))
         elif name in _INTEGERS:
             type = _INTEGERS[name]
         elif name == "TEnumAsByte" and arguments:

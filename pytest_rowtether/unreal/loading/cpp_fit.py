@@ -150,8 +150,8 @@ class Fit:
             if declared.kind is Kind.STRUCT:
                 return Fitted(stored)
             return Fitted(declared, converter(stored, declared))
-        if declared.is_class:
-            return Fitted(replace(stored, is_class=True))
+        if declared.is_class or declared.asset_class:
+            return Fitted(replace(stored, is_class=declared.is_class, asset_class=declared.asset_class))
         if declared.bounds:
             return Fitted(replace(stored, bounds=declared.bounds))
         if stored.kind is Kind.ENUM:
