@@ -1,8 +1,8 @@
 """Finds the part of a row's text that a label such as `Rewards[2].Item` stands for, and puts a new name there."""
 
 import re
-from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from pytest_rowtether.mending.renaming.names import Names
@@ -106,19 +106,25 @@ def repacked(text: str, packing: Packing, names: Names) -> str | None:
     """
     if not any(packing):
         return text.replace(text.strip(), names.new) if names.is_old(text) else text
-    wanted = list(map(names.renamed, _unpacked(text, packing)))
+    places = [place.span() for place in re.finditer(re.escape(names.old), text, re.IGNORECASE)]
 
-    def fit(candidate: str) -> int:
-        found = _unpacked(candidate, packing)
+    def changed_at(chosen: Iterable[tuple[int, int]]) -> str:
+        return reduce(lambda done, at: done[: at[0]] + names.new + done[at[1] :], sorted(chosen, reverse=True), text)
+
+    before, *trials = _unpacked([text, *(changed_at([place]) for place in places)], packing)
+    wanted = list(map(names.renamed, before))
+
+    def fit(found: list[str]) -> int:
         return sum(map(str.__eq__, found, wanted)) if len(found) == len(wanted) else 0
 
-    for place in reversed(list(re.finditer(re.escape(names.old), text, re.IGNORECASE))):
-        if fit(candidate := text[: place.start()] + names.new + text[place.end() :]) > fit(text):
-            text = candidate
-    return text if fit(text) == len(wanted) else None
+    chosen = [place for place, found in zip(places, trials, strict=True) if fit(found) > fit(before)]
+    return changed_at(chosen) if fit(before) + len(chosen) == len(wanted) else None
 
 
-def _unpacked(text: str, packing: Packing) -> list[str]:
-    return [
-        name or "" for name in packing.unpack(Cells(arrays.strings([text]), FieldType(Kind.NAME))).text().to_pylist()
-    ]
+def _unpacked(texts: list[str], packing: Packing) -> list[list[str]]:
+    """The names in each of the texts."""
+    parts = packing.unpack(Cells(arrays.strings(texts), FieldType(Kind.NAME)))
+    found: list[list[str]] = [[] for _ in texts]
+    for owner, name in zip(parts.rows_of(list(range(len(parts)))), parts.text().to_pylist(), strict=True):
+        found[owner].append(name or "")
+    return found
