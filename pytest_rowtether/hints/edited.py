@@ -90,10 +90,16 @@ class EditedTable:
     """New names by old."""
 
     @cached_property
+    def _has_same_rows(self) -> bool:
+        return self.old is not None and bool(self.table.keys().equals(self.old.keys()))
+
+    @cached_property
     def old_rows(self) -> Array:
         """For each row, its position in the baseline under whichever name, or null."""
         if self.old is None:
             return pa.nulls(len(self.table), pa.int64())
+        if self._has_same_rows:
+            return pa.arange(0, len(self.table))
         found = arrays.look_up(self.table.keys(), self.old.keys())
         if renamed := self.renamed_rows:
             old_names = pc.take(
@@ -105,13 +111,18 @@ class EditedTable:
     @cached_property
     def has_new_name(self) -> Array:
         """For each row, whether it was added or renamed."""
-        return pc.invert(pc.is_in(self.table.keys(), self.old.keys() if self.old else arrays.strings([])))
+        renamed = arrays.strings((self.renamed_rows or {}).values())
+        return pc.or_(pc.is_null(self.old_rows), pc.is_in(self.table.names, renamed))
 
     @cached_property
     def columns(self) -> list[EditedColumn]:
-        """Those in which the change wrote something. Fields that it left alone are not taken apart."""
-        found = (column for field in self.table.fields for column in self._columns_in(field))
-        return [column for column in found if column.is_fresh.true_count]
+        """Those in which the change wrote something."""
+        return [column for column in self.touched_columns if column.is_fresh.true_count]
+
+    @cached_property
+    def touched_columns(self) -> list[EditedColumn]:
+        """Those of the fields that differ, or of all if a row has a new name. No other field is taken apart."""
+        return [column for field in self.table.fields for column in self._columns_in(field)]
 
     def _columns_in(self, field: str) -> Iterator[EditedColumn]:
         table, old = self.table, self.old
@@ -120,9 +131,10 @@ class EditedTable:
             everywhere = pa.repeat(TRUE, len(table))
             yield from (EditedColumn(column, everywhere, None, None) for column in columns_in(table, field))
             return
-        differs = pc.not_equal(table.cells(field).raw, pc.take(old.cells(old_field).raw, self.old_rows))
+        cells, old_cells = table.cells(field).raw, old.cells(old_field).raw
+        differs = pc.not_equal(cells, old_cells if self._has_same_rows else pc.take(old_cells, self.old_rows))
         touched, edited = pc.fill_null(differs, TRUE), arrays.where(pc.fill_null(differs, FALSE))
-        if not touched.true_count:
+        if not (touched.true_count or self.has_new_name.true_count):
             return
         old_rows = pc.take(self.old_rows, edited)
         earlier = {field_key(each.path[len(old_field) :]): each for each in columns_in(old, old_field, old_rows)}

@@ -62,8 +62,8 @@ def _not_moved(edited: EditedColumn) -> Iterator[Slip]:
     if len(left) != 1:
         return
     value = column.numbers[left[0].as_py()]
-    # It needs no edit if it is zero, or is already what the others became.
-    if value.as_py() and pc.equal(column.numbers, value).true_count == 1:
+    # It needs no edit if it is zero, or is already what most others became.
+    if value.as_py() and pc.equal(column.numbers, value).true_count * 2 <= len(column):
         for moved, test in ("raised", pc.greater), ("lowered", pc.less):
             count = pc.and_(test(column.numbers, edited.old_numbers), pc.not_equal(edited.old_numbers, 0)).true_count
             if count > _ENOUGH and count == pc.is_valid(edited.old_numbers).true_count:

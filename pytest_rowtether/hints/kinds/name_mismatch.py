@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.habits.columns import Column, column_of
+from pytest_rowtether.habits.columns import Column, Content
 from pytest_rowtether.habits.habit import is_row_name
 from pytest_rowtether.habits.naming import choices_in_names, telling_words
 from pytest_rowtether.hints.edited import EditedTable
@@ -13,7 +13,6 @@ from pytest_rowtether.hints.slip import Slip, slip_at
 from pytest_rowtether.references import words
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
-from pytest_rowtether.unreal.values import WORDS, Kind
 
 _NOT_ROW_NAME = "{rows} has {field} {value:quoted}. In the other {support:count row} it is the row's name."
 _OTHER_CHOICE = (
@@ -27,14 +26,14 @@ _ENOUGH_IDS = 2
 
 def _find(edited: EditedTable) -> Iterator[Slip]:
     """The name may be what the change wrote, so every value of a renamed row counts as fresh."""
-    table = edited.table
-    touched = {each.column.path: each.touched_rows for each in edited.columns}
-    for field, type in table.fields.items():
-        is_fresh = pc.or_(touched[field], edited.has_new_name) if field in touched else edited.has_new_name
-        if is_fresh.true_count and type.kind in (*WORDS, Kind.INT):
-            yield from _not_row_name(column_of(table, field), is_fresh)
-        elif is_fresh.true_count and type.kind is Kind.ENUM:
-            yield from _other_choice(column_of(table, field), is_fresh)
+    for each in edited.touched_columns:
+        column = each.column
+        if column.path in edited.table.fields and not column.cells.many and len(column) == len(edited.table):
+            is_fresh = pc.or_(each.is_fresh, edited.has_new_name)
+            if column.content is Content.CHOICE:
+                yield from _other_choice(column, is_fresh)
+            elif column.content in (Content.TEXT, Content.NUMBER):
+                yield from _not_row_name(column, is_fresh)
 
 
 def _not_row_name(column: Column, is_fresh: Array) -> Iterator[Slip]:
