@@ -8,6 +8,7 @@ import pytest
 
 from pytest_rowtether.hints.kinds import KINDS
 from pytest_rowtether.profile.model import HintKindName
+from tests.automation.support import Client
 from tests.conftest import REPOSITORY
 from tests.support import asset_writer as w
 from tests.support.projects import game_rule
@@ -156,3 +157,11 @@ def test_a_saved_report_has_no_cells_to_go_by(text, cli, tmp_path):
     (saved := tmp_path / "saved.json").write_text(json.dumps(cli("check", text.root, "--format", "json").json))
     text.save(FIELDS, SLIPS)
     assert text.compare(base=saved).json["hints"] == []
+
+
+def test_the_tools_give_hints(text):
+    text.save(FIELDS, SLIPS)
+    slips = (text.root / "Content/DT_Units.csv").read_text()
+    text.save(FIELDS, UNITS)
+    data = Client(text).data("PreviewCSV", candidateTablePath="/Game/DT_Units", candidateCSV=slips)
+    assert (data["clean"], kinds(data["hints"])) == (True, ["number-jump", "empty-value"])
