@@ -72,6 +72,8 @@ def _shape_problems(details: list[ErrorDetails]) -> list[Problem]:
 
 def _problem(detail: ErrorDetails) -> Problem:
     at, kind = detail["loc"], detail["type"]
+    if at[-1:] == ("[key]",):  # Pydantic's last step where the fault is in a mapping's key.
+        return at[:-1], f'a key of "{at[-3]}" {_expectation(detail)}'
     if kind == "extra_forbidden":
         return at, _unknown_key(at)
     if detail["msg"].startswith("Recursion error"):

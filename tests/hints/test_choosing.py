@@ -108,7 +108,8 @@ def test_a_misspelt_kind_is_refused(slipped):
     slipped.settings(hints={"outliar": "Off"})
     ran = slipped.compare()
     assert ran.code == 2
-    assert "outlier" in ran.err
+    assert 'a key of "hints" should be' in ran.err
+    assert 'Did you mean "outlier"?' in ran.err
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from pytest_rowtether.results.comparison import (
     Classification,
     ComparedGap,
     EmptiedField,
+    Hint,
     Minded,
     ProfileChange,
     RemovedKey,
@@ -102,6 +103,7 @@ def filled_with(text, review, comparison, copies=1):
         looked_in=["2 tables"],
         profile_changed=True,
         tables=[table],
+        hints=[Hint("outlier", f"/Game/{text}", texts, text, text, text, 2, {"requiredRows": text})],
         profile_changes=[ProfileChange(row, text, None) for row in texts],
     )
     return review, comparison, decide(review, comparison, [TestEvidence(text, 1, 1, 1, texts)])
