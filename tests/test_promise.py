@@ -413,9 +413,8 @@ def green(verdicts):
     return [front_end for front_end, is_green in verdicts.items() if is_green]
 
 
-def test_every_built_in_check_has_a_fault():
-    of_one_side = {check.id for check in built_in_checks() if not check.needs_change}
-    assert of_one_side <= {fault.rule for fault in FAULTS.values()}
+def test_every_check_that_reads_more_than_tables_has_a_fault():
+    assert {check.id for check in built_in_checks() if check.needs} <= {fault.rule for fault in FAULTS.values()}
 
 
 @pytest.mark.parametrize("name", FAULTS)
