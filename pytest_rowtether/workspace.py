@@ -72,6 +72,8 @@ class Workspace:
         profile = (
             load_profile(document, extensions.operators, extensions.checks) if document else Profile.model_construct()
         )
+        if loader:
+            loader.is_shared = True
         return cls(site, profile, document, extensions, loader or Loader(extensions.formats), fetch_lfs)
 
     def under(self, file: Path) -> "Workspace":

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
+from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.asset_headers import Scanned, headers_of
 from pytest_rowtether.facts.sweep import Scanner
@@ -59,6 +61,12 @@ class Survey:
                 listed = self.listed_by_tables if header.is_table else self.listed_rows
                 listed += [ListedRow(file, table, row) for table, rows in header.row_references.items() for row in rows]
         self.tables.sort()
+
+    def content_key(self) -> str:
+        """Differs whenever the assets that were scanned do, or their headers."""
+        distinct = dict(zip(map(id, self.headers.values()), self.headers.values(), strict=True))
+        keys = {identity: key_of(header) for identity, header in distinct.items()}
+        return key_of("\0".join(chain(*self.headers, map(keys.__getitem__, map(id, self.headers.values())))))
 
     def fetch(self, files: Files, scanner: Scanner, wanted: Callable[[Unread], bool]) -> None:
         """Download and scan the pointers that are wanted."""

@@ -1,23 +1,26 @@
 """Turns the bytes of files into tables, and remembers the results by content."""
 
 import codecs
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from xxhash import xxh3_128_hexdigest
 
 from pytest_rowtether import limits
+from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.sweep import Scanner
 from pytest_rowtether.files.tree import suffix
-from pytest_rowtether.memo import once
+from pytest_rowtether.memo import once, remembered
 from pytest_rowtether.profile.model import AssetTable
 from pytest_rowtether.project.inventory import Located
 from pytest_rowtether.project.mounts import Absent
 from pytest_rowtether.tables import workbook
 from pytest_rowtether.tables.asset_table import Asset, asset_table, composite_table
 from pytest_rowtether.tables.table import Table
+from pytest_rowtether.tables.text.csv_reader import read_csv
 from pytest_rowtether.tables.text.importing import ImportedSheet, import_sheet
+from pytest_rowtether.tables.text.json_reader import read_json
 from pytest_rowtether.tables.text.sheet import Hints, Sheet, TableReader
 from pytest_rowtether.tables.workbook.importing import ImportedWorksheet
 from pytest_rowtether.unreal.redirects import Redirects
@@ -26,8 +29,11 @@ if TYPE_CHECKING:
     from pytest_rowtether.tables.workbook.book import Workbook
 
 _LARGEST_COPIED = 16 * limits.MIB
+_BYTES_WORTH_THE_CACHE = limits.MIB
+_BYTES_FOR_A_TABLE = _BYTES_WORTH_THE_CACHE // 24
+"""Even the smallest table takes as long to check as so many bytes of a large one."""
 
-Built = TypeVar("Built")
+Built = TypeVar("Built", Asset, Table)
 TypeSource = Callable[[str], tuple[str, bytes]]
 
 
@@ -51,7 +57,17 @@ class Loader:
         self.formats = formats
         self.scanner = Scanner()
         self.memo: dict[Any, Any] = {}
-        self._built: dict[Hashable, list[tuple[dict[str, str], object]]] = {}
+        self.results: dict[str, bytes] = {}
+        """The results of tasks, as the cache has them."""
+        self.is_shared = False
+        """Whether it serves more than one review."""
+        self._built: dict[str, list[tuple[dict[str, str], object]]] = {}
+        self._bytes_loaded = 0
+
+    @property
+    def is_worth_the_cache(self) -> bool:
+        """A few small tables are checked in less time than it takes to open it."""
+        return self._bytes_loaded >= _BYTES_WORTH_THE_CACHE
 
     def asset(self, package: str, file: str, data: bytes, types: TypeSource, redirects: Redirects) -> Asset:
         from pytest_rowtether.unreal.assets import EmptyPackage, read_table
@@ -65,7 +81,12 @@ class Loader:
                 raise Absent(str(error)) from None
             return Asset(asset_table(stored, package, file), stored, fingerprint)
 
-        return self._with_types((package, file, fingerprint, redirects.all), types, build)
+        self._bytes_loaded += len(data) + _BYTES_FOR_A_TABLE
+        return self._with_types(key_of(package, file, fingerprint, self._key_of(redirects)), types, build)
+
+    @remembered
+    def _key_of(self, redirects: Redirects) -> str:
+        return key_of(redirects.all)
 
     def data_assets(
         self,
@@ -83,10 +104,13 @@ class Loader:
             stored = read_data_assets([(path, data) for (_, path), data in assets.items()], load, redirects)
             return data_asset_table(stored, [file for file, _ in assets], package, home, setting.field, setting.key)
 
-        key = package, home, setting.field, setting.key, redirects.all, *assets, *map(digest, assets.values())
-        return self._with_types(key, types, build)
+        self._bytes_loaded += sum(map(len, assets.values())) + _BYTES_FOR_A_TABLE
+        content = *assets, *map(digest, assets.values())
+        return self._with_types(
+            key_of(package, home, setting.field, setting.key, self._key_of(redirects), content), types, build
+        )
 
-    def _with_types(self, key: Hashable, types: TypeSource, build: Callable[[TypeSource], Built]) -> Built:
+    def _with_types(self, key: str, types: TypeSource, build: Callable[[TypeSource], Built]) -> Built:
         """Reuses what was built under a key, as long as the Blueprint types that it loaded are unchanged too."""
         known = self._built.setdefault(key, [])
         for used, built in known:
@@ -99,12 +123,19 @@ class Loader:
             return types(name)
 
         result = build(load)
+        (result.table if isinstance(result, Asset) else result).content_key = key_of(key, used)
         known.append((used, result))
         return result
 
     def composite(self, own: Table, parents: Sequence[Table]) -> Table:
         key = own.package, own.file, own.row_struct, own.gap, *own.load_faults, *parents
-        return once(self.memo, key, lambda: composite_table(own, parents))
+
+        def build() -> Table:
+            table, keys = composite_table(own, parents), [parent.content_key for parent in parents]
+            table.content_key = key_of(key[: -len(parents) or None], own.kind, keys) if all(keys) else ""
+            return table
+
+        return once(self.memo, key, build)
 
     def check_format(self, file: str) -> None:
         if suffix(file) not in self.formats and not self._is_workbook(file):
@@ -153,7 +184,21 @@ class Loader:
             shown = imported if original[1] is data else ImportedSheet(self.sheet(*original[:2], asset), asset)
             return import_sheet(imported, package, file, shown.defaults_shown())
 
-        return once(self.memo, (package, file, sheet, fingerprint, asset and asset.table, original is None), build)
+        def build_with_key() -> Table:
+            table = build()
+            if self.formats.get(suffix(file), read_csv) in (read_csv, read_json) and (
+                not asset or asset.table.content_key
+            ):
+                before = original and (original[0], digest(original[1]), original[2])
+                table.content_key = key_of(
+                    package, file, digest(data), sheet, asset and asset.table.content_key, before
+                )
+            return table
+
+        self._bytes_loaded += len(data) + _BYTES_FOR_A_TABLE
+        return once(
+            self.memo, (package, file, sheet, fingerprint, asset and asset.table, original is None), build_with_key
+        )
 
 
 def _type_digest(types: TypeSource, name: str) -> str:

@@ -7,6 +7,7 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.results.fault import Fix
 from pytest_rowtether.rules.near_rows import NearRows
+from pytest_rowtether.rules.questions import question
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.table import Table
@@ -56,12 +57,14 @@ def _unless_cause_is_known(scope: Scope, name: str, tables: Sequence[Table], gue
     return guess._replace(sought=(name, tuple(table.package for table in tables)))
 
 
+@question
 def _first_home(scope: Scope, key: str) -> str | None:
     """The first table that has a row, where that is cheap to know."""
     homes = _homes(scope).get(key) if _row_count(scope) <= _ROWS_WORTH_AN_INDEX else None
     return homes[0] if homes else None
 
 
+@question
 def _for_no_table(scope: Scope, key: str) -> Fix:
     homes = _homes(scope).get(key, [])
     if len(homes) == 1:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -15,6 +15,7 @@ from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.rules import packing
 from pytest_rowtether.rules.judgement import Operator
+from pytest_rowtether.rules.questions import question
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
@@ -24,6 +25,8 @@ from pytest_rowtether.tables.joins import group_bounds
 from pytest_rowtether.tables.table import ROW_NAME, Table
 from pytest_rowtether.unreal.paths import SUBSCRIPT, field_key, package_of
 from pytest_rowtether.unreal.values import COLLECTIONS, Kind
+
+Result = TypeVar("Result")
 
 _LAST_INDEX = re.compile(r"(.+)\[([0-9]{1,9})\]")
 
@@ -71,6 +74,11 @@ class Scope:
             return [self.project.resolve(rule.table_path)]
         return list(filter(rule.glob_matches, self.selected))
 
+    def ask(self, name: str, function: Callable[..., Result], *arguments: Any) -> Result:
+        """Calls a `question`. A view of the scope notes that it was asked."""
+        return function(self, *arguments)
+
+    @question
     def declared(self, package: str) -> dict[str, list[ColumnRule]]:
         """A table's column rules, by the key of their field."""
         return self._declared.get(package.lower(), {})

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
+from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.tables.asset_table import Asset, asset_table
 from pytest_rowtether.unreal.loading.cpp_fit import Filling
 from pytest_rowtether.unreal.values import Kind, Value
@@ -16,7 +17,8 @@ def fitted_asset(saved: Asset, origins: Mapping[str, Filling]) -> Asset:
     plan = repr([(name, origin.stored_as, origin.fitted.type) for name, origin in origins.items()])
     with saved.table.lock:
         if (Filling, plan) not in saved.table.memo:
-            saved.table.memo[Filling, plan] = _build(saved, origins)
+            saved.table.memo[Filling, plan] = built = _build(saved, origins)
+            built.table.content_key = saved.table.content_key and key_of(saved.table.content_key, plan)
         asset: Asset = saved.table.memo[Filling, plan]
     return asset
 

@@ -68,6 +68,8 @@ class Table:
     """What goes wrong when the engine loads the asset. `remarks` are about importing text."""
     load_keyed: Callable[[str], Array] | None = None
     """Gives the cell text of `keyed_cells`, if that differs from what `load` gives."""
+    content_key: str = field(default="", init=False)
+    """The same for two tables only if they were made from the same inputs. Empty if that cannot be told."""
     memo: dict[Any, Any] = field(default_factory=dict, repr=False)
     lock: RLock = field(default_factory=RLock, repr=False)
 
