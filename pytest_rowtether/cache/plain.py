@@ -1,6 +1,6 @@
 """Plain data as one line of JSON, and back with the same types.
 
-Plain data is None, numbers, text and bytes; lists, tuples, sets and dicts of plain data; and this package's own
+Plain data is None, numbers, text, bytes and ranges; lists, tuples, sets and dicts of plain data; and this package's own
 enums, named tuples and dataclasses. Loading imports nothing and calls no constructor, so it can run no code.
 """
 
@@ -20,6 +20,7 @@ _BUILT_IN: dict[str, Callable[[Any], Any]] = {
     **{tag: kind for kind, tag in _TAGS.items()},
     "d": lambda halves: dict(zip(*halves, strict=True)),
     "b": a2b_base64,
+    "r": lambda bounds: range(*bounds),
 }
 
 
@@ -51,6 +52,8 @@ def _tagged(value: Any) -> Any:
         return {"d": [_each(value.keys()), _each(value.values())]}
     if kind is bytes:
         return {"b": b2a_base64(value, newline=False).decode()}
+    if kind is range:
+        return {"r": [value.start, value.stop, value.step]}
     tag, parts = _writer(kind)
     return {tag: _each(parts(value))}
 

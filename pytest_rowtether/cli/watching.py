@@ -13,6 +13,7 @@ import click
 
 from pytest_rowtether.cli.saves import Saves
 from pytest_rowtether.errors import ProfileError, RowTetherError, UsageError
+from pytest_rowtether.files.folder import Folder
 from pytest_rowtether.python_api import GameProject
 from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.spelling import listing
@@ -51,7 +52,11 @@ def reopened(
     open_project: Callable[[], GameProject], previous: Workspace | None, changed: set[Path] | None
 ) -> GameProject:
     """The project as it is now. `changed` holds every path that differs from what `previous` saw, if that is known."""
-    return open_project()
+    project = open_project()
+    files, earlier = project.workspace.site.files, previous and previous.site.files
+    if isinstance(files, Folder) and isinstance(earlier, Folder) and changed is not None:
+        files.take_stamps_from(earlier, changed)
+    return project
 
 
 def _say(line: str) -> None:

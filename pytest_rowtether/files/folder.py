@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pytest_rowtether.files.checkout import Checkout
 from pytest_rowtether.files.git import Git
-from pytest_rowtether.files.paths import child, join, long_path, real_path, relative
+from pytest_rowtether.files.paths import ASSET_SUFFIXES, child, join, long_path, real_path, relative
 from pytest_rowtether.files.reader import Reader, open_file
 from pytest_rowtether.files.refusals import OutsideSparseCheckout, Unlistable, not_checked_out
 from pytest_rowtether.files.tree import Files, PathKind
@@ -37,6 +37,17 @@ class Folder(Files):
         """For each folder that has been listed: the repository or submodule that it is in, and its path there."""
         self._sparse: dict[str, tuple[Stored, str]] = {}
         """The paths that are not on disk, each with the tree that has it and its path there."""
+
+    def take_stamps_from(self, earlier: "Folder", changed: Iterable[Path]) -> None:
+        """For a caller that has watched the folder since: no asset but those changed needs to be looked at again."""
+        inside = (path.relative_to(self.root).as_posix() for path in changed if path.is_relative_to(self.root))
+        touched = tuple(path.lower() if path != "." else "" for path in inside)
+        if earlier.root == self.root:
+            self._first_stamps |= {
+                path: stamp
+                for path, stamp in earlier._first_stamps.items()
+                if stamp and path.endswith(ASSET_SUFFIXES) and "/." not in path and not path.lower().startswith(touched)
+            }
 
     def _on_disk(self, path: str) -> str:
         return self._prefix + (path.replace("/", "\\") if sys.platform == "win32" else path)

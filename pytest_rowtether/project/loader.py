@@ -2,11 +2,15 @@
 
 import codecs
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from xxhash import xxh3_128_hexdigest
 
 from pytest_rowtether import limits
+from pytest_rowtether.cache import plain
+from pytest_rowtether.cache.database import is_on, read_pages, write_pages
 from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.sweep import Scanner
@@ -27,6 +31,7 @@ from pytest_rowtether.unreal.redirects import Redirects
 
 if TYPE_CHECKING:
     from pytest_rowtether.tables.workbook.book import Workbook
+    from pytest_rowtether.unreal.assets import StoredTable
 
 _LARGEST_COPIED = 16 * limits.MIB
 _BYTES_WORTH_THE_CACHE = limits.MIB
@@ -63,26 +68,46 @@ class Loader:
         """Whether it serves more than one review."""
         self._built: dict[str, list[tuple[dict[str, str], object]]] = {}
         self._bytes_loaded = 0
+        self._unsaved: dict[str, Callable[[], bytes]] = {}
 
     @property
     def is_worth_the_cache(self) -> bool:
         """A few small tables are checked in less time than it takes to open it."""
-        return self._bytes_loaded >= _BYTES_WORTH_THE_CACHE
+        return is_on() and self._bytes_loaded >= _BYTES_WORTH_THE_CACHE
 
     def asset(self, package: str, file: str, data: bytes, types: TypeSource, redirects: Redirects) -> Asset:
-        from pytest_rowtether.unreal.assets import EmptyPackage, read_table
-
         fingerprint = digest(data)
+        key = key_of(package, file, fingerprint, self._key_of(redirects))
 
         def build(load: TypeSource) -> Asset:
-            try:
-                stored = read_table(data, package, load, redirects)
-            except EmptyPackage as error:
-                raise Absent(str(error)) from None
+            stored = self._stored_table(key, partial(_read_table, data, package, redirects), load)
             return Asset(asset_table(stored, package, file), stored, fingerprint)
 
         self._bytes_loaded += len(data) + _BYTES_FOR_A_TABLE
-        return self._with_types(key_of(package, file, fingerprint, self._key_of(redirects)), types, build)
+        return self._with_types(key, types, build)
+
+    def _stored_table(self, key: str, read: "Callable[[TypeSource], StoredTable]", types: TypeSource) -> "StoredTable":
+        """From its outline, if the cache has one that was made with the same Blueprint types."""
+        if not is_on():
+            return read(types)
+        from pytest_rowtether.project.outlines import read_outline, write_outline
+
+        name, given = f"outline {key}", _GivenTypes(types)
+        if page := self.is_worth_the_cache and read_pages([name]).get(name):
+            used, _, outline = page.partition(b"\n")
+            with suppress(plain.NotPlain):
+                if all(_type_digest(given, path) == before for path, before in plain.loads(used)):
+                    return read_outline(outline, partial(read, given.closed()))
+        stored = read(given)
+        digests = [[path, _type_digest(given, path)] for path in given.closed().answers]
+        self._unsaved[name] = lambda: plain.dumps(digests) + b"\n" + write_outline(stored)
+        return stored
+
+    def save(self) -> None:
+        """Puts the outlines of the assets that had to be parsed into the cache."""
+        unsaved, self._unsaved = self._unsaved, {}
+        if unsaved:
+            write_pages((name, write()) for name, write in unsaved.items())
 
     @remembered
     def _key_of(self, redirects: Redirects) -> str:
@@ -199,6 +224,37 @@ class Loader:
         return once(
             self.memo, (package, file, sheet, fingerprint, asset and asset.table, original is None), build_with_key
         )
+
+
+def _read_table(data: bytes, package: str, redirects: Redirects, types: TypeSource) -> "StoredTable":
+    from pytest_rowtether.unreal.assets import EmptyPackage, read_table
+
+    try:
+        return read_table(data, package, types, redirects)
+    except EmptyPackage as error:
+        raise Absent(str(error)) from None
+
+
+class _GivenTypes:
+    """Gives a Blueprint type the same each time, even after the project that had it is gone."""
+
+    def __init__(self, types: TypeSource) -> None:
+        self.answers: dict[str, tuple[str, bytes] | Unavailable] = {}
+        self._types: TypeSource | None = types
+
+    def __call__(self, path: str) -> tuple[str, bytes]:
+        if path not in self.answers and self._types:
+            try:
+                self.answers[path] = self._types(path)
+            except Unavailable as error:
+                self.answers[path] = error
+        if isinstance(answer := self.answers[path], Unavailable):
+            raise answer.with_traceback(None)
+        return answer
+
+    def closed(self) -> "_GivenTypes":
+        self._types = None
+        return self
 
 
 def _type_digest(types: TypeSource, name: str) -> str:

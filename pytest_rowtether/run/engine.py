@@ -24,6 +24,7 @@ from pytest_rowtether.run.excuses import excuse_errors
 from pytest_rowtether.run.tasks import Relations, Task, work_through
 from pytest_rowtether.run.workers import for_each
 from pytest_rowtether.tables.fieldpath import root_field
+from pytest_rowtether.tables.summaries import load_summaries, save_summaries
 from pytest_rowtether.tables.table import Table
 
 if TYPE_CHECKING:
@@ -93,6 +94,8 @@ def evaluate_project(
     scope, selection = open_scope(project, toolkit, progress)
     checks = configure(toolkit.checks.values(), project.profile)
     evaluation = Evaluation(scope, selection, _read_tables(scope, progress), checks)
+    if project.loader.is_worth_the_cache:
+        load_summaries(project.loaded.values())
     if Part.ASSETS in scope.parts:
         project.survey(partial(progress, "Scanning assets"))
     checking = partial(progress, "Checking rules")
@@ -110,6 +113,9 @@ def evaluate_project(
                 outcome.settle_places()
     for outcome in evaluation.all_outcomes():
         outcome.word()
+    if project.loader.is_worth_the_cache:
+        project.loader.save()
+        save_summaries(project.loaded.values())
     return evaluation
 
 

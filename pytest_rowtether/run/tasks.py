@@ -7,7 +7,6 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple, TypeVar
 
-from pytest_rowtether.cache.database import is_on
 from pytest_rowtether.checks import built_in_checks
 from pytest_rowtether.checks.check import EachTable
 from pytest_rowtether.errors import Unavailable
@@ -80,7 +79,7 @@ class _Done(NamedTuple):
 def work_through(scope: Scope, tasks: Sequence[Task], tables: Sequence[Table], progress: Progress) -> Relations:
     """Fills in each task's outcome, and gives the relations of `tables`."""
     every_table, loader = list(dict.fromkeys([*tables, *(task.table for task in tasks)])), scope.project.loader
-    on_disk = is_on() and loader.is_worth_the_cache
+    on_disk = loader.is_worth_the_cache
     store = Store(scope, every_table, on_disk) if on_disk or loader.is_shared else None
     known = store.recall() if store else {}
     left, built_in = [], _built_in(scope, tasks) if store else set()

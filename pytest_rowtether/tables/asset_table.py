@@ -12,14 +12,16 @@ import pyarrow.compute as pc
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.load_faults import skipped_parent, stored_faults
+from pytest_rowtether.tables.long_columns import distinct_values
 from pytest_rowtether.tables.table import Place, Table
 from pytest_rowtether.tables.text.sheet import to_cells
 from pytest_rowtether.unreal.syntax import write_cell
-from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, Unknown
+from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, Unknown, Value
 
 if TYPE_CHECKING:
     from pytest_rowtether.unreal.assets import StoredTable
 
+_LONG_COLUMN = 2000
 _NUMBER_TYPES = {Kind.INT: pa.int64(), Kind.FLOAT: pa.float32(), Kind.DOUBLE: pa.float64()}
 
 
@@ -41,13 +43,20 @@ def asset_table(stored: "StoredTable", package: str, file: str) -> Table:
         kind=stored.kind,
         row_struct=stored.row_struct,
         load_faults=list(stored_faults(stored)),
-        load_keyed=lambda field: to_cells(stored.keyed_column(field)),
+        load_keyed=partial(_cells, stored, is_keyed=True),
     )
 
 
-def _cells(stored: "StoredTable", field: str) -> Array:
-    values = stored.column(field)
-    if number_type := _NUMBER_TYPES.get(stored.row_type.members[field].kind):
+def _cells(stored: "StoredTable", field: str, is_keyed: bool = False) -> Array:
+    kind = stored.row_type.members[field].kind
+    if len(stored.row_names) >= _LONG_COLUMN and stored.places and (places := stored.places(field, is_keyed)):
+        values, positions = distinct_values(places)
+        return pc.take(_as_cells(values, kind), positions)
+    return to_cells(stored.keyed_column(field)) if is_keyed else _as_cells(stored.column(field), kind)
+
+
+def _as_cells(values: list[Value], kind: Kind) -> Array:
+    if number_type := _NUMBER_TYPES.get(kind):
         with suppress(pa.ArrowException, OverflowError):  # as when one of them is unknown
             return pc.cast(pa.array(values, number_type), pa.string())
     return to_cells(values)

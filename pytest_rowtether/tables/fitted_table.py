@@ -6,6 +6,7 @@ from functools import partial
 
 from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.tables.asset_table import Asset, asset_table
+from pytest_rowtether.unreal.assets.stored import TagPlaces
 from pytest_rowtether.unreal.loading.cpp_fit import Filling
 from pytest_rowtether.unreal.values import Kind, Value
 
@@ -36,11 +37,18 @@ def _build(saved: Asset, origins: Mapping[str, Filling]) -> Asset:
         converted = {key: origin.fitted.convert(value) for key, value in distinct.items()}
         return [converted[id(value)] for value in values]
 
+    def places(field: str, is_keyed: bool) -> TagPlaces | None:
+        origin = origins[field]
+        if saved.stored.places is None or origin.stored_as is None or origin.fitted.convert:
+            return None
+        return saved.stored.places(origin.stored_as, is_keyed)
+
     stored = replace(
         saved.stored,
         row_type=replace(saved.stored.row_type, members={name: origin.fitted.type for name, origin in origins.items()}),
         column=partial(column, saved.stored.column),
         keyed_column=partial(column, saved.stored.keyed_column),
+        places=places,
         may_hold_deleted_entries=False,  # They have been looked for.
     )
     table = asset_table(stored, saved.table.package, saved.table.file)

@@ -15,6 +15,7 @@ from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.walk import narrowed
+from pytest_rowtether.tables.summaries import summary
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text_keys import KEYED, KeyedText, read_keyed, texts_in
 
@@ -43,15 +44,9 @@ class _Text(NamedTuple):
 
 def check_keys(outcomes: Sequence[Outcome], is_translated: bool) -> None:
     """Adds to outcomes that have counted each row with a key as a pass, and whose `fields_read` tell where to look."""
-    columns = [
-        _Column(outcome, outcome.table, _keyed(cells, outcome.limit))
-        for outcome in outcomes
-        if outcome.table
-        for field in sorted(outcome.fields_read)
-        for _, cells in texts_in(outcome.table, field)
-    ]
+    columns = list(_with_repeated_keys(outcomes))
     by_key: dict[tuple[str, str], list[_Text]] = {}
-    for each in _with_repeated_keys(columns):
+    for each in _with_repeated_names(columns):
         by_key.setdefault(each.text[:2], []).append(each)
     faults: dict[int, list[Fault]] = {id(outcome): [] for outcome in outcomes}
     for sharing in by_key.values():
@@ -59,6 +54,27 @@ def check_keys(outcomes: Sequence[Outcome], is_translated: bool) -> None:
             faults[id(own.column.outcome)].append(_fault(own, other, is_translated))
     for outcome in outcomes:
         fail_rows(outcome, faults[id(outcome)], "no key is shared")
+
+
+def _with_repeated_keys(outcomes: Sequence[Outcome]) -> Iterator[_Column]:
+    """Sifts by the key alone, so that a column is decoded only if it shares one."""
+    fields = [(each, each.table, field) for each in outcomes if each.table for field in sorted(each.fields_read)]
+    keys = [_keys_in(table, field, outcome.limit) for outcome, table, field in fields]
+    repeated = arrays.repeated(_joined(keys))
+    for (outcome, table, field), own in zip(fields, keys, strict=True):
+        wanted, repeated = repeated[: len(own)], repeated[len(own) :]
+        if wanted.true_count:
+            columns = [_Column(outcome, table, _keyed(cells, outcome.limit)) for _, cells in texts_in(table, field)]
+            yield from _among(columns, wanted)
+
+
+@summary
+def _keys_in(table: Table, field: str, limit: int | None) -> Array:
+    return _joined([_keys(_keyed(cells, limit).raw) for _, cells in texts_in(table, field)])
+
+
+def _joined(parts: list[Array]) -> Array:
+    return parts[0] if len(parts) == 1 else pa.chunked_array(parts, pa.string()).combine_chunks()
 
 
 def _keyed(cells: Cells, limit: int | None) -> Cells:
@@ -79,11 +95,9 @@ def _names(texts: Array) -> Array:
     return pc.replace_substring_regex(texts, _NAMESPACE_AND_KEY, r'\1"\2')
 
 
-def _with_repeated_keys(columns: list[_Column]) -> Iterator[_Text]:
-    """Sifts by the key alone, and then distinct texts by namespace and key, so that few have to be parsed."""
-    keys = pa.chunked_array([_keys(column.cells.raw) for column in columns], pa.string())
-    columns = list(_among(columns, arrays.repeated(keys.combine_chunks())))
-    texts = pc.dictionary_encode(pa.chunked_array([each.cells.raw for each in columns], pa.string()).combine_chunks())
+def _with_repeated_names(columns: list[_Column]) -> Iterator[_Text]:
+    """Sifts distinct texts by namespace and key, so that few have to be parsed."""
+    texts = pc.dictionary_encode(_joined([each.cells.raw for each in columns]))
     for column in _among(columns, pc.take(arrays.repeated(_names(texts.dictionary)), texts.indices)):
         parsed = enumerate(map(read_keyed, column.cells.trimmed().to_pylist()))
         yield from (_Text(column, position, text) for position, text in parsed if text)

@@ -10,6 +10,7 @@ from pytest_rowtether.references.sampling import sample_cells
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.arrays import fold_word
 from pytest_rowtether.tables.cells.walk import can_hold
+from pytest_rowtether.tables.summaries import summary
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.values import WORDS, Kind
@@ -43,10 +44,15 @@ def promising_fields(scope: Scope, tables: Sequence[Table], targets: Targets) ->
 def _glance(scope: Scope, table: Table, field: str) -> _Glance:
     """It leaves out what a row handle or a column rule covers."""
     type, key, declared = table.fields[field], field_key(field), scope.declared(table.package)
-    found = _Glance(set(), set())
     if key in declared or type.is_handle or not can_hold(type, _KINDS):
-        return found
-    covered = {path.rpartition(".")[2] for path in declared if path.startswith(f"{key}.")}
+        return _Glance(set(), set())
+    ruled = frozenset(path.rpartition(".")[2] for path in declared if path.startswith(f"{key}."))
+    return _glance_at_cells(table, field, ruled)
+
+
+@summary
+def _glance_at_cells(table: Table, field: str, ruled: frozenset[str]) -> _Glance:
+    found, covered = _Glance(set(), set()), set(ruled)
     for cell in sample_cells(table, field):
         items = _ITEM.findall(cell[:_LONGEST_CELL]) if cell.startswith("(") else [("", cell[:_LONGEST_CELL], "")]
         if "DataTable=" in cell:

@@ -16,6 +16,7 @@ from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.key_search import KeySearch
+from pytest_rowtether.tables.summaries import summary
 from pytest_rowtether.tables.table import ROW_NAME, Table
 from pytest_rowtether.unreal.values import Kind, TableKind
 
@@ -39,7 +40,7 @@ class TargetKeys:
     def keys(self) -> Array:
         if self.extract:
             return arrays.fold(names_within(self.table.cells(ROW_NAME), self.extract))
-        return scalars.folded(self.table.cells(self.field)) if self.field else self.table.keys()
+        return _keys_in(self.table, self.field) if self.field else self.table.keys()
 
     @cached_property
     def numbered_rows(self) -> int:
@@ -75,6 +76,11 @@ class TargetKeys:
         return 2 + _STEMS.index(self.extract) if self.extract else int(bool(self.field))
 
 
+@summary
+def _keys_in(table: Table, field: str) -> Array:
+    return scalars.folded(table.cells(field))
+
+
 @remembered
 def id_fields(table: Table) -> list[str]:
     """The fields that are named like the rows' own id: `Id`, `Name` or, in DT_Items, `ItemId` and `ItemName`."""
@@ -100,17 +106,20 @@ def _names_own_group(table: Table, field: str) -> bool:
     return is_own and words.topic_of(field) in _GROUP_WORDS and words.says_id(field)
 
 
-def _key_fields(table: Table) -> Iterator[str]:
+@summary
+def _key_fields(table: Table) -> list[str]:
     """Ids that differ from the row names, and those that rows share on purpose, such as `DropGroupId`."""
     groups = (field for field in _single_fields(table) if _names_own_group(table, field))
-    for field in dict.fromkeys([*id_fields(table), *groups]):
-        cells = table.cells(field)
-        if cells.may_hold("("):
-            continue
-        # In a table that is numbered by line, some ids equal their line by chance.
-        is_repeat = repeats(cells, scalars.folded(cells), table.keys()) and not TargetKeys(table).numbered_rows
-        if not is_repeat and pc.equal(scalars.folded(cells), table.keys()).true_count < len(table):
-            yield field
+    return [field for field in dict.fromkeys([*id_fields(table), *groups]) if _has_own_keys(table, field)]
+
+
+def _has_own_keys(table: Table, field: str) -> bool:
+    cells = table.cells(field)
+    if cells.may_hold("("):
+        return False
+    # In a table that is numbered by line, some ids equal their line by chance.
+    is_repeat = repeats(cells, scalars.folded(cells), table.keys()) and not TargetKeys(table).numbered_rows
+    return not is_repeat and pc.equal(scalars.folded(cells), table.keys()).true_count < len(table)
 
 
 class Targets:

@@ -5,6 +5,7 @@ from copy import copy
 from pytest_rowtether.unreal.assets.codec import Context
 from pytest_rowtether.unreal.assets.package import Package
 from pytest_rowtether.unreal.assets.rows import RowIndex
+from pytest_rowtether.unreal.assets.stored import TagPlaces
 from pytest_rowtether.unreal.assets.structs import NOT_STORED, Member, TaggedStruct, member_base
 from pytest_rowtether.unreal.assets.tags import Tag
 from pytest_rowtether.unreal.values import Value
@@ -37,10 +38,24 @@ class Columns:
                 if slot.is_settled():
                     return
 
-    def keyed_values(self, field: str) -> list[Value]:
+    def _showing_keys(self) -> Package:
         package = copy(self._index.package)
         package.shows_text_keys = True
-        return self.values(field, package)
+        return package
+
+    def keyed_values(self, field: str) -> list[Value]:
+        return self.values(field, self._showing_keys())
+
+    def places(self, field: str, is_keyed: bool) -> TagPlaces | None:
+        member = self._struct.members[field]
+        if member.length > 1 or len(tags := self._tags.get(member, [])) != 1:
+            return None
+        batches = list(self._index.batches(tags[0]))
+        loose_rows = batches[0][0]  # Only one of these could have a tag twice.
+        if len(set(loose_rows)) < len(loose_rows) or sum(len(rows) for rows, _, _ in batches) != len(self._index.names):
+            return None
+        context = self._context(member, tags[0], self._showing_keys() if is_keyed else None)
+        return TagPlaces(self._index.data, tags[0], batches, lambda some: member.slot.decode_all(some, context))
 
     def values(self, field: str, package: Package | None = None) -> list[Value]:
         member = self._struct.members[field]

@@ -27,7 +27,7 @@ class RowLayout:
     """A sequence of tags, cut into segments around each value whose size varies."""
 
     def __init__(self, sizes: dict[Tag, int | None], terminator: bytes) -> None:
-        self.rows: list[int] = []
+        self.rows: array[int] = array("q")
         self.starts: array[int] = array("q")
         """The offset of each segment of each row."""
         self.places: dict[Tag, tuple[int, int]] = {}
@@ -54,7 +54,7 @@ class RowLayout:
         while row < count:
             starts, pieces = self._walk(cursor, min(batch, count - row))
             fitting = self._template.count_fitting(pieces)
-            self.rows += range(row, row + fitting)
+            self.rows.extend(range(row, row + fitting))
             self.starts.fromlist(starts[: fitting * width])
             cursor.position = starts[fitting * width]
             row += fitting
@@ -84,7 +84,7 @@ class RowLayout:
                 whole += 1
         return starts, pieces[: whole * (len(segments) + 1)]
 
-    def segment_starts(self, segment: int) -> Sequence[int]:
+    def segment_starts(self, segment: int) -> "array[int]":
         return self.starts[segment :: len(self._segments) + 1]
 
 
@@ -138,11 +138,14 @@ class RowIndex:
     def tags(self) -> list[Tag]:
         return list(self._loose)
 
-    def cells(self, tag: Tag) -> Iterator[tuple[Sequence[int], list[int]]]:
-        """The rows that have a tag and its offsets there, in batches."""
-        rows, offsets = self._loose[tag]
-        yield rows, offsets.tolist()
+    def batches(self, tag: Tag) -> "Iterator[tuple[array[int], array[int], int]]":
+        """The rows that have a tag, an offset for each, and how far the tag lies behind that."""
+        yield *self._loose[tag], 0
         for layout in self._layouts:
             if tag in layout.places:
                 segment, shift = layout.places[tag]
-                yield layout.rows, [start + shift for start in layout.segment_starts(segment)]
+                yield layout.rows, layout.segment_starts(segment), shift
+
+    def cells(self, tag: Tag) -> Iterator[tuple[Sequence[int], list[int]]]:
+        """The rows that have a tag and its offsets there, in batches."""
+        return ((rows, [start + shift for start in starts]) for rows, starts, shift in self.batches(tag))

@@ -1,9 +1,22 @@
 """What the reader gives for a table of any kind."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from pytest_rowtether.unreal.assets.tags import Tag
 from pytest_rowtether.unreal.values import FieldType, TableKind, Value
+
+
+class TagPlaces(NamedTuple):
+    """Where each row has the one tag of a field, for a caller that can cut out many values faster than Python can."""
+
+    data: bytes
+    tag: Tag
+    batches: "list[tuple[array[int], array[int], int]]"
+    """Some rows, an offset for each, and how far the tag lies behind that."""
+    decode: Callable[[list[bytes]], list[Value]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,3 +50,5 @@ class StoredTable:
     """The asset has the name of an entry that its Blueprint enums lack."""
     as_saved: Callable[[], tuple[FieldType, Callable[[str], list[Value]]]] | None = None
     """For a table that uses Blueprint types: its row type and columns as the file has them, read without those."""
+    places: Callable[[str, bool], TagPlaces | None] | None = None
+    """A quicker way to `column` or, given True, to `keyed_column`. It gives None unless every row has the field."""

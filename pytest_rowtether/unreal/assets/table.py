@@ -101,6 +101,7 @@ def _read_rows(
         row_type=struct.describe(Budget(), 0),
         column=columns.values,
         keyed_column=columns.keyed_values,
+        places=columns.places,
         row_struct=struct_path,
         parents=parents,
         source_file=source_file,

@@ -1,0 +1,110 @@
+"""What is not done again, and what always is."""
+
+import gc
+import weakref
+from dataclasses import replace
+
+import pytest
+
+from pytest_rowtether import open_project
+from pytest_rowtether.extensions import Check, load_extensions
+from pytest_rowtether.project import loader
+from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.run.tasks import Task
+from pytest_rowtether.tables.table import Table
+from pytest_rowtether.unreal import assets
+from pytest_rowtether.workspace import Workspace
+from tests.cache.changing_game import VERSIONS
+from tests.support import asset_writer as w
+from tests.support.projects import game_rule
+
+ROW = w.Struct("Row", {"Value": w.INT, "Next": w.HANDLE, "Title": w.TEXT})
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ROWTETHER_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.delenv("ROWTETHER_NO_CACHE", raising=False)
+    monkeypatch.setattr(loader, "_BYTES_WORTH_THE_CACHE", 0)
+
+
+@pytest.fixture
+def ran(monkeypatch):
+    """The rule and the table of each task that has run."""
+    tasks, fill = set(), Task.fill
+    monkeypatch.setattr(
+        Task, "fill", lambda task, *given: tasks.add((task.outcome.rule_id, task.table.name)) or fill(task, *given)
+    )
+    return tasks
+
+
+def write_ring(game, edited=""):
+    """Each table points at the next."""
+    for name, following in zip("ABCD", "BCDA", strict=True):
+        row = {"Value": int(name == edited), "Next": (f"/Game/{following}", "a"), "Title": ("Ring", name, "Ring")}
+        game.write(f"Content/{name}.uasset", w.table(f"/Game/{name}", ROW, {"a": row}))
+    return game
+
+
+def test_an_edit_costs_its_table_and_the_checks_that_look_into_it(game, ran, monkeypatch):
+    write_ring(game).review()
+    ran.clear()
+    parsed, read = [], assets.read_table
+    monkeypatch.setattr(assets, "read_table", lambda *given: parsed.append(given[1]) or read(*given))
+    assert (game.review().clean, ran, parsed) == (True, set(), [])
+    write_ring(game, edited="B").review()
+    assert ({task for task in ran if task[1] != "B"}, sorted(parsed)) == ({("handles", "A")}, ["/Game/A", "/Game/B"])
+
+
+def test_both_sides_share_their_results_with_no_cache(game, ran, cli, monkeypatch):
+    monkeypatch.setenv("ROWTETHER_NO_CACHE", "1")
+    write_ring(game).commit()
+    write_ring(game, edited="B")
+    tables, fill = [], Task.fill
+    monkeypatch.setattr(Task, "fill", lambda task, *given: tables.append(task.table.name) or fill(task, *given))
+    assert cli("compare", game.root, "--base", "HEAD").code == 0
+    once = tables.count("D")
+    assert [tables.count(name) for name in "ABC"] == [once + 1, 2 * once, once]
+
+
+def test_no_task_of_a_sound_game_runs_twice(game, ran):
+    """It fails if a check comes to read something that `run/reuse/questions.py` lacks, which is safe, but slow."""
+    for file, versions in VERSIONS.items():
+        game.write(file, versions[0])
+    game.review()
+    assert len(ran) > 20
+    ran.clear()
+    game.review()
+    assert ran == set()
+
+
+def test_the_results_of_extensions_are_never_kept(game, ran):
+    class Plugin:
+        def rowtether_checks(self):
+            return [Check("ours", "It is ours", lambda scope, table, outcome: None)]
+
+        def rowtether_operators(self):
+            return [replace(load_extensions().operators["min"], name="least")]
+
+    write_ring(game).profile(gameRules=[game_rule("/Game/A", f"Value {name} 0", id=name) for name in ("min", "least")])
+    for _ in range(2):
+        ran.clear()
+        Workspace.open(game.root, extensions=load_extensions(Plugin())).review()
+    assert {rule for rule, _ in ran} == {"ours", "least"}
+
+
+def test_nothing_outlives_its_project(game):
+    def alive():
+        gc.collect()
+        return weakref.WeakSet(each for each in gc.get_objects() if isinstance(each, (Project, Scope, Table)))
+
+    for file, versions in VERSIONS.items():
+        game.write(file, versions[0])
+    game.write("Content/Data/Spare.csv", "---,Price,Weight,Tag,Icon,Title\na,1,1,,,\n")
+    game.write("rowtether.json", VERSIONS["rowtether.json"][0].replace("{", '{"tablePaths": ["/Game/**"], ', 1))
+    game.commit()
+    game.write("Content/Data/DT_Items.uasset", VERSIONS["Content/Data/DT_Items.uasset"][1])
+    before = alive()
+    assert open_project(game.root).compare("HEAD").exit_code == 1
+    assert list(alive() - before) == []
