@@ -57,6 +57,9 @@ class Workspace:
     watches_other_profiles: bool = True
     """Whether a comparison minds that a profile beside this one was deleted. Not if every profile is compared."""
 
+    def __post_init__(self) -> None:
+        self.loader.serve(self.site.files)
+
     @classmethod
     def open(
         cls, path: Path, root: Path | None = None, *, extensions: Extensions | None = None, fetch_lfs: bool = False
@@ -72,8 +75,6 @@ class Workspace:
         profile = (
             load_profile(document, extensions.operators, extensions.checks) if document else Profile.model_construct()
         )
-        if loader:
-            loader.is_shared = True
         return cls(site, profile, document, extensions, loader or Loader(extensions.formats), fetch_lfs)
 
     def under(self, file: Path) -> "Workspace":

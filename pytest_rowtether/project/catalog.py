@@ -14,7 +14,7 @@ from pytest_rowtether.project.layout import ProjectLayout
 from pytest_rowtether.project.lineage import Lineage
 from pytest_rowtether.project.loader import Loader, digest, text_digest
 from pytest_rowtether.project.mounts import Absent as Absent
-from pytest_rowtether.project.row_structs import RowStructs, empty_asset
+from pytest_rowtether.project.row_structs import RowStructs
 from pytest_rowtether.project.sources import Hash, Source, UnreadSource, find_lookalikes, find_source, hash_state
 from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.table import Table
@@ -152,7 +152,7 @@ class Project(ProjectLayout):
         if not struct and self.row_structs.has_headers:
             struct = self.lineage.former_struct(package)
         self.matched_structs[package.lower()] = struct
-        return self.row_structs.loaded(empty_asset(package, source.file, struct)) if struct else None
+        return self.row_structs.loaded(self.loader.empty_asset(package, source.file, struct)) if struct else None
 
     def parents_of(self, package: str) -> list[str]:
         """The packages that a composite lists. Any other table has none."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+from weakref import WeakSet
 
 from xxhash import xxh3_128_hexdigest
 
@@ -14,7 +15,7 @@ from pytest_rowtether.cache.database import is_on, read_pages, write_pages
 from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.sweep import Scanner
-from pytest_rowtether.files.tree import suffix
+from pytest_rowtether.files.tree import Files, suffix
 from pytest_rowtether.memo import once, remembered
 from pytest_rowtether.profile.model import AssetTable
 from pytest_rowtether.project.inventory import Located
@@ -28,6 +29,7 @@ from pytest_rowtether.tables.text.json_reader import read_json
 from pytest_rowtether.tables.text.sheet import Hints, Sheet, TableReader
 from pytest_rowtether.tables.workbook.importing import ImportedWorksheet
 from pytest_rowtether.unreal.redirects import Redirects
+from pytest_rowtether.unreal.values import FieldType, Kind, TableKind
 
 if TYPE_CHECKING:
     from pytest_rowtether.tables.workbook.book import Workbook
@@ -64,11 +66,18 @@ class Loader:
         self.memo: dict[Any, Any] = {}
         self.results: dict[str, bytes] = {}
         """The results of tasks, as the cache has them."""
-        self.is_shared = False
-        """Whether it serves more than one review."""
+        self._trees: WeakSet[Files] = WeakSet()
         self._built: dict[str, list[tuple[dict[str, str], object]]] = {}
         self._bytes_loaded = 0
         self._unsaved: dict[str, Callable[[], bytes]] = {}
+
+    def serve(self, files: Files) -> None:
+        self._trees.add(files)
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it has been given both sides of a comparison."""
+        return len(self._trees) > 1
 
     @property
     def is_worth_the_cache(self) -> bool:
@@ -112,6 +121,17 @@ class Loader:
     @remembered
     def _key_of(self, redirects: Redirects) -> str:
         return key_of(redirects.all)
+
+    @remembered
+    def empty_asset(self, package: str, file: str, row_struct: str) -> Asset:
+        """Stands for the asset of a table that has only text, so that it has a row struct."""
+        from pytest_rowtether.unreal.assets import StoredTable
+
+        row_type = FieldType(Kind.STRUCT, row_struct.rpartition(".")[2])
+        stored = StoredTable(TableKind.DATA, [], row_type, lambda field: [], lambda field: [], row_struct)
+        table = asset_table(stored, package, file)
+        table.content_key = key_of(package, file, row_struct)
+        return Asset(table, stored, "")
 
     def data_assets(
         self,

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property
 from threading import RLock
 from typing import TYPE_CHECKING, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.inventory import Inventory, Part
-from pytest_rowtether.tables.asset_table import Asset, asset_table
+from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.redirects import Redirects
-from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, TableKind
+from pytest_rowtether.unreal.values import UNTYPED, TableKind
 
 if TYPE_CHECKING:
     from pytest_rowtether.unreal.cpp.code import Code
@@ -97,13 +97,3 @@ class RowStructs:
         with self._lock:
             struct = matching_struct(self._definitions, columns)
         return struct.path if struct else ""
-
-
-@lru_cache(maxsize=4096)  # Both sides of a comparison must get the same one.
-def empty_asset(package: str, file: str, row_struct: str) -> Asset:
-    """Stands for the asset of a table that has only text, so that it has a row struct."""
-    from pytest_rowtether.unreal.assets import StoredTable
-
-    row_type = FieldType(Kind.STRUCT, row_struct.rpartition(".")[2])
-    stored = StoredTable(TableKind.DATA, [], row_type, lambda field: [], lambda field: [], row_struct)
-    return Asset(asset_table(stored, package, file), stored, "")

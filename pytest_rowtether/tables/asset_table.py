@@ -48,11 +48,11 @@ def asset_table(stored: "StoredTable", package: str, file: str) -> Table:
 
 
 def _cells(stored: "StoredTable", field: str, is_keyed: bool = False) -> Array:
-    kind = stored.row_type.members[field].kind
+    kind = Kind.UNTYPED if is_keyed else stored.row_type.members[field].kind
     if len(stored.row_names) >= _LONG_COLUMN and stored.places and (places := stored.places(field, is_keyed)):
         values, positions = distinct_values(places)
         return pc.take(_as_cells(values, kind), positions)
-    return to_cells(stored.keyed_column(field)) if is_keyed else _as_cells(stored.column(field), kind)
+    return _as_cells((stored.keyed_column if is_keyed else stored.column)(field), kind)
 
 
 def _as_cells(values: list[Value], kind: Kind) -> Array:
