@@ -2,6 +2,7 @@ import json
 import os
 import pkgutil
 from importlib import import_module
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,8 +49,14 @@ def _everything_imported():
 @pytest.fixture(scope="session", autouse=True)
 def _own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("ROWTETHER_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        yield
+        patch.setenv("ROWTETHER_CACHE_DIR", str(folder := tmp_path_factory.mktemp("cache")))
+        yield (folder / str(number) for number in count())
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache(_own_cache, monkeypatch):
+    """A test may replace a function, which no key would show."""
+    monkeypatch.setenv("ROWTETHER_CACHE_DIR", str(next(_own_cache)))
 
 
 @pytest.fixture

@@ -23,8 +23,7 @@ ROW = w.Struct("Row", {"Value": w.INT, "Next": w.HANDLE, "Title": w.TEXT})
 
 
 @pytest.fixture(autouse=True)
-def _own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("ROWTETHER_CACHE_DIR", str(tmp_path / "cache"))
+def _worth_the_cache(monkeypatch):
     monkeypatch.delenv("ROWTETHER_NO_CACHE", raising=False)
     monkeypatch.setattr(loader, "_BYTES_WORTH_THE_CACHE", 0)
 
