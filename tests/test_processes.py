@@ -96,7 +96,7 @@ def test_a_column_that_two_threads_need_is_decoded_once(game, monkeypatch):
     game.profile(gameRules=[game_rule("/Game/T", "Next present")])
     workspace = game.workspace()
     workspace.project().table("/Game/T")
-    read, cells = [], RowIndex.cells
-    monkeypatch.setattr(RowIndex, "cells", lambda index, tag: read.append(tag.name) or cells(index, tag))
+    read, batches = [], RowIndex.batches
+    monkeypatch.setattr(RowIndex, "batches", lambda index, tag: read.append(tag.name) or batches(index, tag))
     assert workspace.review().review.clean
     assert read == ["Next"]

@@ -34,6 +34,8 @@ class Scanner:
 
     def __init__(self) -> None:
         self._pages: dict[tuple[str, bool], FolderPages] = {}
+        self._has_seen_many = False
+        """A small project is scanned in less time than it takes to open the cache."""
 
     def facts(
         self,
@@ -44,7 +46,7 @@ class Scanner:
         progress: Progress = unwatched,
     ) -> list[Fact | Unavailable]:
         """The fact about each asset, or why there is none. With `download`, LFS objects are fetched in one batch."""
-        is_many = len(assets) >= _ASSETS_WORTH_THE_CACHE
+        self._has_seen_many = is_many = self._has_seen_many or len(assets) >= _ASSETS_WORTH_THE_CACHE
         sweep = _Sweep(read, self._pages_of(name_of(read), is_many), download, progress)
         found = sweep.of_files(files, assets)
         kinds = set(map(type, found))
