@@ -16,7 +16,7 @@ from pytest_rowtether.tables.long_columns import distinct_values
 from pytest_rowtether.tables.table import Place, Table
 from pytest_rowtether.tables.text.sheet import to_cells
 from pytest_rowtether.unreal.syntax import write_cell
-from pytest_rowtether.unreal.values import UNTYPED, FieldType, Kind, Unknown, Value
+from pytest_rowtether.unreal.values import FieldType, Kind, Unknown, Value
 
 if TYPE_CHECKING:
     from pytest_rowtether.unreal.assets import StoredTable
@@ -128,10 +128,10 @@ def _places_among(parents: Sequence[Table], positions: list[int]) -> list[Place]
 
 def fuller_type(one: FieldType, other: FieldType) -> FieldType:
     """Merges what two parents show of a field's type. An array that is always empty shows no element type."""
-    if one == other or other == UNTYPED:
+    if one == other or other.is_unknown:
         return one
     if one.kind is not other.kind:
-        return other if one == UNTYPED else one
+        return other if one.is_unknown else one
     members = dict(other.members)
     for name, type in one.members.items():
         members[name] = fuller_type(type, other.members.get(name, type))
