@@ -12,7 +12,7 @@ from pytest_rowtether.hints.slip import Slip
 from pytest_rowtether.hints.unfinished import is_scratch, is_unfinished
 from pytest_rowtether.references.cells import is_within
 from pytest_rowtether.results.comparison import Hint
-from pytest_rowtether.results.review import Finding
+from pytest_rowtether.results.review import Finding, State
 from pytest_rowtether.results.templates import fill
 
 MOST_HINTS = 5
@@ -20,15 +20,18 @@ _ALSO = " Look at {fields:list 4} too."
 
 
 def hints_on(change: Change, new_findings: Sequence[Finding]) -> list[Hint]:
-    """The best first. A cell that has a new finding needs no hint as well."""
-    kinds = [kind for kind in KINDS if change.scope.profile.wants_hint(kind.name)]
+    """The best first. A cell that newly fails one of the profile's own rules needs no hint as well."""
+    profile = change.scope.profile
+    kinds = [kind for kind in KINDS if profile.wants_hint(kind.name)]
     tables = [each for each in edited_tables(change) if not is_scratch(each.table)] if kinds else []
     slips = [(kind, slip) for kind in kinds for slip in kind.slips(change, tables)]
     slips.sort(key=lambda found: -found[0].weight_of(found[1]))
+    own_rules = {*profile.column_rules(), *(rule.id for rule in profile.game_rules)}
+    failures = [finding for finding in new_findings if finding.rule_id in own_rules and finding.state is State.FAIL]
     edits = {each.table: each for each in tables}
     wanted = (
         _hint(kind, best, others)
-        for kind, (best, *others) in _alike(_one_for_each_cell(slips, new_findings))
+        for kind, (best, *others) in _alike(_one_for_each_cell(slips, failures))
         if not (kind.in_change is None and all(is_unfinished(edits[best.table], row) for row in best.rows))
     )
     return list(islice(wanted, MOST_HINTS))

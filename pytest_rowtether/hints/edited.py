@@ -102,10 +102,9 @@ class EditedTable:
             return pa.arange(0, len(self.table))
         found = arrays.look_up(self.table.keys(), self.old.keys())
         if renamed := self.renamed_rows:
-            old_names = pc.take(
-                arrays.strings(renamed), arrays.look_up(self.table.names, arrays.strings(renamed.values()))
-            )
-            found = pc.coalesce(found, arrays.look_up(old_names, self.old.names))
+            origins = arrays.look_up(arrays.strings(renamed), self.old.names)
+            renames = arrays.look_up(self.table.names, arrays.strings(renamed.values()))
+            found = pc.coalesce(found, pc.take(origins, renames))
         return found
 
     @cached_property
@@ -124,15 +123,29 @@ class EditedTable:
         """Those of the fields that differ, or of all if a row has a new name. No other field is taken apart."""
         return [column for field in self.table.fields for column in self._columns_in(field)]
 
+    def _old_name_of(self, field: str) -> str | None:
+        """A field that is gone, and held the very cells of a new one, was renamed."""
+        table, old = self.table, self.old
+        if old is None:
+            return None
+        gone = (name for name in old.fields if not table.find_field(name))
+        renamed = (name for name in gone if not self._differences(field, name).true_count)
+        return same_field(old, field, table.fields[field]) or next(renamed, None)
+
+    def _differences(self, field: str, old_field: str) -> Array:
+        """For each row, whether the text of its cell differs. Null for a new row."""
+        assert self.old is not None
+        cells, old_cells = self.table.cells(field).raw, self.old.cells(old_field).raw
+        return pc.not_equal(cells, old_cells if self._has_same_rows else pc.take(old_cells, self.old_rows))
+
     def _columns_in(self, field: str) -> Iterator[EditedColumn]:
         table, old = self.table, self.old
-        old_field = old and same_field(old, field, table.fields[field])
+        old_field = self._old_name_of(field)
         if not (old and old_field):
             everywhere = pa.repeat(TRUE, len(table))
             yield from (EditedColumn(column, everywhere, None, None) for column in columns_in(table, field))
             return
-        cells, old_cells = table.cells(field).raw, old.cells(old_field).raw
-        differs = pc.not_equal(cells, old_cells if self._has_same_rows else pc.take(old_cells, self.old_rows))
+        differs = self._differences(field, old_field)
         touched, edited = pc.fill_null(differs, TRUE), arrays.where(pc.fill_null(differs, FALSE))
         if not (touched.true_count or self.has_new_name.true_count):
             return

@@ -166,3 +166,17 @@ def test_the_tools_give_hints(text):
     text.save(FIELDS, UNITS)
     data = Client(text).data("PreviewCSV", candidateTablePath="/Game/DT_Units", candidateCSV=slips)
     assert (data["clean"], kinds(data["hints"])) == (True, ["number-jump", "empty-value"])
+
+
+def test_a_renamed_column_brings_up_no_old_slip(slipped):
+    slipped.commit()
+    slipped.edit("Content/DT_Units.csv", ",Icon,", ",Picture,")
+    assert slipped.compare().json["hints"] == []
+
+
+def test_a_built_in_checks_finding_does_not_stand_for_a_hint(assets):
+    missing = UNITS["Mage"] | {"Icon": "/Game/Gone/T_Mage.T_Mage"}
+    [hint] = assets.hints(
+        FIELDS, UNITS | {"Mage": missing}, UNITS | {"Mage": missing, "Pike": PIKE | {"Icon": missing["Icon"]}}
+    )
+    assert (hint["kind"], assets.compare().code) == ("copied-value", 1)

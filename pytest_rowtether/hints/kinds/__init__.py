@@ -1,36 +1,8 @@
-"""The kinds of hint. Each module has its wording, and a function that finds its slips."""
+"""The kinds of hint. Each module here has its wording and a `KIND`, and is found by being here."""
 
-from pytest_rowtether.hints.kinds import (
-    copied_value,
-    default_choice,
-    empty_value,
-    entry_without_row,
-    half_set_handle,
-    missed_row,
-    name_mismatch,
-    number_jump,
-    only_zero,
-    outlier,
-    placeholder,
-    stale_text,
-    undone_edit,
-    unlike_copies,
-)
+import pkgutil
+from importlib import import_module
 
-_MODULES = (
-    copied_value,
-    default_choice,
-    empty_value,
-    entry_without_row,
-    half_set_handle,
-    missed_row,
-    name_mismatch,
-    number_jump,
-    only_zero,
-    outlier,
-    placeholder,
-    stale_text,
-    undone_edit,
-    unlike_copies,
-)
-KINDS = [module.KIND for module in _MODULES]
+from pytest_rowtether.hints.kind import HintKind
+
+KINDS: list[HintKind] = [import_module(module.name).KIND for module in pkgutil.iter_modules(__path__, f"{__name__}.")]

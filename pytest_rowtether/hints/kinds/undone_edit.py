@@ -29,11 +29,10 @@ Edits = set[tuple[str, str]]
 
 def _find(change: Change) -> Iterator[Slip]:
     tables = [edit.new for edit in change.edits() if edit.new and edit.new.parents is None]
-    history = history_of(change) if tables else None
-    for table in tables[:_MOST_TABLES] if history else ():
-        assert history is not None
-        with suppress(Unavailable, GitError):
-            yield from _in_table(history, table)
+    if tables and (history := history_of(change)):
+        for table in tables[:_MOST_TABLES]:
+            with suppress(Unavailable, GitError):
+                yield from _in_table(history, table)
 
 
 def _in_table(history: History, table: Table) -> Iterator[Slip]:
@@ -44,11 +43,8 @@ def _in_table(history: History, table: Table) -> Iterator[Slip]:
         before, after = (history.table_at(table.package, commit) for commit in (last.parents[0], last.id))
         made = _edits(before, after) if before and after else set()
         # One who has seen an edit and disagrees takes back a part of it. A stale copy has none of it.
-        if (
-            before
-            and made
-            and not {(row, each) for row, field in made for each in (field, ROW_NAME)} & _edits(before, table)
-        ):
+        traces = {(row, each) for row, field in made for each in (field, ROW_NAME)}
+        if before and made and traces.isdisjoint(_edits(before, table)):
             rows, fields = (sorted(set(part)) for part in zip(*made, strict=True))
             details = {"author": last.author, "commit": last.short, "date": last.date}
             yield Slip(_UNDONE, table, rows, fields[0], support=len(made), details=details)
