@@ -10,7 +10,7 @@ from pytest_rowtether.investigation.window import Window, in_element
 from pytest_rowtether.references.cells import is_within
 from pytest_rowtether.references.guessing.columns import GuessedColumn, judged_columns
 from pytest_rowtether.results.review import Data, Relation
-from pytest_rowtether.results.use import Certainty, Origin, Use
+from pytest_rowtether.results.use import Certainty, Use
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array
@@ -45,15 +45,4 @@ def find_likely_references(
 def _as_uses(reference: GuessedColumn, positions: Array) -> Iterator[Use]:
     mentions = reference.column.mentions(positions.to_pylist())
     for mention, broken in zip(mentions, pc.take(reference.strays, positions).to_pylist(), strict=True):
-        yield Use(
-            table_path=mention.table,
-            row=mention.row,
-            field=mention.field,
-            target=reference.target.path,
-            target_row=mention.value,
-            origin=Origin.CELL,
-            certainty=Certainty.LIKELY,
-            broken=broken,
-            file=mention.file,
-            line=mention.line,
-        )
+        yield mention.as_use(reference.target.path, Certainty.LIKELY, broken=broken)

@@ -18,7 +18,7 @@ from pytest_rowtether.references.mentions.in_tables import Column, all_columns
 from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.references.mentions.search import search
 from pytest_rowtether.references.packed_cells import Packing
-from pytest_rowtether.results.use import Certainty, Origin, Use
+from pytest_rowtether.results.use import Certainty, Use
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.fieldpath import reference_key
@@ -81,18 +81,7 @@ class Places:
         return words.says_id(spot.label) or bool(exact * 2 > len(table))
 
     def _use(self, mention: Mention, is_sure: bool) -> Use:
-        return Use(
-            table_path=mention.table,
-            row=mention.row,
-            field=mention.field,
-            target=self._table.path,
-            target_row=mention.value,
-            origin=Origin.CELL,
-            certainty=Certainty.LIKELY if is_sure else Certainty.POSSIBLE,
-            broken=False,
-            file=mention.file,
-            line=mention.line,
-        )
+        return mention.as_use(self._table.path, Certainty.LIKELY if is_sure else Certainty.POSSIBLE, broken=False)
 
     def _in_links(self) -> Iterator[Place]:
         """Row handles, and the references that column rules declare."""

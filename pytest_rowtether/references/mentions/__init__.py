@@ -25,19 +25,7 @@ def uses_by_value(scope: Scope, table: Table, rows: Sequence[str], former: Table
     keys = {fold_word(each.mention.value) for each in weighed}
     present = KnownTables(readable_leaves(scope.project, [table.package])).homes(keys)
     uses = [
-        Use(
-            table_path=mention.table,
-            row=mention.row,
-            field=mention.field,
-            target=table.path,
-            target_row=mention.value,
-            origin=mention.origin,
-            certainty=verdict.certainty,
-            broken=fold_word(mention.value) not in present,
-            file=mention.file,
-            line=mention.line,
-            span=mention.span,
-        )
+        mention.as_use(table.path, verdict.certainty, broken=fold_word(mention.value) not in present)
         for mention, verdict, *_ in weighed
     ]
     return UsesByValue(uses, gaps)

@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.spots import Spot
-from pytest_rowtether.results.use import Origin
+from pytest_rowtether.results.use import Certainty, Origin, Use
 from pytest_rowtether.tables.arrays import fold_word
 from pytest_rowtether.unreal.paths import field_key
 
@@ -19,7 +19,7 @@ class Mention(NamedTuple):
     """Where it stands, for people: a cell's label, an object and property, a call or a setting."""
     line: int | None = None
     table: str | None = None
-    """For a cell, the package of its table."""
+    """For a cell, the path of its table."""
     row: str | None = None
     in_table: str = ""
     """The package of the table that a Blueprint node looks it up in, if the node says."""
@@ -27,6 +27,22 @@ class Mention(NamedTuple):
     """The row struct that C++ looks it up as, in lower case and with no prefix."""
     span: tuple[int, int] | None = None
     """As `Use.span`."""
+
+    def as_use(self, target: str, certainty: Certainty, *, broken: bool) -> Use:
+        """`target` is the path of the table that it is taken to name a row of."""
+        return Use(
+            table_path=self.table,
+            row=self.row,
+            field=self.field,
+            target=target,
+            target_row=self.value,
+            origin=self.origin,
+            certainty=certainty,
+            broken=broken,
+            file=self.file,
+            line=self.line,
+            span=self.span,
+        )
 
 
 class NotDecoded(Unavailable):
