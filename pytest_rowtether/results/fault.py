@@ -64,6 +64,8 @@ class Fault:
     """Overrides its code's, as when the change under review is known to be its cause."""
     rule_advice: str = ""
     """The `message` of the profile's rule, which follows the fault's own advice."""
+    excuse: str | None = None
+    """Why it does no harm, if some check knows."""
 
     @property
     def kind(self) -> str:
@@ -79,4 +81,4 @@ class Fault:
             advice = fill(fix.advice, {**self.details, **fix.details, "replacement": fix.replacement}, self)
         else:
             advice = fill(self.code.advice, self.details, self)
-        return fill(self.code.says, self.details, self), f"{advice} {self.rule_advice}".strip()
+        return fill(self.code.says, self.details, self), " ".join(filter(None, (advice, self.rule_advice, self.excuse)))

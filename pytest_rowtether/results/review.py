@@ -67,6 +67,8 @@ class Finding(Data):
     source: str | None = None
     """For a row of an asset: the text file that it is imported from, if that has the row."""
     source_line: int | None = None
+    excuse: str | None = None
+    """Why this is a Warning and no Error, if it cannot ship. `advice` ends with it."""
 
     @property
     def statement(self) -> str:

@@ -130,6 +130,7 @@ class Outcome:
                     advice,
                     fault.missing,
                     fault.fix.replacement if fault.fix else None,
+                    excuse=fault.excuse,
                 )
             )
 

@@ -23,7 +23,7 @@ def excuse_errors(
                 for excuse in excuses:
                     sides = [project, baseline] if baseline and excuse.on_both_sides else [project]
                     if all(excuse.holds(side, package, fault) for side in sides):
-                        fault.severity, fault.rule_advice = "Warning", excuse.says
+                        fault.severity, fault.excuse = "Warning", excuse.says
                         break
 
 

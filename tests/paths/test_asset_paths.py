@@ -312,3 +312,9 @@ def test_a_redirector_among_skipped_art_is_followed(game, check):
         game.write(f"Content/Ui/{name}.uasset", w.redirector(f"/Game/Ui/{name}", destination))
     put_text(game, "/Game/Ui/T_Old", "/Game/Ui/T_Lost", skipPaths=["/Game/Ui"])
     assert check().each("row", "missing") == [("r1", GONE)]
+
+
+def test_the_fingerprint_is_that_which_saved_reports_hold(game, check):
+    put_table(game, w.SOFT_OBJECT, AXE)
+    game.profile(externalPaths=["/Game/Bought"])
+    assert [rule["fingerprint"] for rule in check().report["rules"] if rule["id"] == CHECK] == ["3d3920944cded647"]

@@ -139,3 +139,12 @@ def test_a_deleted_table_in_a_dropped_property_is_a_warning(game, compare):
     assert compare().each("severity") == ERROR
     game.write("Source/Game/Hero.h", hero_class(""))
     assert compare().each("severity") == WARNING
+
+
+def test_the_entry_of_a_removed_row_says_why_it_is_only_a_warning(game, cli):
+    put_table(game, w.INT, 1, 2)
+    put_map(game, DEMO, {TABLE: ["r1"]})
+    game.commit()
+    put_table(game, w.INT, 1)
+    ran = cli("compare", game.root, "--base", "HEAD")
+    assert (ran.code, ran.out.count("the packaging settings leave that map out")) == (0, 1)

@@ -166,6 +166,7 @@ def _advice(removal: _Removal, uses: int) -> str:
     elif uses:
         gone = "table" if removal.table.change == "removed" else "rows" if removal.keys[1:] else "row"
         steps.append(f"Restore the {gone}, or pick another row {there}.")
+    steps += dict.fromkeys(finding.excuse for finding in removal.broken if finding.excuse)
     if repeats := len(removal.broken) - len(
         {_place(Occurrence.of_finding(f, f.field), f.value or "") for f in removal.broken}
     ):
