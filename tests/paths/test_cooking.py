@@ -143,3 +143,12 @@ def test_a_field_that_only_the_editor_has_may_point_at_what_is_never_cooked(game
     game.write(file_of(TABLE), w.table(TABLE, w.Struct("Row", {"F": type}), rows, editor_only=[SAIL]))
     game.write("Config/DefaultGame.ini", PACKAGING + NEVER_ART)
     assert check().each("row") == [("b",)]
+
+
+def test_a_table_that_can_no_longer_be_read_has_not_been_mended(game, compare):
+    game.write("Config/DefaultGame.ini", PACKAGING + NEVER_ART)
+    game.profile(tablePaths=[TABLE])
+    game.commit()
+    game.write(file_of(TABLE), POINTER)
+    old = [each for each in compare().report["findings"] if each["kind"] == "never-cooked"]
+    assert [each["classification"] for each in old] == ["not_observed"]

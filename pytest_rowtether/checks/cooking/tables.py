@@ -12,7 +12,7 @@ from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.references.asset_paths.cells import paths_in
 from pytest_rowtether.references.asset_paths.tracing import follow
 from pytest_rowtether.references.cooking.cooked import cooking_of
-from pytest_rowtether.references.cooking.in_code import paths_in_code
+from pytest_rowtether.references.cooking.in_code import alters_cook, paths_in_code
 from pytest_rowtether.references.cooking.settings import PACKAGING
 from pytest_rowtether.results.fault import Fault, Fix
 from pytest_rowtether.results.review import Severity, State
@@ -31,29 +31,47 @@ def check_tables(scope: Scope, outcomes: Outcomes) -> None:
     if settings.never_cooked:
         for table in row_holders(scope.project, scope.selected):
             _check_references(scope, table, outcomes)
+        for package in filter(scope.project.unavailable.__contains__, scope.selected):
+            outcomes.of(package).unavailable(scope.project, scope.project.unavailable[package])
     if settings.never_cooked or settings.is_selective:
         _check_code(scope, outcomes.of())
 
 
 def _check_code(scope: Scope, outcome: Outcome) -> None:
-    project, cooking, reported = scope.project, cooking_of(scope.project), set()
-    selected = {package.lower() for package in scope.selected}
-    for path in (path for path in paths_in_code(project) if path.is_for_game):
-        table = project.resolve(path.package)
-        if table.lower() not in selected or table in reported or not project.file_of(table):
+    project, cooking = scope.project, cooking_of(scope.project)
+    paths = {project.resolve(path.package): path for path in reversed(paths_in_code(project)) if path.is_for_game}
+    for table in (table for table in scope.selected if table in paths and project.file_of(table)):
+        if folder := cooking.settings.never_cooks(table):
+            code = wording.LOADS_NEVER_COOKED
+        elif doubt := _doubt(scope, table):
+            outcome.notes.append(Skipped(doubt, short_name(table)))
             continue
-        reported.add(table)
-        never = cooking.settings.never_cooks(table)
-        if not never and Part.ASSETS in scope.parts and cooking.may_cook(table):
+        elif cooking.may_cook(table):
             outcome.passed()
-        elif not never and (
-            Part.ASSETS not in scope.parts or not all(project.inventory.skips(*each[:2]) for each in cooking.unread)
-        ):
-            outcome.notes.append(Skipped(wording.UNTOLD, short_name(table)))
+            continue
         else:
-            details = {"table": table, "folder": never or posixpath.dirname(table), "section": PACKAGING}
-            code = wording.LOADS_NEVER_COOKED if never else wording.NOT_COOKED
-            outcome.report(Fault(code, path.file, path.line, value=object_path(table), about=table, details=details))
+            code, folder = wording.NOT_COOKED, posixpath.dirname(table)
+        path, details = paths[table], {"table": table, "folder": folder, "section": PACKAGING}
+        outcome.report(Fault(code, path.file, path.line, value=object_path(table), about=table, details=details))
+
+
+def _doubt(scope: Scope, table: str) -> str | None:
+    """Why it cannot be told whether a table is cooked. What `skipPaths` lists is taken to refer to no table."""
+    project, cooking = scope.project, cooking_of(scope.project)
+    if alters_cook(project):
+        return wording.DECIDED_IN_CODE
+    if Part.ASSETS not in scope.parts:
+        return wording.ASSETS_UNREAD
+    is_hidden = not cooking.may_cook(table) and not all(project.inventory.skips(*each[:2]) for each in cooking.unread)
+    return wording.ASSETS_UNREAD if is_hidden else None
+
+
+def _is_left_out(scope: Scope, table: Table) -> bool:
+    """An asset table has no package of its own to ask about."""
+    if Part.ASSETS not in scope.parts or table.kind is TableKind.ASSETS:
+        return False
+    cooking = cooking_of(scope.project)
+    return not (cooking.may_cook(table.package) or cooking.unread)
 
 
 def _check_references(scope: Scope, table: Table, outcomes: Outcomes) -> None:
@@ -65,7 +83,7 @@ def _check_references(scope: Scope, table: Table, outcomes: Outcomes) -> None:
     needed, editor_only = _dependencies(scope, table)
     decide = partial(_verdicts, scope, table, editor_only)
     judged = [
-        (found.field, judge_distinct(found.cells, found.paths.fill_null("None"), partial(decide, found.cells.kind)))
+        (found.field, judge_distinct(found.cells, found.paths, partial(decide, found.cells.kind)))
         for found in paths_in(table, project, with_handles=True)
     ]
     report(outcome, "is cooked", judged)
@@ -100,11 +118,7 @@ def _verdicts(scope: Scope, table: Table, editor_only: Set[str], kind: Kind, pat
             package = follow(project, object_path(package)).package
         if (folder := cooking.settings.never_cooks(package)) is None:
             return PASSES
-        if (
-            Part.ASSETS in scope.parts
-            and table.kind is not TableKind.ASSETS
-            and not (cooking.may_cook(table.package) or cooking.unread)
-        ):
+        if _is_left_out(scope, table):
             return IDLE
         reason = Reason(code.says, code.kind, package.lower(), fix=Fix(code.advice), missing=package)
         severity: Severity | None = "Warning" if kind in (Kind.STRING, Kind.NAME) else None

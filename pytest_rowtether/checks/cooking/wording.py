@@ -21,7 +21,9 @@ LOADS_NEVER_COOKED = NEVER_COOKED._replace(
     severity="Warning",
 )
 
-UNTOLD = "Whether these tables are cooked was not checked, since assets that may refer to them were not read"
+_UNTOLD = "Whether these tables are cooked was not checked, since "
+ASSETS_UNREAD = _UNTOLD + "assets that may refer to them were not read"
+DECIDED_IN_CODE = _UNTOLD + "the game's C++ adds to what is cooked"
 
 IN_UNCOOKED_MAP = (
     "This cannot ship for now: the packaging settings leave that map out, and nothing cooked refers to it."
