@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from pytest_rowtether.cli.saves import Saves
-from tests.support.projects import game_rule
+from tests.support.projects import Game, game_rule
 
 FILE = "Content/DT_Items.csv"
 PATIENCE_SECONDS = 120
@@ -76,7 +76,7 @@ def test_only_what_a_review_could_read_counts_as_a_save(shop):
     wanted = ["Content/Saved/DT_A.uasset", "Build/Items.csv", ".gitignore"]
     for file in (*scratch, *wanted):
         shop.write(file, "")
-    with closing(Saves(root, [], root / "out.json")) as saves:
+    with closing(Saves(root, root, [], root / "out.json")) as saves:
         saves.follow(["Build/Items.csv"], [".csv"])
         for file in (*scratch, *wanted):
             shop.write(file, "new")
@@ -84,6 +84,14 @@ def test_only_what_a_review_could_read_counts_as_a_save(shop):
         while root / wanted[-1] not in seen:
             seen |= saves.wait()
     assert seen == {root / file for file in wanted}
+
+
+def test_a_project_may_lie_in_a_folder_that_is_named_like_scratch(tmp_path):
+    game = Game(tmp_path.resolve() / "Build/Game")
+    file = game.write(FILE, "")
+    with closing(Saves(tmp_path.resolve(), game.root, [], None)) as saves:
+        file.write_text("---,Price")
+        assert saves.wait() == {file}
 
 
 @pytest.mark.parametrize(

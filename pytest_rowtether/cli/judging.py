@@ -30,7 +30,9 @@ class Judging:
         """`inputs` are the files and folders that the command names besides the project at `path`."""
         from pytest_rowtether.cli.watching import watch
 
-        watch(self, open_folder(path, root)[0].root, inputs)
+        tree, inside = open_folder(path, root)
+        asked = tree.root / inside
+        watch(self, tree.root, asked if asked.is_dir() else asked.parent, inputs)
 
     def answer(self, project: GameProject) -> "Report":
         with progress_bar() as project.progress:

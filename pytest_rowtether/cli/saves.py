@@ -22,7 +22,9 @@ _QUIET_MS, _LONGEST_BURST_MS, _TIMEOUT_MS = 20, 2000, 200
 class Saves:
     """It notices every save from the moment that it is made, so none is missed while a review runs."""
 
-    def __init__(self, root: Path, inputs: Iterable[Path], output: Path | None) -> None:
+    def __init__(self, root: Path, folder: Path, inputs: Iterable[Path], output: Path | None) -> None:
+        """`folder` is the one that was asked about. It counts whatever the folders above it are called."""
+        self._folder = folder
         self._root, self._inputs = root, [path.resolve() for path in inputs]
         self._output = output and output.resolve()
         self._reviewed: set[Path] = set()
@@ -76,7 +78,7 @@ class Saves:
             return True
         if not path.is_relative_to(self._root) or path.name.startswith("~$"):  # That is Excel's lock.
             return False
-        steps = path.relative_to(self._root).parts
+        steps = path.relative_to(self._folder if path.is_relative_to(self._folder) else self._root).parts
         if path.name in _GIT_SETTINGS:
             steps = steps[:-1]
         return not (path.name.lower().endswith(self._never_read) or _is_scratch(steps))

@@ -23,11 +23,11 @@ if TYPE_CHECKING:
     from pytest_rowtether.cli.judging import Judging
 
 
-def watch(judging: "Judging", root: Path, inputs: Iterable[Path]) -> NoReturn:
+def watch(judging: "Judging", root: Path, folder: Path, inputs: Iterable[Path]) -> NoReturn:
     """Runs until it is interrupted. `inputs` are files and folders that matter besides those below `root`."""
     previous: Workspace | None = None
     changed: set[Path] | None = None
-    with closing(Saves(root, inputs, judging.output)) as saves:
+    with closing(Saves(root, folder, inputs, judging.output)) as saves:
         while True:
             try:
                 project = reopened(judging.open_project, previous, changed if saves.are_all_known else None)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from dataclasses import field as declared
 from enum import StrEnum
+from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -10,6 +11,7 @@ from pydantic import Field
 from pytest_rowtether.results import policy
 from pytest_rowtether.results.review import Data, ExitCode, Finding, Gap, Review, ReviewSummary
 from pytest_rowtether.results.use import Use
+from pytest_rowtether.unreal.paths import short_name
 
 
 class Classification(StrEnum):
@@ -171,7 +173,13 @@ class Comparison(Data):
     @property
     def new_unselected_tables(self) -> list[str]:
         known = {*self.before.coverage.unselected_tables, *(table.table_path for table in self.before.tables)}
-        return [path for path in self.after.coverage.unselected_tables if path not in known]
+        # A baseline with no profile lists its unreviewed text tables as files.
+        in_text = {PurePosixPath(file).stem for file in self.before.coverage.text_candidates}
+        return [
+            path
+            for path in self.after.coverage.unselected_tables
+            if path not in known and short_name(path) not in in_text
+        ]
 
     @property
     def files_reviewed(self) -> list[str]:

@@ -292,6 +292,14 @@ def test_an_assets_source_is_edited_and_the_asset_listed_for_reimport(example, c
     assert asset.read_bytes() == before
 
 
+def test_a_row_that_only_the_asset_still_has_is_not_merged_into_another(example, cli):
+    source = example.root / "Sheets/DT_Enemies.csv"
+    header, first, second, *rest = source.read_bytes().splitlines(keepends=True)
+    source.write_bytes(b"".join([header, second, *rest]))
+    names = (line.decode().split(",")[0] for line in (first, second))
+    assert "taken" in cli("rename", "DT_Enemies", *names, example.root).err
+
+
 def test_a_workbook_is_listed_and_never_written(game, cli, rename):
     game.write("Content/DT_Items.csv", "---,Price\naxe,1\n")
     game.write("Content/DT_Loot.csv", "---,Item\nwolf,axe\n")

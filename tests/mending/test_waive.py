@@ -139,8 +139,11 @@ def test_any_name_can_be_waived(old, cli, name, profile):
 def test_a_new_profile_selects_what_was_selected_without_one(tmp_path, cli):
     game = AssetGame(tmp_path).build()
     game.blueprint("sword")
+    game.write("Content/Notes.csv", "---,Price\naxe,1\n")
+    game.commit()
     tables = game.review().tables
     waive(cli, game)
+    assert "does not select" not in cli("compare", game.root, "--base", "HEAD").out
     assert (game.review().tables, cli("gate", game.root).code) == (tables, 0)
     game.blueprint("sword", package="/Game/BP_Gate")
     game.blueprint("spear")

@@ -59,8 +59,10 @@ def rename(
     """`also` are files, folders or `FILE:LINE`s whose possible uses are renamed too."""
     check_spelling(new)
     package, scopes = workspace.find_table(table_name), Scopes(workspace, progress)
-    if (pair := scopes.pairs.get(package)) and pair.written.find_row(old) is None is pair.written.find_row(new):
-        del scopes.pairs[package]  # The row was made in the editor.
+    if (pair := scopes.pairs.get(package)) and pair.stored.find_row(old) is not None:
+        check_free(Names(old, new), [pair.stored])
+        if all(pair.written.find_row(name) is None for name in (old, new)):
+            del scopes.pairs[package]  # The row was made in the editor, and is to be renamed there.
     scope = scopes.as_imported()
     table = open_table(scope, package)
     names, has_row = _names(scope, table, old, new)
