@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from typing import NoReturn
 
-from pytest_rowtether.process import streams
+from pytest_rowtether.process import lazy_compute, streams
 
 INTERRUPTED = 130
 _FAULT = 2
@@ -50,6 +50,7 @@ def _tune() -> None:
     gc.disable()  # Importing makes many objects and no garbage.
     os.environ.setdefault("MIMALLOC_ALLOW_THP", "0")  # With huge pages, Arrow takes up to a fifth more memory.
     _hide_numpy()
+    sys.meta_path.insert(0, lazy_compute.Finder())
 
 
 def _hide_numpy() -> None:

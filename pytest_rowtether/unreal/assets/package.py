@@ -1,7 +1,7 @@
 """A package's names, imports and exports, each read when first needed, and a cursor that can refer to them."""
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import starmap
 from struct import Struct
 from typing import TYPE_CHECKING, NamedTuple
@@ -56,11 +56,7 @@ class Package:
         return cls(lambda offset, length: data[offset : offset + length], len(data), path)
 
     def has(self, feature: Feature) -> bool:
-        return self._custom_versions.get(feature[0], -1) >= feature[1]
-
-    @cached_property
-    def _custom_versions(self) -> dict[bytes, int]:
-        return dict(CUSTOM_VERSION.iter_unpack(self.summary.custom_versions))
+        return _custom_versions(self.summary.custom_versions).get(feature[0], -1) >= feature[1]
 
     def header_part(self, offset: int, length: int) -> "PackageCursor":
         if not 0 <= length <= self.summary.header_size - offset:
@@ -232,6 +228,11 @@ def package_of(object_path: str) -> str:
 
 def _join_path(asset: str, sub_path: str) -> str:
     return f"{asset}:{sub_path}" if sub_path else asset
+
+
+@lru_cache(maxsize=256)  # A project's assets have the same few lists.
+def _custom_versions(stored: bytes) -> dict[bytes, int]:
+    return dict(CUSTOM_VERSION.iter_unpack(stored))
 
 
 @cache
