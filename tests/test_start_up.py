@@ -31,3 +31,13 @@ def test_a_clean_check_of_text_imports_only_what_it_needs(game):
 
 def test_rapidfuzz_is_imported_for_a_misspelt_name(game):
     assert "rapidfuzz" in imported(game, "Axxe")
+
+
+def test_arrow_wraps_a_function_only_when_it_is_used():
+    """If this fails, pyarrow has changed, and `lazy_compute` has fallen back to the slower, usual import."""
+    program = (
+        "import sys; from pytest_rowtether.process.lazy_compute import Finder; sys.meta_path.insert(0, Finder());"
+        "import pyarrow.compute as pc;"
+        "print('add' in vars(pc), pc.add(1, 2), pc.or_(True, False), hasattr(pc, 'absent'))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False 3 True False"

@@ -45,7 +45,7 @@ def _moved(change: Change) -> dict[str, Located]:
     added, before = added_assets(change), change.before.inventory.all_assets
     by_name = {short_name(key): asset for key, asset in removed_assets(change).items()}
     moved = {key: by_name[short_name(key)] for key in added if short_name(key) in by_name}
-    for (_, package), header in change.after.survey().headers.items():
+    for (_, package), header in change.after.survey().notable.items():
         if header.redirect and package.lower() in before and (key := change.after.resolve(package).lower()) in added:
             moved[key] = before.get(change.before.resolve(package).lower(), before[package.lower()])
     return moved

@@ -43,7 +43,7 @@ def _saved_report_shows_one(matcher: Matcher) -> bool:
 
 def _loses_old_path(baseline: Project, matcher: Matcher) -> bool:
     """Whether a redirector or a Core Redirect led to a table, and no longer does."""
-    paths = [package for (_, package), header in baseline.survey().headers.items() if header.redirect]
+    paths = [package for (_, package), header in baseline.survey().notable.items() if header.redirect]
     paths += [redirect.old.package for redirect in baseline.redirects.all if redirect.old.package]
     to_tables = (path for path in paths if baseline.resolve(path) in baseline.loaded)
     return any(matcher.run.project.resolve(path) != matcher.follow(path) for path in to_tables)

@@ -1,7 +1,7 @@
 """What the headers of assets say: whether each is a table, and which rows it points at."""
 
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -27,10 +27,21 @@ def headers_of(
 
     headers = scanner.facts(scan_header, files, assets, download, progress)
     # The review is about to read these, and a remembered header did not fetch its asset.
-    whole = set(map(id, filter(_is_read_whole, dict(zip(map(id, headers), headers, strict=True)).values())))
-    needed = sorted(compress(assets, map(whole.__contains__, map(id, headers))), key=itemgetter(1))
+    needed = sorted((asset for asset, _ in those_with(_is_read_whole, assets, headers)), key=itemgetter(1))
     files.prefetch([file for file, _ in needed], download=download)
     return headers
+
+
+def those_with(
+    is_wanted: Callable[[Scanned], bool], assets: Sequence[Located], headers: Sequence[Scanned]
+) -> Iterator[tuple[Located, Scanned]]:
+    """Most neighbours have the very same header, which is then asked about once."""
+    start = 0
+    for _, run in groupby(headers, id):
+        end = start + len(list(run))
+        if is_wanted(header := headers[start]):
+            yield from ((asset, header) for asset in assets[start:end])
+        start = end
 
 
 def _is_read_whole(header: Scanned) -> bool:

@@ -8,20 +8,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pytest_rowtether.files import head_start
 from pytest_rowtether.files.checkout import Checkout
 from pytest_rowtether.files.git import Git
 from pytest_rowtether.files.paths import ASSET_SUFFIXES, child, join, long_path, real_path, relative
 from pytest_rowtether.files.reader import Reader, open_file
 from pytest_rowtether.files.refusals import OutsideSparseCheckout, Unlistable, not_checked_out
+from pytest_rowtether.files.stamps import stamps_on_disk
 from pytest_rowtether.files.tree import Files, PathKind
 
 if TYPE_CHECKING:
     from pytest_rowtether.files.stored import Stored
 
 _WINDOWS_JUNCTION = 0xA0000003
-_SECOND = 10**9
-_FINE_TICK, _COARSE_TICK = _SECOND // 10, 3 * _SECOND
-"""More than a tick of a file system's clock, in nanoseconds. The coarsest counts in steps of two seconds."""
+_WORTH_WAITING_FOR = 1000
 
 
 class Folder(Files):
@@ -163,21 +163,17 @@ class Folder(Files):
         return None
 
     def _stamps(self, folder: str, names: Sequence[str]) -> list[str | None]:
-        found: list[str | None] = []
-        prefix, now = self._on_disk(child(folder, "")), time.time_ns()
-        for name in names:
-            try:
-                status = os.lstat(prefix + name)
-            except OSError:
-                stored, inside = self._sparse.get(child(folder, name), (None, ""))
-                found.append(stored.stamp_now(inside) if stored and stored.is_fetched(inside) else None)
-                continue
-            written, changed = status.st_mtime_ns, status.st_ctime_ns
-            # A file that was written within this tick could be written again, and keep its times.
-            settled = now - (_FINE_TICK if written % _SECOND else _COARSE_TICK)
-            is_settled = written < settled and changed < settled
-            found.append(f"{status.st_ino} {status.st_size} {written} {changed}" if is_settled else None)
+        found = stamps_on_disk(map(self._on_disk(child(folder, "")).__add__, names))
+        for index, name in enumerate(names) if self._sparse else ():
+            stored, inside = self._sparse.get(child(folder, name), (None, ""))
+            if stored and stored.is_fetched(inside):
+                found[index] = stored.stamp_now(inside)
         return found
+
+    def stamps(self, paths: Sequence[str]) -> list[str | None]:
+        if len(paths) >= _WORTH_WAITING_FOR and (early := head_start.take(os.fspath(self.root))):
+            self._first_stamps = {**early, **self._first_stamps}
+        return super().stamps(paths)
 
     def blob_stamps(self, paths: Sequence[str]) -> list[str | None]:
         found: list[str | None] = []

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
 from enum import Enum
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
@@ -89,20 +90,26 @@ class FileLayout(ABC):
         Links come last, so a folder is met under its own name. Of files that differ only in case, one is given, and
         the others are refused unless they are copies of it.
         """
+        return chain.from_iterable(self.walk_by_folder(folder, enter, refused))
+
+    def walk_by_folder(
+        self, folder: str, enter: Callable[[str], bool], refused: Callable[[str, Unavailable], None]
+    ) -> Iterator[list[str]]:
+        """`walk`, with the plain files of a folder in one list."""
         pending = deque([folder])
         seen: set[str] = set()
         while pending:
             path = pending.popleft()
             try:
                 if files := self._locate(path, PathKind.FILE):
-                    yield files[0].spelled
+                    yield [files[0].spelled]
                     for other, clash in self._clashes(files):
                         refused(other, clash)
                 folders = [place for place in self._locate(path, PathKind.FOLDER) if place.real not in seen]
                 if folders and (path == folder or enter(folders[0].spelled)):
                     seen.update(place.real for place in folders)
                     plain, below, last = self._children(folders)
-                    yield from plain
+                    yield plain
                     pending.extendleft(reversed(below))
                     pending.extend(last)
             except Unavailable as error:
@@ -195,6 +202,9 @@ class FileLayout(ABC):
 
 def _sorted_out(listings: dict[str, dict[str, PathKind]]) -> _Children:
     """One path for each name in the listings of a folder's spellings."""
+    [(spelling, listing), *other_spellings] = listings.items()
+    if not other_spellings and set(listing.values()) == {_FILE} and len(set(map(str.lower, listing))) == len(listing):
+        return list(map(child(spelling, "").__add__, sorted(listing))), [], []  # as in most folders of assets
     entries: dict[str, PathKind] = {}
     for spelling, listing in listings.items():
         prefix = child(spelling, "")

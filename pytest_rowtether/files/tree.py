@@ -141,9 +141,11 @@ class Files(FileLayout):
         A tree sees each file as it was at first, so a file keeps the stamp that it had when it was first asked for.
         """
         known = self._first_stamps
-        if new := list(filterfalse(known.__contains__, paths)):
-            known.update(zip(new, self._in_folders(self._stamps, new), strict=True))
-        return list(map(known.__getitem__, paths))
+        with suppress(KeyError):
+            return list(map(known.__getitem__, paths))
+        new = list(filterfalse(known.__contains__, paths))
+        known.update(zip(new, stamps := self._in_folders(self._stamps, new), strict=True))
+        return stamps if len(new) == len(paths) else list(map(known.__getitem__, paths))
 
     def stamp_now(self, path: str) -> str | None:
         return self._in_folders(self._stamps, [path])[0]

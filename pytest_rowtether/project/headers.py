@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.facts.asset_headers import Scanned, headers_of
+from pytest_rowtether.facts.asset_headers import Scanned, headers_of, those_with
 from pytest_rowtether.facts.sweep import Scanner
 from pytest_rowtether.files.lfs import NotFetched
 from pytest_rowtether.files.tree import Files
@@ -34,7 +35,8 @@ class Survey:
     unread: list[Unread] = field(default_factory=list)
     classes: dict[str, str] = field(default_factory=dict)
     """The class of each asset that was scanned, by its package in lower case."""
-    headers: "dict[Located, AssetHeader]" = field(default_factory=dict)
+    notable: "dict[Located, AssetHeader]" = field(default_factory=dict)
+    """The few `headers` that say more than the class of an ordinary asset."""
     empty: list[str] = field(default_factory=list)
     """The packages that hold nothing."""
     unlisted: list[str] = field(default_factory=list)
@@ -42,15 +44,27 @@ class Survey:
     other_files: list[str] = field(default_factory=list)
     listed_by_tables: list[ListedRow] = field(default_factory=list)
     """Those of composites are left out, since the rows that they store go stale."""
+    _scanned: list[tuple[Sequence[Located], Sequence[Scanned]]] = field(default_factory=list)
+
+    @cached_property
+    def headers(self) -> "dict[Located, AssetHeader]":
+        pairs = (pair for assets, headers in self._scanned for pair in zip(assets, headers, strict=True))
+        return {asset: header for asset, header in pairs if not isinstance(header, Unavailable)}
 
     def enter(self, assets: Sequence[Located], headers: Sequence[Scanned]) -> None:
-        for asset, header in zip(assets, headers, strict=True):
+        self._scanned.append((assets, headers))
+        vars(self).pop("headers", None)
+        self.classes |= {
+            asset[1].lower(): header.class_name
+            for asset, header in zip(assets, headers, strict=True)
+            if not isinstance(header, Unavailable)
+        }
+        for asset, header in those_with(_is_notable, assets, headers):
             file, package = asset
             if isinstance(header, Unavailable):
                 self.unread.append(Unread(file, package, header))
                 continue
-            self.headers[asset] = header
-            self.classes[package.lower()] = header.class_name
+            self.notable[asset] = header
             if header.hides_handles and not header.is_table:
                 self.unlisted.append(file)
             if not header.class_name:
@@ -77,6 +91,10 @@ class Survey:
             self.unread = [item for item in self.unread if item.file not in assets]
             located = list(assets.items())
             self.enter(located, headers_of(scanner, files, located, download=True))
+
+
+def _is_notable(header: Scanned) -> bool:
+    return isinstance(header, Unavailable) or not header.class_name or any(header[1:])
 
 
 def survey(inventory: Inventory, scanner: Scanner, download: bool, progress: Progress) -> Survey:

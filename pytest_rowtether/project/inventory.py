@@ -128,15 +128,26 @@ class Inventory:
     def _list_content(self) -> Content:
         found = Content(unread=list(self.hidden_plugins))
         for mount, folder in self.mounts.own.items():
-            for file in self.files.walk(folder, refused=partial(self._refuse, found.unread, ASSET_SUFFIXES)):
-                if "/._" in file:  # macOS keeps a file's attributes in one of these on foreign disks.
-                    continue
-                package = f"/{mount}{file[len(folder) : file.rfind('.')]}"
-                if file.lower().endswith(ASSET_SUFFIXES):
-                    (found.skipped if self.skips(file, package) else found.assets).append((file, package))
-                elif not self.skips(file, package):
-                    found.others.append(file)
+            refused = partial(self._refuse, found.unread, ASSET_SUFFIXES)
+            for files in self.files.walk_by_folder(folder, lambda below: True, refused):
+                self._sort_out(files, f"/{mount}", len(folder), found)
         return found
+
+    def _sort_out(self, files: list[str], mount: str, start: int, found: Content) -> None:
+        """`start` is where the part of a path begins that is in its package too."""
+        joined = "\0".join([*files, ""])
+        if not self._skipped and joined.count(".uasset\0") == len(files) and "/._" not in joined:  # as in most folders
+            end = -len(".uasset")
+            found.assets += [(file, mount + file[start:end]) for file in files]
+            return
+        for file in files:
+            if "/._" in file:  # macOS keeps a file's attributes in one of these on foreign disks.
+                continue
+            package = mount + file[start : file.rfind(".")]
+            if file.lower().endswith(ASSET_SUFFIXES):
+                (found.skipped if self.skips(file, package) else found.assets).append((file, package))
+            elif not self.skips(file, package):
+                found.others.append(file)
 
     def _read_texts(self, part: Part) -> Texts:
         name, suffixes = _TEXT_PARTS[part]

@@ -66,7 +66,9 @@ class ProjectLayout:
 
     def text_files(self) -> list[str]:
         """Every file of the project in a format that a table can have."""
-        walk = (file for file in self.files.walk(self.site.folder, is_authored) if not file.endswith(".uasset"))
+        folders = self.files.walk_by_folder(self.site.folder, is_authored, lambda path, error: None)
+        mixed = (files for files in folders if "\0".join([*files, ""]).count(".uasset\0") < len(files))
+        walk = (file for files in mixed for file in files if not file.endswith(".uasset"))
         return once(self._shared, "text files", lambda: [file for file in walk if suffix(file) in self.loader.formats])
 
     def _text_files_named(self, stem: str) -> list[str]:

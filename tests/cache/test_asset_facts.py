@@ -15,7 +15,7 @@ import pytest
 from pytest_rowtether.cache import database as cache
 from pytest_rowtether.facts import sweep
 from pytest_rowtether.facts.asset_headers import headers_of
-from pytest_rowtether.files import folder
+from pytest_rowtether.files import stamps
 from pytest_rowtether.files.folder import Folder
 from pytest_rowtether.files.git import Git
 from pytest_rowtether.files.revision import Revision
@@ -50,7 +50,7 @@ def fill(game, stored=bytes):
 
 
 def settle():
-    time.sleep(folder._FINE_TICK / 1e9)
+    time.sleep(stamps._FINE_TICK / 1e9)
 
 
 @pytest.fixture
@@ -155,13 +155,13 @@ def test_a_file_that_could_change_again_within_its_tick_has_no_stamp(game, monke
     game.write("A", "a")
     written = 1_600_000_000 * 10**9 + tick
     status = os.stat_result((0,) * 10, {"st_mtime_ns": written, "st_ctime_ns": written})
-    files, stamps = Folder(game.root), []
+    files, found = Folder(game.root), []
     with monkeypatch.context() as patch:
         patch.setattr(os, "lstat", lambda path: status)
         for age in (-tick, 0, tick, 10 * tick):
             patch.setattr(time, "time_ns", lambda age=age: written + age)
-            stamps.append(files.stamp_now("A"))
-    assert list(map(bool, stamps)) == [False, False, False, True]
+            found.append(files.stamp_now("A"))
+    assert list(map(bool, found)) == [False, False, False, True]
 
 
 def flip_a_row(file):
@@ -258,10 +258,10 @@ def fresh_clone(game, server, tmp_path):
 
 
 @needs_lfs
-def test_objects_come_in_one_batch_and_only_tables_come_again(fresh_clone, server, report):
+def test_objects_come_in_one_batch_and_only_tables_and_faulty_assets_come_again(fresh_clone, server, report):
     first = report("check", fresh_clone().root, "--fetch-lfs")
     assert (first[0], server.batches, len(server.downloads)) == (1, [ASSETS + 1], ASSETS + 1)
-    assert (report("check", fresh_clone().root, "--fetch-lfs"), server.batches[1:]) == (first, [1])
+    assert (report("check", fresh_clone().root, "--fetch-lfs"), server.batches[1:]) == (first, [1, 1])
 
 
 @needs_lfs
@@ -299,7 +299,7 @@ def test_an_object_that_the_server_lacks_costs_only_its_file(fresh_clone, server
     assert (code, review["coverage"]["assetsNotScanned"], len(server.batches)) == (3, 1, 1)
 
 
-def test_a_partial_clone_fetches_its_assets_at_once_and_then_only_its_tables(game, report, tmp_path, monkeypatch):
+def test_a_partial_clone_fetches_its_assets_at_once_and_then_only_what_it_must(game, report, tmp_path, monkeypatch):
     fill(game).commit()
     reports, absent = [], []
     for name in ("first", "second"):
@@ -309,7 +309,7 @@ def test_a_partial_clone_fetches_its_assets_at_once_and_then_only_its_tables(gam
             reports.append(report("compare", copy.root, "--base", "HEAD", "--head", "HEAD"))
         assert 1 <= fetches_traced(tmp_path / f"{name}.trace") <= 3
         absent.append(copy.git("rev-list", "--objects", "--missing=print", "HEAD").count("?"))
-    assert (reports[0][0], reports[1], absent[1] - absent[0]) == (0, reports[0], ASSETS)
+    assert (reports[0][0], reports[1], absent[1] - absent[0]) == (0, reports[0], ASSETS - 1)
 
 
 def package_and_size(read_at, size, package):

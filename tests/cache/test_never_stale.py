@@ -16,7 +16,7 @@ from pytest_rowtether.cache import functions
 from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.cli.main import main
 from pytest_rowtether.facts import folder_page, sweep
-from pytest_rowtether.files import folder
+from pytest_rowtether.files import folder, stamps
 from pytest_rowtether.project import loader
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.run import tasks
@@ -51,7 +51,7 @@ def changing(root):
         patch.delenv("ROWTETHER_NO_CACHE", raising=False)
         patch.setattr(sweep, "_ASSETS_WORTH_THE_CACHE", 1)
         patch.setattr(loader, "_BYTES_WORTH_THE_CACHE", 0)
-        patch.setattr(folder, "_FINE_TICK", int(TICK_SECONDS * 1e9))
+        patch.setattr(stamps, "_FINE_TICK", int(TICK_SECONDS * 1e9))
         yield ChangingGame(root / "game", server, SEED)
 
 
@@ -105,12 +105,12 @@ def without_what_is_no_question(patch):
 
 
 def without_the_form_of_a_file(patch):
-    stamps = folder.Folder.blob_stamps
-    patch.setattr(folder.Folder, "blob_stamps", lambda *given: [each and each.split()[0] for each in stamps(*given)])
+    whole = folder.Folder.blob_stamps
+    patch.setattr(folder.Folder, "blob_stamps", lambda *given: [each and each.split()[0] for each in whole(*given)])
 
 
 def without_stamps(patch):
-    patch.setattr(sweep, "shelve", lambda packages, stamps: folder_page.shelve(packages, ["same"] * len(stamps)))
+    patch.setattr(sweep, "shelve", lambda packages, _: folder_page.shelve(packages, ["same"] * len(packages)))
 
 
 def is_digest(part):

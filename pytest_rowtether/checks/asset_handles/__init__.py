@@ -42,7 +42,7 @@ def _check(scope: Scope, outcomes: Outcomes) -> None:
 def _check_held_tables(scope: Scope, outcomes: Outcomes) -> None:
     """Assets that hold an absent table as a whole. One that names a row of it has a finding for that row."""
     project, uses = scope.project, uses_of(scope)
-    for (file, package), header in project.survey().headers.items():
+    for (file, package), header in project.survey().notable.items():
         if not header.held_tables:
             continue
         by_row = {*header.row_references, *(lookup.table for lookup in header.row_lookups)}

@@ -40,7 +40,7 @@ class CodeLookup(NamedTuple):
 
 def node_lookups(scope: Scope) -> Iterator[Mention]:
     """From the assets' headers. A node that could not be decoded has no `in_table`."""
-    for (file, _), header in scope.project.survey().headers.items() if Part.ASSETS in scope.parts else ():
+    for (file, _), header in scope.project.survey().notable.items() if Part.ASSETS in scope.parts else ():
         for node, table, row in header.row_lookups:
             yield Mention(row, Spot("RowName"), Origin.PIN, file, f"{node}.RowName", in_table=table)
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.discovery import loose_tables
 from pytest_rowtether.project.inventory import Part
@@ -16,7 +17,6 @@ from pytest_rowtether.results.review import Coverage, Gap, RuleResult, TableResu
 from pytest_rowtether.run.engine import Evaluation
 from pytest_rowtether.run.gaps import unscanned_assets
 from pytest_rowtether.tables import arrays
-from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path
 
@@ -79,9 +79,9 @@ def table_results(evaluation: Evaluation, gaps: Sequence[Gap]) -> list[TableResu
                     len(table.fields) - len(unchecked),
                 )
             )
-            results[-1].rows_fingerprint = digest(arrays.content(_joined(table))) if hidden else ""
+            results[-1].rows_fingerprint = digest(_joined(table).encode()) if hidden else ""
             if table.parents is None and has_named_rows(table) and len(table) <= _MOST_ROWS_LISTED:
-                results[-1].row_names = arrays.content(_joined(table)).decode().removesuffix(",")
+                results[-1].row_names = _joined(table).removesuffix(",")
         else:
             results.append(
                 TableResult(object_path(package), evaluation.scope.project.file_of(package), None, str(table))
@@ -89,8 +89,9 @@ def table_results(evaluation: Evaluation, gaps: Sequence[Gap]) -> list[TableResu
     return results
 
 
-def _joined(table: Table) -> Array:
-    return pc.binary_join_element_wise(table.keys().sort(), arrays.text(""), arrays.text(","))
+@remembered
+def _joined(table: Table) -> str:
+    return arrays.content(pc.binary_join_element_wise(table.keys().sort(), arrays.text(""), arrays.text(","))).decode()
 
 
 def _source_file(evaluation: Evaluation, table: Table) -> str | None:
