@@ -1,6 +1,7 @@
 """A small game that has every kind of input, and a seeded series of things that a team does to it."""
 
 import json
+import os
 import random
 import shutil
 
@@ -118,13 +119,32 @@ VERSIONS = {
 }
 """What each file can hold. None is no file."""
 
+
+def _named(*parts):
+    return [file for file in VERSIONS if any(part in file for part in parts)]
+
+
+WORK = {
+    "art": _named("DT_Items", ".gitignore", "T_Axe"),
+    "rows": _named("DT_Loot", "DT_Quests.uasset"),
+    "moves": _named("DT_Loot", "DT_Old"),
+    "structs": _named("ItemRow.h", "DefaultEngine.ini", "S_Drop"),
+    "rules": _named("rowtether.json", "Shop"),
+    "tags": _named("GameplayTags.ini", "Game.cpp", "ST_Names"),
+    "imports": _named("DT_Quests"),
+    "rows in use": _named("DT_Items", "DT_All", "Actors"),
+    "large files": IN_LFS,
+    "anything": list(VERSIONS),
+}
+"""Files that bear on each other. Among all files, an edit would rarely meet the state in which it matters."""
 COMMANDS = (*[("check",)] * 4, ("compare", "--base", "HEAD"), ("compare", "--base", "first", "--head", "HEAD"))
 
 
 class ChangingGame(Game):
-    def __init__(self, root, server, seed):
+    def __init__(self, root, server, work):
         super().__init__(root)
-        self._chance, self._is_pulled = random.Random(seed), True
+        self._chance, self._files, self._is_pulled = random.Random(work), WORK[work], True
+        self._lfs_weight = 20 if work == "large files" else 1
         self.git("init", "-q", "-b", "main")
         self.git("remote", "add", "origin", server.url)
         self.git("config", "lfs.url", server.url)
@@ -132,7 +152,7 @@ class ChangingGame(Game):
         self.write(".gitattributes", "Content/Large/** filter=lfs -text\n")
         self._pointers = {data: server.add(data) for file in IN_LFS for data in VERSIONS[file]}
         for file, versions in VERSIONS.items():
-            self.write(file, versions[0])
+            os.utime(self.write(file, versions[0]), (1e9 + 0.5, 1e9 + 0.5))  # Git does not trust a fresh file's times.
         self.commit()
         self.git("tag", "first")
         self.git("branch", "other")
@@ -140,15 +160,18 @@ class ChangingGame(Game):
 
     def step(self):
         """Does one thing, and gives it with the command to run then."""
-        deeds = {self._edit: 40, self.commit: 3, self._switch: 2, self._drop_or_pull: 2, self._restore: 1}
+        deeds = {self._edit: 40, self.commit: 3, self._switch: 2, self._drop_or_pull: self._lfs_weight}
         [deed] = self._chance.choices(list(deeds), list(deeds.values()))
         return f"{deed.__name__} {deed()}", self._chance.choice(COMMANDS)
 
     def _edit(self):
-        files = [file for file in VERSIONS if self._is_pulled or file not in IN_LFS]
-        file = self._chance.choice(files)
-        if (content := self._chance.choice(VERSIONS[file])) is None:
-            (self.root / file).unlink(missing_ok=True)
+        if (file := self._chance.choice(self._files)) in IN_LFS:
+            self._pull()
+        path = self.root / file
+        now = path.read_bytes() if path.exists() else None
+        others = [each for each in VERSIONS[file] if (each.encode() if isinstance(each, str) else each) != now]
+        if (content := self._chance.choice(others)) is None:
+            path.unlink()
         else:
             self.write(file, content)
         return file
@@ -158,11 +181,6 @@ class ChangingGame(Game):
         self.commit()
         self._branches.reverse()
         self.git("checkout", "-q", self._branches[1])
-
-    def _restore(self):
-        """So that faults do not pile up until they hide each other."""
-        self._pull()
-        self.git("restore", "--source", "first", ".")
 
     def _drop_or_pull(self):
         if not self._is_pulled:

@@ -8,7 +8,7 @@ import io
 import json
 import re
 import time
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 
 import pytest
 
@@ -22,13 +22,13 @@ from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.run import tasks
 from pytest_rowtether.run.reuse import questions, store, views
 from pytest_rowtether.tables import fitted_table
-from tests.cache.changing_game import ChangingGame
+from tests.cache.changing_game import WORK, ChangingGame
 from tests.support.lfs_server import serving_lfs
 from tests.support.repositories import needs_lfs
 
 pytestmark = needs_lfs
 
-SEED, STEPS = 1, 240
+STEPS = 30
 TICK_SECONDS = 0.02
 
 
@@ -41,45 +41,36 @@ def report(game, command):
     return code, json.loads(re.sub(r'"runId": *"\w+"', '"runId": ""', text))
 
 
-@contextmanager
-def changing(root):
-    """Everything is worth the cache here, and every commit has the same id in each run."""
-    with pytest.MonkeyPatch.context() as patch, serving_lfs() as server:
-        for name in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
-            patch.setenv(name, "2020-01-01T00:00:00Z")
-        patch.setenv("ROWTETHER_CACHE_DIR", str(root / "cache"))
-        patch.delenv("ROWTETHER_NO_CACHE", raising=False)
-        patch.setattr(sweep, "_ASSETS_WORTH_THE_CACHE", 1)
-        patch.setattr(loader, "_BYTES_WORTH_THE_CACHE", 0)
-        patch.setattr(stamps, "_FINE_TICK", int(TICK_SECONDS * 1e9))
-        yield ChangingGame(root / "game", server, SEED)
+@pytest.fixture
+def first_stale_step(tmp_path, monkeypatch):
+    """Does some work on a game, and gives the first step after which the cache changes the report, if there is one."""
+    monkeypatch.delenv("ROWTETHER_NO_CACHE", raising=False)
+    monkeypatch.setattr(sweep, "_ASSETS_WORTH_THE_CACHE", 1)
+    monkeypatch.setattr(loader, "_BYTES_WORTH_THE_CACHE", 0)
+    monkeypatch.setattr(stamps, "_FINE_TICK", int(TICK_SECONDS * 1e9))
 
-
-def steps(game):
-    for _ in range(STEPS):
-        deed, command = game.step()
-        time.sleep(TICK_SECONDS)
-        yield deed, command
-
-
-@pytest.fixture(scope="module")
-def reports(tmp_path_factory):
-    """For each step: what was done, the report with nothing reused, and the report with the cache."""
-    found = []
-    with changing(tmp_path_factory.mktemp("steps")) as game:
-        for deed, command in steps(game):
-            with pytest.MonkeyPatch.context() as patch:
+    def run(work, omit=lambda patch: None):
+        game = ChangingGame(tmp_path / "game", server, work)
+        for number in range(STEPS):
+            deed, command = game.step() if number else ("nothing", ["check"])
+            time.sleep(TICK_SECONDS)
+            with monkeypatch.context() as patch:
                 patch.setenv("ROWTETHER_NO_CACHE", "1")
                 patch.setattr(tasks, "Store", lambda *given: None)
                 afresh = report(game, command)
-            found.append((deed, afresh, report(game, command)))
-    return found
+            with monkeypatch.context() as patch:
+                omit(patch)
+                if report(game, command) != afresh:
+                    return number, deed, command
+        return None
+
+    with serving_lfs() as server:
+        yield run
 
 
-def test_the_cache_changes_no_report(reports):
-    for number, (deed, afresh, cached) in enumerate(reports):
-        assert cached == afresh, f"step {number}: {deed}"
-    assert {code for _, (code, _), _ in reports} == {0, 1, 3}
+@pytest.mark.parametrize("work", WORK)
+def test_the_cache_changes_no_report(first_stale_step, work):
+    assert first_stale_step(work) is None
 
 
 def without_answers(patch, *start):
@@ -117,30 +108,40 @@ def is_digest(part):
     return isinstance(part, str) and bool(re.fullmatch("[0-9a-f]{32}", part))
 
 
+def without_the_bytes_of_tables(patch):
+    def key(*parts):
+        return key_of(*(part for part in parts if not (is_digest(part) and str(parts[0]).startswith("/"))))
+
+    patch.setattr(loader, "key_of", key)
+
+
+def without_the_bytes_of_code(patch):
+    patch.setattr(functions, "xxh3_128_hexdigest", lambda data: str(b"USTRUCT" in data))  # which tells the files apart
+
+
 OMISSIONS = {
-    "a table's bytes": lambda patch: without_part(patch, loader, is_digest),
-    "Blueprint types": lambda patch: without_part(patch, loader, lambda part: isinstance(part, dict)),
-    "Core Redirects": lambda patch: patch.setattr(loader.Loader, "_key_of", lambda *given: ""),
-    "headers": lambda patch: without_part(patch, fitted_table, lambda part: not is_digest(part)),
-    "the profile": lambda patch: without_part(patch, store, lambda part: isinstance(part, str)),
-    "other tables": lambda patch: without_answers(patch, "project.table"),
-    "the rows of all tables": lambda patch: without_answers(patch, "rules.remedies._first_home"),
-    "redirectors": lambda patch: without_answers(patch, "project.resolve"),
-    "sources": lambda patch: without_answers(patch, "project.source_behind"),
-    "code": lambda patch: without_answers(patch, "project.inventory.texts", Part.CODE),
-    "config": lambda patch: without_answers(patch, "project.inventory.texts", Part.CONFIG),
-    "which assets there are": lambda patch: without_answers(patch, "project.survey"),
-    "what another task read": lambda patch: patch.setattr(views.Notes, "borrowed", lambda *given: {}),
-    ".gitignore, and all else that is no question": without_what_is_no_question,
-    "the bytes of code": lambda patch: patch.setattr(functions, "xxh3_128_hexdigest", lambda data: ""),
-    "a Blueprint's bytes": without_stamps,
-    "whether an LFS object is pulled": without_the_form_of_a_file,
+    "a table's bytes": ("rows", without_the_bytes_of_tables),
+    "Blueprint types": ("structs", lambda patch: without_part(patch, loader, lambda part: isinstance(part, dict))),
+    "Core Redirects": ("structs", lambda patch: patch.setattr(loader.Loader, "_key_of", lambda *given: "")),
+    "headers": ("structs", lambda patch: without_part(patch, fitted_table, lambda part: not is_digest(part))),
+    "the bytes of code": ("structs", without_the_bytes_of_code),
+    "the profile": ("rules", lambda patch: without_part(patch, store, lambda part: isinstance(part, str))),
+    "other tables": ("rows in use", lambda patch: without_answers(patch, "project.table")),
+    "the rows of all tables": ("rows", lambda patch: without_answers(patch, "rules.remedies._first_home")),
+    "redirectors": ("moves", lambda patch: without_answers(patch, "project.resolve")),
+    "sources": ("imports", lambda patch: without_answers(patch, "project.source_behind")),
+    "code": ("tags", lambda patch: without_answers(patch, "project.inventory.texts", Part.CODE)),
+    "config": ("tags", lambda patch: without_answers(patch, "project.inventory.texts", Part.CONFIG)),
+    "which assets there are": ("art", lambda patch: without_answers(patch, "project.survey")),
+    ".gitignore, which is no question": ("art", without_what_is_no_question),
+    "what another task read": ("rows in use", lambda patch: patch.setattr(views.Notes, "borrowed", lambda *given: {})),
+    "a Blueprint's bytes": ("rows in use", without_stamps),
+    "whether an LFS object is pulled": ("large files", without_the_form_of_a_file),
 }
 
 
 @pytest.mark.parametrize("omission", OMISSIONS)
-def test_leaving_an_input_out_of_the_keys_changes_a_report(reports, omission, tmp_path, monkeypatch):
-    OMISSIONS[omission](monkeypatch)
-    with changing(tmp_path) as game:
-        pairs = zip(steps(game), reports, strict=True)
-        assert any(report(game, command) != afresh for (_, command), (_, afresh, _) in pairs)
+def test_leaving_an_input_out_of_the_keys_changes_a_report(first_stale_step, omission):
+    stale = first_stale_step(*OMISSIONS[omission])
+    assert stale is not None
+    assert stale[0] > 0, "The first run had nothing to reuse, so the omission itself is at fault."
