@@ -16,8 +16,9 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 
 import pytest_rowtether
 from benchmarks import studio, versus
@@ -151,6 +152,28 @@ def clone(bench: Bench) -> None:
     bench.row("`check` there in a new clone, with a restored cache", "3×", folder, "check", fresh, 3)
 
 
+def watch(bench: Bench) -> None:
+    """Beside the release's whole `check` with a full cache."""
+    game, _ = bench.studio()
+    game.git("checkout", "-q", "--", "Content/Data")
+    command, seconds = bench.command("this", game.root, "check --watch"), {program: [] for program in bench.programs}
+    environment = os.environ | command.environment
+    with Popen(command.arguments, cwd=game.root, env=environment, stdout=DEVNULL, stderr=PIPE, text=True) as process:
+        answers = (line for line in process.stderr if line.startswith("Watching"))
+        next(answers)
+        for number in islice(bench.edits, bench.options.runs + 1):
+            path, data = studio.table(number % TABLES, TABLES, value=number + 2)
+            start = time.perf_counter()
+            game.write(path, data)
+            next(answers)
+            seconds["this"].append(time.perf_counter() - start)
+            if "release" in seconds:
+                seconds["release"].append(run_once(bench.command("release", game.root, "check")).seconds)
+        process.terminate()
+    medians = {program: statistics.median(times[1:]) for program, times in seconds.items()}
+    show("From a save to the answer under `--watch`, there", "5×", medians)
+
+
 def peers(bench: Bench) -> None:
     """The ratio here is to the best peer."""
     goals = {"small": "1.3×", "wide": "1.6×", "tall": "1.3×", "huge": "1×"}
@@ -203,7 +226,7 @@ def config(bench: Bench) -> None:
             show(f"{rows:,} {title}", "linear", {program: timing.seconds for program, timing in timings.items()})
 
 
-PARTS = {part.__name__: part for part in (removal, check, compare, clone, peers, asset, config)}
+PARTS = {part.__name__: part for part in (removal, check, compare, clone, watch, peers, asset, config)}
 
 
 def main() -> None:

@@ -53,9 +53,11 @@ def reopened(
 ) -> GameProject:
     """The project as it is now. `changed` holds every path that differs from what `previous` saw, if that is known."""
     project = open_project()
-    files, earlier = project.workspace.site.files, previous and previous.site.files
-    if isinstance(files, Folder) and isinstance(earlier, Folder) and changed is not None:
-        files.take_stamps_from(earlier, changed)
+    if previous and changed is not None:
+        files, earlier = project.workspace.site.files, previous.site.files
+        if isinstance(files, Folder) and isinstance(earlier, Folder):
+            files.carry_on_from(earlier, changed)
+        project.workspace.loader.scanner = previous.loader.scanner
     return project
 
 

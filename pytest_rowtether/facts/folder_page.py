@@ -91,7 +91,7 @@ class _Page:
                 self._by_file[entry] = number
         if shelf.whole and None not in numbers:
             self.is_changed |= self._wholes.pop(shelf.whole, None) is None
-            self._wholes[shelf.whole] = numbers
+            self._wholes = dict([*self._wholes.items(), (shelf.whole, numbers)][-_VERSIONS_KEPT:])
 
     def _number(self, fact: object) -> int:
         if id(fact) not in self._numbers:
@@ -102,7 +102,7 @@ class _Page:
     def dump(self) -> bytes:
         """The latest entries, with one line for each distinct fact."""
         self.is_changed = False
-        wholes = dict([*self._wholes.items()][-_VERSIONS_KEPT:])
+        wholes = self._wholes
         by_file = dict([*self._by_file.items()][-_VERSIONS_KEPT * self._most_assets - _SPARE_ENTRIES :])
         lines: dict[bytes, int] = {}
         renumbered: dict[int | None, int] = {}

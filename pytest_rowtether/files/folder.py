@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from pytest_rowtether.files import head_start
 from pytest_rowtether.files.checkout import Checkout
 from pytest_rowtether.files.git import Git
-from pytest_rowtether.files.paths import ASSET_SUFFIXES, child, join, long_path, real_path, relative
+from pytest_rowtether.files.paths import ancestors, are_all_assets, child, join, long_path, real_path, relative
 from pytest_rowtether.files.reader import Reader, open_file
 from pytest_rowtether.files.refusals import OutsideSparseCheckout, Unlistable, not_checked_out
 from pytest_rowtether.files.stamps import stamps_on_disk
@@ -31,6 +31,7 @@ class Folder(Files):
         super().__init__(label, git)
         self.root = real_path(root)
         self._prefix = os.path.join(long_path(self.root), "")
+        self._carried: dict[str, dict[str, PathKind]] = {}
         self._opened_at = time.time_ns()
         """An index that is written later may speak of a later version of a file than its stamp does."""
         self._checkouts: dict[str, tuple[Checkout, str]] = {}
@@ -38,16 +39,26 @@ class Folder(Files):
         self._sparse: dict[str, tuple[Stored, str]] = {}
         """The paths that are not on disk, each with the tree that has it and its path there."""
 
-    def take_stamps_from(self, earlier: "Folder", changed: Iterable[Path]) -> None:
-        """For a caller that has watched the folder since: no asset but those changed needs to be looked at again."""
-        inside = (path.relative_to(self.root).as_posix() for path in changed if path.is_relative_to(self.root))
-        touched = tuple(path.lower() if path != "." else "" for path in inside)
-        if earlier.root == self.root:
-            self._first_stamps |= {
-                path: stamp
-                for path, stamp in earlier._first_stamps.items()
-                if stamp and path.endswith(ASSET_SUFFIXES) and "/." not in path and not path.lower().startswith(touched)
-            }
+    def carry_on_from(self, earlier: "Folder", changed: Iterable[Path]) -> None:
+        """For a caller that has watched the folder since: a folder of assets with no change is not looked at again."""
+        if earlier.root != self.root or earlier._sparse:
+            return
+        paths = [
+            join(path.relative_to(self.root).as_posix()).lower() for path in changed if path.is_relative_to(self.root)
+        ]
+        above, below = (
+            {folder for path in paths for folder in ancestors(path)},
+            tuple(child(path, "") for path in paths),
+        )
+        for folder, listing in earlier._listings.items():
+            is_untouched = folder.lower() not in above and not f"{folder.lower()}/".startswith(below)
+            walked = earlier._walked.get(key := (folder, id(listing)))
+            # A watcher passes over hidden folders, and over files of kinds that no review reads.
+            if walked and is_untouched and "/." not in folder and are_all_assets(listing):
+                self._carried[folder], self._walked[key] = listing, walked
+                files, _, _ = walked[1]
+                if all(stamps := list(map(earlier._first_stamps.get, files))):
+                    self._first_stamps.update(zip(files, stamps, strict=True))
 
     def _on_disk(self, path: str) -> str:
         return self._prefix + (path.replace("/", "\\") if sys.platform == "win32" else path)
@@ -61,7 +72,7 @@ class Folder(Files):
     # Listing
 
     def _list(self, folder: str) -> dict[str, PathKind]:
-        entries = self._scan(folder)
+        entries = self._carried.get(folder) or self._scan(folder)
         parent, _, name = folder.rpartition("/")
         if folder:
             checkout, above = self._checkouts[parent]

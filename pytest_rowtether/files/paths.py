@@ -3,6 +3,7 @@
 import os
 import posixpath
 import sys
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,6 +18,11 @@ def suffix(path: str) -> str:
     """In lower case. It is asked of every file of a project, and `splitext` takes four times as long."""
     stem, dot, end = path.rpartition("/")[2].lstrip(".").rpartition(".")
     return dot + end.lower() if stem else ""
+
+
+def are_all_assets(files: Collection[str]) -> bool:
+    """Whether each ends with `.uasset`, as in most of a game's folders. It takes no Python step for each."""
+    return "\0".join([*files, ""]).count(".uasset\0") == len(files)
 
 
 def without_suffix(path: str) -> str:

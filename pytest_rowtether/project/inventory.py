@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.sweep import Located as Located
-from pytest_rowtether.files.paths import ASSET_SUFFIXES, is_in_bounds
+from pytest_rowtether.files.paths import ASSET_SUFFIXES, are_all_assets, is_in_bounds
 from pytest_rowtether.files.site import ancestors, is_authored
 from pytest_rowtether.files.tree import join, suffix
 from pytest_rowtether.memo import once
@@ -135,8 +135,7 @@ class Inventory:
 
     def _sort_out(self, files: list[str], mount: str, start: int, found: Content) -> None:
         """`start` is where the part of a path begins that is in its package too."""
-        joined = "\0".join([*files, ""])
-        if not self._skipped and joined.count(".uasset\0") == len(files) and "/._" not in joined:  # as in most folders
+        if not self._skipped and are_all_assets(files) and "/._" not in "".join(files):
             end = -len(".uasset")
             found.assets += [(file, mount + file[start:end]) for file in files]
             return

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import filterfalse
 from typing import Any
 
 from pytest_rowtether import limits
@@ -10,6 +11,7 @@ from pytest_rowtether.cache.functions import name_of, recalled
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.sweep import Fact, Located, ReadFact
 from pytest_rowtether.files.lfs import NotFetched
+from pytest_rowtether.files.paths import are_all_assets
 from pytest_rowtether.files.reader import Reader
 from pytest_rowtether.files.site import Site, is_authored
 from pytest_rowtether.files.tree import relative, suffix, without_suffix
@@ -67,8 +69,9 @@ class ProjectLayout:
     def text_files(self) -> list[str]:
         """Every file of the project in a format that a table can have."""
         folders = self.files.walk_by_folder(self.site.folder, is_authored, lambda path, error: None)
-        mixed = (files for files in folders if "\0".join([*files, ""]).count(".uasset\0") < len(files))
-        walk = (file for files in mixed for file in files if not file.endswith(".uasset"))
+        walk = (
+            file for files in filterfalse(are_all_assets, folders) for file in files if not file.endswith(".uasset")
+        )
         return once(self._shared, "text files", lambda: [file for file in walk if suffix(file) in self.loader.formats])
 
     def _text_files_named(self, stem: str) -> list[str]:
