@@ -100,6 +100,8 @@ class Project(ProjectLayout):
 
     def table(self, path: str) -> Table:
         package = self.resolve(path)
+        if table := self.loaded.get(package):
+            return table
         try:
             found = self._stored(package)
             table = found if isinstance(found, Table) else self._composite(package)

@@ -60,8 +60,10 @@ def first_stale_step(tmp_path, monkeypatch):
                 afresh = report(game, command)
             with monkeypatch.context() as patch:
                 omit(patch)
-                if report(game, command) != afresh:
-                    return number, deed, command
+                try:
+                    assert report(game, command) == afresh
+                except (AssertionError, KeyError) as error:  # A stale outline names fields that are gone.
+                    return number, deed, command, error
         return None
 
     with serving_lfs() as server:
