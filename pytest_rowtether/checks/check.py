@@ -43,6 +43,8 @@ class Check:
     whole_project: WholeProject | None = None
     """Run once, in the main process, after `each_table`."""
     _: KW_ONLY
+    summarise: Callable[[Scope, Table], object] | None = None
+    """Calls the `summary` functions that `whole_project` will, for one table, so that they run on every core."""
     on_change: "OnChange | None" = None
     """Run last, and only in a comparison. It may give its faults a cause or another severity, and report new ones."""
     excuses: Collection[Excuse] = ()

@@ -24,8 +24,10 @@ def sample_cells(table: Table, field: str) -> list[str]:
     distinct = pc.unique(pc.take(raw, _sample_rows(table)) if len(table) > _ROWS else raw)
     if len(table) > _ROWS and len(distinct) < _CELLS:
         distinct = pc.unique(raw)
-    cells: list[str] = sorted(distinct.to_pylist())
-    return cells[:: len(cells) // _CELLS + 1]
+    if len(distinct) < _CELLS:
+        return sorted(distinct.to_pylist())
+    places = pa.arange(0, len(distinct), len(distinct) // _CELLS + 1)
+    return list(pc.take(distinct, pc.take(pc.array_sort_indices(distinct), places)).to_pylist())
 
 
 @remembered

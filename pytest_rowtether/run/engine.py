@@ -99,7 +99,8 @@ def evaluate_project(
     if Part.ASSETS in scope.parts:
         project.survey(partial(progress, "Scanning assets"))
     checking = partial(progress, "Checking rules")
-    evaluation.relations = work_through(scope, _plan(evaluation), evaluation.readable_tables(), checking)
+    summarisers = [check.summarise for check in evaluation.enabled_checks().values() if check.summarise]
+    evaluation.relations = work_through(scope, _plan(evaluation), evaluation.readable_tables(), summarisers, checking)
     for check, rule_id, severity, _ in checks:
         if severity and check.whole_project:
             check.whole_project(scope, evaluation.outcomes[rule_id])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pytest_rowtether.checks import built_in_checks
 from pytest_rowtether.checks.check import EachTable
@@ -22,14 +22,17 @@ from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.run.reuse.store import Store
 from pytest_rowtether.run.workers import for_each
 from pytest_rowtether.tables.fieldpath import Misfit, root_field
+from pytest_rowtether.tables.summaries import summaries_of
 from pytest_rowtether.tables.table import Table
 
 Result = TypeVar("Result")
 Relations = dict[str, list[Relation]]
+Summariser = Callable[[Scope, Table], object]
 Column = tuple[Table, str]
 
 _ROWS_WORTH_A_THREAD = 10_000
 _RULES_WORTH_A_PROCESS = 150
+_BYTES_IN_A_ROW = 200
 _MOST_FAULTS_KEPT = 2000
 """Writing more down, and reading them back, takes longer than finding them."""
 _RELATIONS = "relations"
@@ -72,11 +75,14 @@ class _Done(NamedTuple):
     outcomes: list[Results]
     relations: Relations
     pages: dict[str, bytes]
+    summaries: list[dict[Any, Any]]
     inputs: dict[str, str]
     tables_asked_for: list[str]
 
 
-def work_through(scope: Scope, tasks: Sequence[Task], tables: Sequence[Table], progress: Progress) -> Relations:
+def work_through(
+    scope: Scope, tasks: Sequence[Task], tables: Sequence[Table], summarisers: Sequence[Summariser], progress: Progress
+) -> Relations:
     """Fills in each task's outcome, and gives the relations of `tables`."""
     every_table, loader = list(dict.fromkeys([*tables, *(task.table for task in tasks)])), scope.project.loader
     on_disk = loader.is_worth_the_cache
@@ -90,7 +96,7 @@ def work_through(scope: Scope, tasks: Sequence[Task], tables: Sequence[Table], p
         else:
             left.append(task)
     counted = {table.package: known[table][_RELATIONS] for table in tables if _RELATIONS in known.get(table, ())}
-    work = _Work(scope, store, built_in, {table for table in tables if table.package not in counted})
+    work = _Work(scope, store, built_in, summarisers, {table for table in tables if table.package not in counted})
     relations = counted | work.share_out(left, every_table, progress)
     return {table.package: relations[table.package] for table in tables}
 
@@ -106,6 +112,7 @@ class _Work(NamedTuple):
     scope: Scope
     store: Store | None
     built_in: set[int]
+    summarisers: Sequence[Summariser]
     uncounted: set[Table]
     """The tables whose relations are wanted."""
 
@@ -121,13 +128,16 @@ class _Work(NamedTuple):
         def tasks_of(share: int) -> list[Task]:
             return [task for task in tasks if share_of[task.table] == share]
 
+        def tables_of(share: int) -> list[Table]:
+            return [table for table in order if share_of[table] == share]
+
         def work(share: int) -> _Done:
             self._run(tasks_of(share), unwatched if share else progress, threaded=threaded)
-            own = (table for table in order if share_of[table] == share and table in self.uncounted)
-            relations = {table.package: self._relations(table) for table in own}
+            relations = {table.package: self._relations(table) for table in tables_of(share) if table in self.uncounted}
+            summaries = list(map(summaries_of, tables_of(share))) if share else []
             results = [task.outcome.results() for task in tasks_of(share)] if share else []
             pages = store.new_pages() if store else {}
-            return _Done(results, relations, pages, project.inputs, [*project.loaded, *project.unavailable])
+            return _Done(results, relations, pages, summaries, project.inputs, [*project.loaded, *project.unavailable])
 
         relations: Relations = {}
         for share, done in enumerate(in_processes(range(processes), work)):
@@ -135,10 +145,12 @@ class _Work(NamedTuple):
             if store:
                 store.save(done.pages)
             if share:
-                self._adopt(tasks_of(share), done)
+                self._adopt(tasks_of(share), tables_of(share), done)
         return relations
 
-    def _adopt(self, tasks: Sequence[Task], done: _Done) -> None:
+    def _adopt(self, tasks: Sequence[Task], tables: Sequence[Table], done: _Done) -> None:
+        for table, summaries in zip(tables, done.summaries, strict=True):
+            summaries_of(table).update(summaries)
         for task, results in zip(tasks, done.outcomes, strict=True):
             task.outcome.adopt(results)
         self.scope.project.inputs.update(done.inputs)
@@ -162,6 +174,9 @@ class _Work(NamedTuple):
                 self._noting(table, _RELATIONS, partial(_count_references, table, field))
             if field:
                 self.scope.release(table, field)
+            elif table.parents is None:
+                for summarise in self.summarisers:
+                    summarise(self.scope, table)
 
         for_each(sorted(by_column, key=_largest_first) if threaded else by_column, work, threaded=threaded)
 
@@ -184,8 +199,11 @@ class _Work(NamedTuple):
 
 
 def _largest_first(column: Column) -> int:
+    """The checks on a table have no column, and read most of them."""
     table, name = column
-    return -(int(table.cells(name).raw.nbytes) if name and table.written else len(table))
+    if not name:
+        return -len(table) * _BYTES_IN_A_ROW
+    return -(int(table.cells(name).raw.nbytes) if table.written else len(table))
 
 
 def _count_references(table: Table, field: str, scope: Scope) -> None:

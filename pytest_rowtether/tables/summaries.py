@@ -45,7 +45,7 @@ def summary(compute: Callable[[Table, *Arguments], Result]) -> Callable[[Table, 
 
     @wraps(compute)
     def recall(table: Table, *arguments: *Arguments) -> Result:
-        page, key = table.memo.get(_Page) or table.memo.setdefault(_Page, _Page()), (name, *arguments)
+        page, key = _page_of(table), (name, *arguments)
         if key not in page.results:
             page.results[key] = compute(table, *arguments)
         elif type(packed := page.results[key]) is _Strings:
@@ -57,6 +57,16 @@ def summary(compute: Callable[[Table, *Arguments], Result]) -> Callable[[Table, 
         return cast(Result, page.results[key])
 
     return recall
+
+
+def summaries_of(table: Table) -> dict[Any, Any]:
+    """Those worked out so far. A forked process sends them back, to be entered here."""
+    return _page_of(table).results
+
+
+def _page_of(table: Table) -> _Page:
+    page: _Page = table.memo.get(_Page) or table.memo.setdefault(_Page, _Page())
+    return page
 
 
 def load_summaries(tables: Iterable[Table]) -> None:

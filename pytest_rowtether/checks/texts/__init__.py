@@ -4,7 +4,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pytest_rowtether.checks.check import Check
-from pytest_rowtether.checks.texts.conflicts import check_keys
+from pytest_rowtether.checks.texts.conflicts import check_keys, keys_in
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.rules.judgement import Judgement
 from pytest_rowtether.rules.outcome import Outcome, Outcomes
@@ -32,6 +32,8 @@ def _check_table(scope: Scope, table: Table, outcome: Outcome) -> None:
             if named.true_count:
                 judged.append((path, _judge_entries(scope, given(narrowed(cells, named)), outcome)))
     report(outcome, "finds its text", judged)
+    for field in outcome.fields_read:  # Here it is done on every core.
+        keys_in(table, field, outcome.limit)
 
 
 def _judge_entries(scope: Scope, cells: Cells, outcome: Outcome) -> Judgement:

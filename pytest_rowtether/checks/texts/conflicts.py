@@ -59,7 +59,7 @@ def check_keys(outcomes: Sequence[Outcome], is_translated: bool) -> None:
 def _with_repeated_keys(outcomes: Sequence[Outcome]) -> Iterator[_Column]:
     """Sifts by the key alone, so that a column is decoded only if it shares one."""
     fields = [(each, each.table, field) for each in outcomes if each.table for field in sorted(each.fields_read)]
-    keys = [_keys_in(table, field, outcome.limit) for outcome, table, field in fields]
+    keys = [keys_in(table, field, outcome.limit) for outcome, table, field in fields]
     repeated = arrays.repeated(_joined(keys))
     for (outcome, table, field), own in zip(fields, keys, strict=True):
         wanted, repeated = repeated[: len(own)], repeated[len(own) :]
@@ -69,7 +69,7 @@ def _with_repeated_keys(outcomes: Sequence[Outcome]) -> Iterator[_Column]:
 
 
 @summary
-def _keys_in(table: Table, field: str, limit: int | None) -> Array:
+def keys_in(table: Table, field: str, limit: int | None) -> Array:
     return _joined([_keys(_keyed(cells, limit).raw) for _, cells in texts_in(table, field)])
 
 

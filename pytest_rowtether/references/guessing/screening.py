@@ -31,7 +31,7 @@ class _Glance(NamedTuple):
 
 def promising_fields(scope: Scope, tables: Sequence[Table], targets: Targets) -> dict[Table, list[str]]:
     """Those that hold some target's key, or that are named like an id or after another table."""
-    glances = {(table, field): _glance(scope, table, field) for table in tables for field in table.fields}
+    glances = {(table, field): each for table in tables for field, each in glance_at(scope, table).items()}
     targets.look_for({value for glance in glances.values() for value in glance.values})
     found: dict[Table, list[str]] = {}
     for (table, field), (labels, values) in glances.items():
@@ -39,6 +39,10 @@ def promising_fields(scope: Scope, tables: Sequence[Table], targets: Targets) ->
         if targets.holding(values) or any(map(words.says_link, labels)) or any(other is not table for other in named):
             found.setdefault(table, []).append(field)
     return found
+
+
+def glance_at(scope: Scope, table: Table) -> dict[str, _Glance]:
+    return {field: _glance(scope, table, field) for field in table.fields}
 
 
 def _glance(scope: Scope, table: Table, field: str) -> _Glance:
@@ -60,6 +64,6 @@ def _glance_at_cells(table: Table, field: str, ruled: frozenset[str]) -> _Glance
         for member, quoted, bare in items:
             if (value := fold_word(quoted or bare).strip()) not in words.NO_ROW and field_key(member) not in covered:
                 found.labels.update((field, member))
-                found.values.update((value, *map(str.strip, _PACKING.split(value))))
+                found.values.update((value,) if value.isalnum() else (value, *map(str.strip, _PACKING.split(value))))
     found.values.update(map(fold_word, found.labels - {field, ""}))  # The keys of a map from JSON look like members.
     return found
