@@ -9,8 +9,6 @@ from functools import cache
 from xxhash import xxh3_128
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_LIBRARIES = ("pyarrow-", "pydantic", "pyyaml-", "rapidfuzz-", "tree_sitter", "webencodings-", "xxhash-")
-"""How the metadata folders start of the libraries that parse, or that decide what a check finds."""
 
 
 @cache
@@ -32,7 +30,7 @@ def _own_files(folder: str) -> Iterator[str]:
 
 
 def _libraries() -> Iterator[str]:
-    """Names such as `pyarrow-27.0.0.dist-info`. Importing `importlib.metadata` would take a tenth of a small run."""
+    """All that are installed, by names such as `pyarrow-27.0.0.dist-info`."""
     for folder in sys.path:
         with suppress(OSError):
-            yield from sorted(name for name in os.listdir(folder or ".") if name.lower().startswith(_LIBRARIES))
+            yield from sorted(name for name in os.listdir(folder or ".") if name.endswith((".dist-info", ".egg-info")))

@@ -2,7 +2,6 @@
 
 import codecs
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 from weakref import WeakSet
@@ -10,8 +9,7 @@ from weakref import WeakSet
 from xxhash import xxh3_128_hexdigest
 
 from pytest_rowtether import limits
-from pytest_rowtether.cache import plain
-from pytest_rowtether.cache.database import is_on, read_pages, write_pages
+from pytest_rowtether.cache.database import is_on
 from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.sweep import Scanner
@@ -20,11 +18,12 @@ from pytest_rowtether.memo import once, remembered
 from pytest_rowtether.profile.model import AssetTable
 from pytest_rowtether.project.inventory import Located
 from pytest_rowtether.project.mounts import Absent
+from pytest_rowtether.project.outlines import Outlines
 from pytest_rowtether.tables import workbook
 from pytest_rowtether.tables.asset_table import Asset, asset_table, composite_table
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.text.csv_reader import read_csv
-from pytest_rowtether.tables.text.importing import ImportedSheet, import_sheet
+from pytest_rowtether.tables.text.importing import ImportedSheet, TextTable, import_sheet
 from pytest_rowtether.tables.text.json_reader import read_json
 from pytest_rowtether.tables.text.sheet import Hints, Sheet, TableReader
 from pytest_rowtether.tables.workbook.importing import ImportedWorksheet
@@ -62,14 +61,13 @@ class Loader:
 
     def __init__(self, formats: Mapping[str, TableReader]) -> None:
         self.formats = formats
-        self.scanner = Scanner()
+        self.scanner, self.outlines = Scanner(), Outlines()
         self.memo: dict[Any, Any] = {}
         self.results: dict[str, bytes] = {}
         """The results of tasks, as the cache has them."""
         self._trees: WeakSet[Files] = WeakSet()
         self._built: dict[str, list[tuple[dict[str, str], object]]] = {}
         self._bytes_loaded = 0
-        self._unsaved: dict[str, Callable[[], bytes]] = {}
 
     def serve(self, files: Files) -> None:
         self._trees.add(files)
@@ -97,26 +95,22 @@ class Loader:
 
     def _stored_table(self, key: str, read: "Callable[[TypeSource], StoredTable]", types: TypeSource) -> "StoredTable":
         """From its outline, if the cache has one that was made with the same Blueprint types."""
-        if not is_on():
-            return read(types)
-        from pytest_rowtether.project.outlines import read_outline, write_outline
+        from pytest_rowtether.unreal.assets import StoredTable
 
-        name, given = f"outline {key}", _GivenTypes(types)
-        if page := self.is_worth_the_cache and read_pages([name]).get(name):
-            used, _, outline = page.partition(b"\n")
-            with suppress(plain.NotPlain):
-                if all(_type_digest(given, path) == before for path, before in plain.loads(used)):
-                    return read_outline(outline, partial(read, given.closed()))
-        stored = read(given)
-        digests = [[path, _type_digest(given, path)] for path in given.closed().answers]
-        self._unsaved[name] = lambda: plain.dumps(digests) + b"\n" + write_outline(stored)
+        given = _GivenTypes(types)
+
+        def holds(digests: dict[str, str]) -> bool:
+            return all(_type_digest(given, path) == before for path, before in digests.items())
+
+        stored = (
+            self.outlines.recall(key, StoredTable, partial(read, given), holds) if self.is_worth_the_cache else None
+        )
+        if stored is None:
+            stored = read(given)
+            digests = {path: _type_digest(given, path) for path in given.answers}
+            self.outlines.keep(key, stored, len(stored.row_names), digests)
+        given.close()
         return stored
-
-    def save(self) -> None:
-        """Puts the outlines of the assets that had to be parsed into the cache."""
-        unsaved, self._unsaved = self._unsaved, {}
-        if unsaved:
-            write_pages((name, write()) for name, write in unsaved.items())
 
     @remembered
     def _key_of(self, redirects: Redirects) -> str:
@@ -229,21 +223,23 @@ class Loader:
             shown = imported if original[1] is data else ImportedSheet(self.sheet(*original[:2], asset), asset)
             return import_sheet(imported, package, file, shown.defaults_shown())
 
-        def build_with_key() -> Table:
-            table = build()
-            if self.formats.get(suffix(file), read_csv) in (read_csv, read_json) and (
-                not asset or asset.table.content_key
-            ):
-                before = original and (original[0], digest(original[1]), original[2])
-                table.content_key = key_of(
-                    package, file, digest(data), sheet, asset and asset.table.content_key, before
-                )
+        def recall_or_build() -> Table:
+            is_our_format = self.formats.get(suffix(file), read_csv) in (read_csv, read_json)
+            if not is_our_format or (asset and not asset.table.content_key):
+                return build()
+            before = original and (original[0], digest(original[1]), original[2])
+            key = key_of(package, file, digest(data), sheet, asset and asset.table.content_key, before)
+            kind: type[Table] = TextTable
+            table = self.outlines.recall(key, kind, build, lambda _: True) if self.is_worth_the_cache else None
+            if table is None:
+                table = build()
+                self.outlines.keep(key, table, len(table))
+            table.content_key = key
             return table
 
         self._bytes_loaded += len(data) + _BYTES_FOR_A_TABLE
-        return once(
-            self.memo, (package, file, sheet, fingerprint, asset and asset.table, original is None), build_with_key
-        )
+        identity = package, file, sheet, fingerprint, asset and asset.table, original is None
+        return once(self.memo, identity, recall_or_build)
 
 
 def _read_table(data: bytes, package: str, redirects: Redirects, types: TypeSource) -> "StoredTable":
@@ -272,9 +268,8 @@ class _GivenTypes:
             raise answer.with_traceback(None)
         return answer
 
-    def closed(self) -> "_GivenTypes":
+    def close(self) -> None:
         self._types = None
-        return self
 
 
 def _type_digest(types: TypeSource, name: str) -> str:

@@ -1,35 +1,65 @@
-"""All that reading a table asset gives but its values. With that kept, an asset is parsed only if they are needed."""
+"""All that reading a table gives but its values. With that kept, a file is parsed only if its values are needed."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields
 from functools import cache, lru_cache, partial
-from typing import Any
+from typing import Any, TypeVar
 
 from pytest_rowtether.cache import plain
-from pytest_rowtether.unreal.assets.stored import StoredTable
+from pytest_rowtether.cache.database import read_pages, write_pages
+from pytest_rowtether.tables.packed_strings import MOST_STRINGS, packed, unpacked
 
-_FIELDS = [field.name for field in fields(StoredTable) if field.name != "row_type"]
+Parsed = TypeVar("Parsed")
+"""A `StoredTable` or a `TextTable`: a dataclass of plain data, row names, types, and functions that give values."""
+
+_TYPES = ("row_type", "fields")
+_OF_ONE_RUN = ("memo", "lock")
 
 
-def write_outline(stored: StoredTable) -> bytes:
-    """Two lines, of which the second is the row type."""
-    values = {name: getattr(stored, name) for name in _FIELDS}
+class Outlines:
+    def __init__(self) -> None:
+        self._unsaved: dict[str, tuple[Any, object]] = {}
+
+    def recall(
+        self, key: str, kind: type[Parsed], parse: Callable[[], Parsed], holds: Callable[[Any], bool]
+    ) -> Parsed | None:
+        """`parse` is called when one of the table's functions is. `holds` is given the proviso that was kept."""
+        with suppress(KeyError, plain.NotPlain):
+            first, types = read_pages([name := f"outline {key}"])[name].split(b"\n")
+            proviso, functions, data = plain.loads(first)
+            if holds(proviso):
+                parsed = cache(parse)
+                values = {name: unpacked(value) for name, value in data.items()} | _types(types)
+                return kind(**values, **{name: partial(_call, parsed, name) for name in functions})
+        return None
+
+    def keep(self, key: str, table: object, rows: int, proviso: object = None) -> None:
+        if rows <= MOST_STRINGS:
+            self._unsaved[f"outline {key}"] = table, proviso
+
+    def save(self) -> None:
+        unsaved, self._unsaved = self._unsaved, {}
+        pages = {}
+        for name, (table, proviso) in unsaved.items():
+            with suppress(plain.NotPlain):
+                pages[name] = _written(table, proviso)
+        if pages:
+            write_pages(pages)
+
+
+def _written(table: Any, proviso: object) -> bytes:
+    """Two lines, of which the second holds the types."""
+    names = [field.name for field in fields(table) if field.init and field.name not in _OF_ONE_RUN]
+    values = {name: getattr(table, name) for name in names}
+    types = {name: values.pop(name) for name in _TYPES if name in values}
     functions = [name for name, value in values.items() if callable(value)]
-    data = [value for value in values.values() if not callable(value)]
-    return plain.dumps([functions, data]) + b"\n" + plain.dumps(stored.row_type)
+    data = {name: packed(value) for name, value in values.items() if not callable(value)}
+    return plain.dumps([proviso, functions, data]) + b"\n" + plain.dumps(types)
 
 
-def read_outline(outline: bytes, parse: Callable[[], StoredTable]) -> StoredTable:
-    """`parse` is called when one of the table's functions is."""
-    first, row_type = outline.split(b"\n")
-    (functions, data), parsed = plain.loads(first), cache(parse)
-    values = dict(zip([name for name in _FIELDS if name not in functions], data, strict=True))
-    values |= {name: partial(_call, parsed, name) for name in functions}
-    return StoredTable(row_type=_row_type(row_type), **values)
-
-
-def _call(parsed: Callable[[], StoredTable], name: str, *arguments: Any) -> Any:
+def _call(parsed: Callable[[], object], name: str, *arguments: Any) -> Any:
     return getattr(parsed(), name)(*arguments)
 
 
-_row_type = lru_cache(maxsize=256)(plain.loads)  # Many tables have the same.
+_types = lru_cache(maxsize=256)(plain.loads)  # Many tables have the same.

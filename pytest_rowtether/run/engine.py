@@ -115,7 +115,7 @@ def evaluate_project(
     for outcome in evaluation.all_outcomes():
         outcome.word()
     if project.loader.is_worth_the_cache:
-        project.loader.save()
+        project.loader.outlines.save()
         save_summaries(project.loaded.values())
     return evaluation
 

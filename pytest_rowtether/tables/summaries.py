@@ -7,28 +7,18 @@ def longest_cell(table: Table, field: str) -> int: ...
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import wraps
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 import pyarrow as pa
 
 from pytest_rowtether.cache import plain
 from pytest_rowtether.cache.database import read_pages, write_pages
 from pytest_rowtether.cache.functions import name_of
+from pytest_rowtether.tables.packed_strings import MOST_STRINGS, packed, unpacked
 from pytest_rowtether.tables.table import Table
 
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")
-
-_MOST_STRINGS = 200_000
-"""More are worked out again about as quickly as they are read back."""
-
-
-class _Strings(NamedTuple):
-    """An array of strings as plain data."""
-
-    length: int
-    offset: int
-    buffers: list[bytes | None]
 
 
 class _Page:
@@ -46,15 +36,8 @@ def summary(compute: Callable[[Table, *Arguments], Result]) -> Callable[[Table, 
     @wraps(compute)
     def recall(table: Table, *arguments: *Arguments) -> Result:
         page, key = _page_of(table), (name, *arguments)
-        if key not in page.results:
-            page.results[key] = compute(table, *arguments)
-        elif type(packed := page.results[key]) is _Strings:
-            buffers = [None if each is None else pa.py_buffer(each) for each in packed.buffers]
-            page.results[key] = strings = pa.Array.from_buffers(
-                pa.string(), packed.length, buffers, offset=packed.offset
-            )
-            strings.validate(full=True)
-        return cast(Result, page.results[key])
+        result = page.results[key] = unpacked(page.results[key]) if key in page.results else compute(table, *arguments)
+        return cast(Result, result)
 
     return recall
 
@@ -80,7 +63,7 @@ def save_summaries(tables: Iterable[Table]) -> None:
     for table in tables:
         if table.content_key and (page := table.memo.get(_Page)) and page.kept < len(page.results):
             page.kept = len(page.results)
-            results = {key: _as_plain(result) for key, result in page.results.items() if not _is_too_long(result)}
+            results = {key: packed(result) for key, result in page.results.items() if not _is_too_long(result)}
             pages[_page_name(table)] = plain.dumps(results)
     if pages:
         write_pages(pages)
@@ -91,11 +74,4 @@ def _page_name(table: Table) -> str:
 
 
 def _is_too_long(result: Any) -> bool:
-    return isinstance(result, pa.StringArray) and len(result) > _MOST_STRINGS
-
-
-def _as_plain(result: Any) -> Any:
-    if isinstance(result, pa.StringArray):
-        buffers = [None if each is None else each.to_pybytes() for each in result.buffers()]
-        return _Strings(len(result), result.offset, buffers)
-    return result
+    return isinstance(result, pa.StringArray) and len(result) > MOST_STRINGS

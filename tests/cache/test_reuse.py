@@ -56,6 +56,14 @@ def test_an_edit_costs_its_table_and_the_checks_that_look_into_it(game, ran, mon
     assert ({task for task in ran if task[1] != "B"}, sorted(parsed)) == ({("handles", "A")}, ["/Game/A", "/Game/B"])
 
 
+def test_text_that_has_not_changed_is_not_parsed_again(game, monkeypatch):
+    game.write("Content/T.csv", "---,Value\na,1\nb,-1\n")
+    game.profile(gameRules=[game_rule("/Game/T", "Value min 0")])
+    first = game.review().findings
+    monkeypatch.setattr(loader.Loader, "sheet", lambda *given: pytest.fail("It was parsed."))
+    assert (game.review().findings, [finding.line for finding in first]) == (first, [3])
+
+
 def test_both_sides_share_their_results_with_no_cache(game, ran, cli, monkeypatch):
     monkeypatch.setenv("ROWTETHER_NO_CACHE", "1")
     write_ring(game).commit()
