@@ -32,7 +32,7 @@ _ROW_BYTES = 80
 """What SQLite needs for a page besides its data."""
 _EVICT = f"""WITH newest AS (
     SELECT rowid AS id, sum({_ROW_BYTES} + length(data)) OVER (ORDER BY day DESC, rowid DESC) AS bytes FROM pages
-) DELETE FROM pages WHERE rowid IN (SELECT id FROM newest WHERE bytes > ?)"""
+) DELETE FROM pages WHERE rowid IN (SELECT id FROM newest WHERE bytes > (SELECT max(bytes) FROM newest) / 2)"""
 
 
 def is_on() -> bool:
@@ -57,7 +57,7 @@ def read_pages(names: Iterable[str]) -> dict[str, bytes]:
 
 
 def write_pages(pages: Iterable[tuple[str, bytes]] | Mapping[str, bytes]) -> None:
-    """Replaces the data under each name. Past the size limit, the pages that have gone unused longest are dropped."""
+    """Replaces the data under each name. Past the size limit, the half that has gone unused longest is dropped."""
     with suppress(_Unusable), _connection.transaction() as database:
         today, unmeasured = _today(), _MOST_BYTES
         for name, data in pages.items() if isinstance(pages, Mapping) else pages:
@@ -66,7 +66,7 @@ def write_pages(pages: Iterable[tuple[str, bytes]] | Mapping[str, bytes]) -> Non
             if unmeasured > _MOST_BYTES // 32:
                 unmeasured = 0
                 if database.execute(_SIZE).fetchone()[0] > _MOST_BYTES * 7 // 8:
-                    database.execute(_EVICT, [_MOST_BYTES // 2])
+                    database.execute(_EVICT)
             key, unmeasured = _key(name), unmeasured + _ROW_BYTES + len(data)
             database.execute("REPLACE INTO pages VALUES (?, ?, ?, ?)", (key, today, _checksum(key, data), data))
 
