@@ -20,7 +20,9 @@ def test_it_is_valid_and_clean(cli):
     ran = cli("check", EXAMPLE, "--format", "json")
     assert (ran.code, ran.json["findings"]) == (0, [])
     assert [note.rpartition(" ")[2] for note in ran.json["notes"]] == ["/Engine."]
-    assert [rule["id"] for rule in ran.json["rules"] if rule["state"] != "Pass"] == ["legendaries-are-costly"]
+    idle = {rule["id"] for rule in ran.json["rules"] if rule["state"] != "Pass"}
+    assert idle - load_extensions().checks.keys() == {"legendaries-are-costly"}
+    assert idle.isdisjoint(check for check, *_ in BREAKS)
 
 
 def test_the_readme_breaks_every_built_in_check():

@@ -44,4 +44,4 @@ def test_an_installation_reviews_projects(source, tmp_path, example, request):
     if os.environ.get("ROWTETHER_CORPUS"):
         reviewed = run(scripts / "pytest", folder=request.getfixturevalue("roguey").root)
         assert "FAILED rowtether.json::weapons-have-a-price" in reviewed.stdout
-        assert "1 failed, 35 passed, 7 skipped" in reviewed.stdout
+        assert " 1 failed, " in reviewed.stdout

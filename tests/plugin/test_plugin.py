@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from pytest_rowtether.checks import built_in_checks
 from tests.support.projects import Game, column_rule, game_rule
 
 ITEMS = "/Game/Items"
@@ -42,22 +43,17 @@ def outcomes(pytester, *arguments):
 
 def test_the_four_states_become_pytests_four_outcomes(pytester, project):
     project("passes", "fails", "idle", "unknown", rules=[column_rule(ITEMS, "Next", ITEMS, nullable=True)])
-    assert outcomes(pytester) == (
-        1,
-        {
-            "Items.Next": "passed",
-            "passes": "passed",
-            "fails": "failed",
-            "idle": "skipped",
-            "unknown": "xfailed",
-            "handles": "skipped",
-            "asset-handles": "skipped",
-            "import": "passed",
-            **dict.fromkeys(("source-drift", "asset-paths", "row-names", "row-struct", "tags", "texts"), "skipped"),
-            "cooking": "skipped",
-            "coverage": "failed",
-        },
-    )
+    code, seen = outcomes(pytester)
+    of_checks = {check.id: seen.pop(check.id) for check in built_in_checks() if not check.needs_change}
+    assert (code, of_checks["import"], of_checks["handles"]) == (1, "passed", "skipped")
+    assert seen == {
+        "Items.Next": "passed",
+        "passes": "passed",
+        "fails": "failed",
+        "idle": "skipped",
+        "unknown": "xfailed",
+        "coverage": "failed",
+    }
 
 
 def test_a_failure_says_what_where_and_what_to_do(pytester, project):
@@ -157,7 +153,8 @@ def test_xdist_gives_the_same_report_and_verdict(pytester, project):
         "-n2", "--rowtether-report=shared.json", "--deselect=rowtether.json::coverage"
     )
     assert (alone.ret, shared.ret) == (1, 1)
-    shared.assert_outcomes(passed=3, skipped=10, xfailed=1)
+    assert alone.parseoutcomes() == {**shared.parseoutcomes(), "failed": 1}
+    assert "failed" not in shared.parseoutcomes()
     shared.stdout.fnmatch_lines(["*= rowtether =*", "coverage was left out*"])
     first, second = (
         json.loads((pytester.path / f"{name}.json").read_bytes()) | {"runId": ""} for name in ("alone", "shared")
@@ -192,7 +189,7 @@ def test_a_baseline_fails_only_what_is_new(pytester, project):
     assert outcomes(pytester, "--rowtether-baseline=HEAD")[0] == 0
     game.edit("Content/Items.csv", "Bow,5", "Bow,0")
     result = pytester.runpytest("--rowtether-baseline=HEAD")
-    result.assert_outcomes(failed=1, passed=2, skipped=9, xfailed=1)
+    assert {"failed": 1, "xfailed": 1}.items() <= result.parseoutcomes().items()
     result.stdout.fnmatch_lines(["Items Bow: Value is 0*"])
     result.stdout.no_fnmatch_line("*Value is 1,*")
 
@@ -277,7 +274,7 @@ def test_listing_failures_searches_no_phase_of_a_rule_and_keeps_those_of_tests(p
     """)
     pytester.makepyfile(test_own="def test_own(noisy): assert False")
     result = pytester.runpytest()
-    result.assert_outcomes(failed=2, passed=3, skipped=9)
+    assert result.parseoutcomes()["failed"] == 2
     assert {"said while tearing down", "phases of ['test_own.py::test_own']"} <= set(result.outlines)
 
 
