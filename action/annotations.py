@@ -74,7 +74,7 @@ def _about_verdict(result: TargetResult) -> Iterator[Annotation]:
         return
     if result.exit_code is ExitCode.NOT_CLEAN or wording.objections(report):
         yield Annotation(
-            "error", " ".join([wording.verdict(report), *wording.objections(report), *result.hints]), title
+            "error", " ".join([wording.verdict(report), *wording.objections(report), *result.advice]), title
         )
     for entry in gap_entries(blocking_gaps(report)):
         yield Annotation("warning", entry.sentence, title, entry.gaps[0].file)

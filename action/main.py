@@ -73,7 +73,7 @@ class ActionRun:
         for result in results:
             report = result.report
             logged = f"error: {report}" if isinstance(report, RowTetherError) else text.render(report)
-            self.runner.log("\n".join([f"== {result.title or 'RowTether'} ==", logged.rstrip(), *result.hints]))
+            self.runner.log("\n".join([f"== {result.title or 'RowTether'} ==", logged.rstrip(), *result.advice]))
         outputs = verdict_outputs(results, plan) | write_reports(results, self.settings.temp, self.settings.manual_url)
         repository = self.settings.repository_url
         links = Links(f"{repository}/blob/{plan.head}" if plan and repository else "", self.settings.manual_url)

@@ -68,16 +68,16 @@ def _mention(label: str, results: Sequence[TargetResult]) -> str:
 
 
 def _section(result: TargetResult, title: str, links: Links, budget: int, in_full: bool) -> str:
-    hints = "\n" + "".join(f"> {prose(hint)}\n\n" for hint in result.hints)
-    budget -= _size(hints)
+    advice = "\n" + "".join(f"> {prose(each)}\n\n" for each in result.advice)
+    budget -= _size(advice)
     if not isinstance(result.report, RowTetherError):
         page = markdown.render(
             result.report, link=links.to_file, budget=budget, title=title, manual_url=links.manual_url, in_full=in_full
         )
-        return page + hints
+        return page + advice
     heading = "### ❌ RowTether: Nothing was checked" + (f" · {code(title)}" if title else "")
     return (
-        fit(f"{heading}\n\n", [sentences("Put this right first", str(result.report).split("\n"), 10)], budget) + hints
+        fit(f"{heading}\n\n", [sentences("Put this right first", str(result.report).split("\n"), 10)], budget) + advice
     )
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from action.acceptance import Acceptance
+from action.advice import acceptance_advice, gap_advice
 from action.clone import Clone
-from action.hints import acceptance_hints, gap_hints
 from action.plan import Plan
 from action.settings import Settings
 from action.targets import Target, find_targets
@@ -30,7 +30,7 @@ class TargetResult:
     title: str
     report: Report | RowTetherError
     """The error if nothing could be checked."""
-    hints: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
     """Remedies, in the terms of a workflow."""
     tells_of_deletion: bool = False
 
@@ -78,7 +78,7 @@ class Reviewer:
         kept.sort(key=lambda result: (badness(result.exit_code), not result.has_news))
         if gone:
             told = f"Deleted, and accepted as such: {listing([target.title for target in gone])}."
-            kept[0] = replace(kept[0], hints=[*kept[0].hints, told], tells_of_deletion=True)
+            kept[0] = replace(kept[0], advice=[*kept[0].advice, told], tells_of_deletion=True)
         return kept
 
     def _result(self, target: Target) -> TargetResult:
@@ -86,8 +86,8 @@ class Reviewer:
             report = self._report(target)
         except RowTetherError as error:
             return TargetResult(target.title, error)
-        hints = [*acceptance_hints(report, target, self._acceptance), *gap_hints(report, self._settings, self._root)]
-        return TargetResult(target.title, report, hints)
+        advice = [*acceptance_advice(report, target, self._acceptance), *gap_advice(report, self._settings, self._root)]
+        return TargetResult(target.title, report, advice)
 
     def _report(self, target: Target) -> Report:
         # Each profile is a target of its own, so no comparison needs to watch the others.

@@ -2,13 +2,11 @@
 
 import os
 import re
-import shlex
 import shutil
 import sysconfig
 
 import pytest
 
-from tests.conftest import REPOSITORY
 from tests.support import asset_writer as w
 
 ROW = w.Struct("/Game/S_Row", {"Max HP": w.INT, "Tags": w.Array(w.NAME), "Next": w.HANDLE}, {"Max HP": 100})
@@ -80,7 +78,7 @@ def test_what_is_no_readable_table_fails_except_for_git(cli, zoo, pointer):
 
 
 @pytest.mark.parametrize("lfs", [False, True], ids=["plain", "lfs"])
-def test_the_documented_recipe_with_real_git(zoo, pointer, monkeypatch, lfs):
+def test_git_diff_with_dump_as_the_textconv_of_every_asset(zoo, pointer, monkeypatch, lfs):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
     zoo.git("init", "-q", "-b", "main")
     if lfs:
@@ -90,10 +88,8 @@ def test_the_documented_recipe_with_real_git(zoo, pointer, monkeypatch, lfs):
         zoo.git("lfs", "track", "*.uasset")
     zoo.write("Content/BP.uasset", w.asset("/Game/BP"))
     zoo.commit()
-    recipe = re.search(r"```sh\n(git config .*)\n(echo .*)\n", (REPOSITORY / "docs/commands.md").read_text("utf-8"))
-    zoo.git(*shlex.split(recipe[1])[1:])
-    _, attributes, _, file = shlex.split(recipe[2])
-    zoo.write(file, attributes + "\n")
+    zoo.git("config", "diff.rowtether.textconv", "rowtether dump --textconv")
+    zoo.write(".git/info/attributes", "*.uasset diff=rowtether\n")
 
     zoo.write("Content/Data/DT.uasset", monsters(6))
     zoo.write("Content/BP.uasset", pointer)

@@ -91,7 +91,8 @@ def test_a_member_that_an_older_asset_lacks_is_unknown(game):
 def test_a_class_takes_its_cpp_subclasses(game):
     put(game, "Data/Bow", w.Struct("BowData", ITEM.fields), Price=1)
     assert list(table(game).rows()) == ["Axe", "Saw"]
-    header = "class GAME_API UWeaponData : public UItemData {};\nclass UBowData final\n  : public UWeaponData {};"
+    header = "UCLASS() class GAME_API UWeaponData : public UItemData {};\n"
+    header += "UCLASS()\nclass UBowData final\n  : public UWeaponData {};"
     game.write("Source/Game/Weapons.h", header)
     assert list(table(game).rows()) == ["Axe", "Bow", "Saw"]
 
@@ -170,4 +171,5 @@ def test_likely_tables_are_of_the_games_own_classes(game):
     assert settings == {
         "/Game/AssetTables/ItemData": {"from": ["/Game/Data/**"], "class": "ItemData"},
         "/Game/AssetTables/Db_Items": {"from": ["/Game/Data/Db"], "field": "Items", "key": "Id"},
+        "/Game/AssetTables/Db_Names": {"from": ["/Game/Data/Db"], "field": "Names", "key": "Value"},
     }

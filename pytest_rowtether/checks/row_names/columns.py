@@ -19,7 +19,9 @@ from pytest_rowtether.tables.fieldpath import root_field
 def check_columns(scope: Scope, outcomes: Outcomes) -> None:
     by_table: dict[str, list[GuessedColumn]] = {}
     for reference in judged_columns(scope):
-        by_table.setdefault(reference.column.table.package, []).append(reference)
+        # A guess from one name would be dropped, and not fail, if that name were misspelt. So it passes nothing.
+        if len(reference.match.found) > 1 or reference.strays.true_count:
+            by_table.setdefault(reference.column.table.package, []).append(reference)
     for package, references in by_table.items():
         _check_table(scope, references, outcomes.of(package))
 

@@ -13,7 +13,7 @@ from pytest_rowtether.results.comparison import Report
 from pytest_rowtether.spelling import listing
 
 
-def acceptance_hints(report: Report, target: Target, acceptance: Acceptance) -> Iterator[str]:
+def acceptance_advice(report: Report, target: Target, acceptance: Acceptance) -> Iterator[str]:
     """How to accept a change to what is checked, if that is what the comparison waits for."""
     change = wording.compared(report)
     if change is None or change.profile_change_accepted:
@@ -25,7 +25,7 @@ def acceptance_hints(report: Report, target: Target, acceptance: Acceptance) -> 
         yield acceptance.how_to_give
 
 
-def gap_hints(report: Report, settings: Settings, root: Path) -> Iterator[str]:
+def gap_advice(report: Report, settings: Settings, root: Path) -> Iterator[str]:
     """What to change in the workflow so that more can be read."""
     if not settings.fetch_lfs and any(gap.code == "lfs-pointer" for gap in blocking_gaps(report)):
         yield "To scan Blueprints and maps that are in Git LFS, set the input fetch-lfs: true."
