@@ -197,11 +197,12 @@ class Loader:
             from pytest_rowtether.tables.workbook.sheets import read_sheet
 
             return read_sheet(self.workbook(data), wanted or "/", hints)
-        read = self.formats[suffix(file)]
-        if asset:
-            return read(data, hints)
-        # Telling whether a file is a table, and which struct it fits, parses it before the review does.
-        return once(self.memo, (read, digest(data)), lambda: read(data, Hints()))
+        # Telling whether a file is a table, whose source it is, and which struct it fits, each parse it beforehand.
+        key = Sheet, suffix(file), digest(data), hints.key_field, *hints.fields
+        return once(self.memo, key, lambda: self._parse(file, data, hints))
+
+    def _parse(self, file: str, data: bytes, hints: Hints) -> Sheet:
+        return self.formats[suffix(file)](data, hints)
 
     def text(
         self,

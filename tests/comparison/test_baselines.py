@@ -50,9 +50,9 @@ def test_a_revision_wins_over_a_folder_of_its_name(shop, compare, monkeypatch):
 
 
 def test_unchanged_tables_are_read_once(shop, monkeypatch):
-    read, read_table, sheet = [], assets.read_table, Loader.sheet
+    read, read_table, sheet = [], assets.read_table, Loader._parse
     monkeypatch.setattr(assets, "read_table", lambda *given: read.append(given[1]) or read_table(*given))
-    monkeypatch.setattr(Loader, "sheet", lambda *given: read.append(given[1]) or sheet(*given))
+    monkeypatch.setattr(Loader, "_parse", lambda *given: read.append(given[1]) or sheet(*given))
     shop.write(LOOT_CSV, LOOT_TEXT + "Rat,Cap,(),1\n")
     shop.amend_priced(severity="Warning")
     head = shop.workspace()
