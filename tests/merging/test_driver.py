@@ -189,3 +189,27 @@ def test_a_text_table_in_git_lfs_stays_there(studio, cli):
     studio.git("merge", "main", "-m", "Merge")
     assert (studio.root / CSV).read_text() == f"{HEAD}a,2,y\n"
     assert studio.git("show", f"HEAD:{CSV}").startswith("version https://git-lfs")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('"Max HP": 1', '"MaxHP": 1'),
+        ('"Max HP": {"X": 1}', '"MaxHP": {"X": 1}'),
+        ('"Costs": {"IronOre": 1}', '"Costs": {"Iron Ore": 1}'),
+    ],
+)
+def test_a_json_member_that_is_spelled_anew_is_an_edit(merge, old, new):
+    row = '[{{"Name": "a", "Price": {}, {}}}]'.format
+    assert merge(row(1, old), row(2, old), row(1, new), path="DT_Items.json") == (0, row(2, new))
+
+
+def test_deletions_of_two_rows_of_one_name_are_not_taken_for_one(merge):
+    first, middle, last = "a,1,x\n", "a,2,x\nb,1,x\nc,1,x\n", "a,3,x\n"
+    assert merge(HEAD + first + middle + last, HEAD + middle + last, HEAD + first + middle) == (0, HEAD + middle)
+
+
+def test_a_new_column_of_zeros_takes_no_edit_of_a_deleted_one(merge):
+    rows = "Name,Price,{}\na,1,{}\nb,2,False\nc,3,False\n".format
+    code, _ = merge(rows("bIsFree", False), rows("bIsCursed", False), rows("bIsFree", True))
+    assert (code, "conflict in a.bIsFree" in merge.err) == (1, True)

@@ -6,13 +6,19 @@ from pytest_rowtether.tables.merging.three_way import Spot, are_same, merged_ord
 from pytest_rowtether.tables.text.editing.csv_text import HEADER, CsvText
 from pytest_rowtether.tables.text.editing.part import Part
 
+_ZEROS = {"0", "0.0", "0.000000", "false", "none", "()"}
+
 
 def follow_renames(base: CsvText, side: CsvText) -> None:
-    """Gives a new column the key of a deleted one, if it holds most of that one's values."""
+    """Gives a new column the key of a deleted one, if it holds most of that one's values.
+
+    Two columns that are 0 or False throughout have that much in common by chance.
+    """
     for old in [field for field in base.fields if field not in side.fields]:
         values = _filled_cells(base, old)
         for new in [field for field in side.fields if field not in base.fields]:
-            if len(values & _filled_cells(side, new)) * 2 > len(values):
+            shared = values & _filled_cells(side, new)
+            if len(shared) * 2 > len(values) and {text.lower() for _, text in shared} - _ZEROS:
                 side.fields[side.fields.index(new)] = old
                 break
 

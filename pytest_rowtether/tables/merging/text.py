@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
+from pytest_rowtether.spelling import quoted
 from pytest_rowtether.tables.merging.columns import edits_of_deleted_columns, follow_renames, merge_columns
 from pytest_rowtether.tables.merging.markers import Choice, with_markers
-from pytest_rowtether.tables.merging.three_way import Merge, Spot, merge_tables, merged_order
+from pytest_rowtether.tables.merging.three_way import Merge, Spot, are_same, merge_tables, merged_order
 from pytest_rowtether.tables.table import ROW_NAME
 from pytest_rowtether.tables.text.editing import open_text
 from pytest_rowtether.tables.text.editing.csv_text import HEADER, CsvText
@@ -60,6 +61,25 @@ def _has_row_names(table: TableText) -> bool:
     return len(set(names) - {""}) * 2 >= len(names)
 
 
+def _check_namesakes(*versions: TableText) -> None:
+    """Rows of one name are matched in order, by which two deletions of different ones would look like the same one."""
+
+    def by_name(table: TableText) -> defaultdict[str, list[Row]]:
+        found = defaultdict(list)
+        for row in table.rows:
+            found[table.key_of(row)].append(row)
+        return found
+
+    if not any(row.is_ambiguous for row in versions[0].members.values()):
+        return
+    base, ours, theirs = map(by_name, versions)
+    for name, rows in base.items():
+        own, other = ours[name], theirs[name]
+        is_same = len(own) == len(other) and all(map(are_same, own, other))
+        if name and not is_same and all(0 < len(side) < len(rows) for side in (own, other)):
+            raise Unavailable(f"several rows are named {quoted(rows[0].name)}, and each side deleted others of them")
+
+
 def _pair_rival_renames(base: TableText, ours: TableText, theirs: TableText) -> None:
     """A row that the sides gave two new names keeps its old key, so that the names conflict and it is not doubled."""
 
@@ -93,6 +113,7 @@ class _TextMerge:
         sheets = [version for version in (base, ours, theirs) if isinstance(version, CsvText)]
         for side in sheets[1:]:
             follow_renames(sheets[0], side)
+        _check_namesakes(base, ours, theirs)
         _pair_rival_renames(base, ours, theirs)
         self.rows = dict(ours.members)
         merge: Merge[Part] = merge_tables(base, ours, theirs)

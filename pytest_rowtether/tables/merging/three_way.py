@@ -136,7 +136,12 @@ def _can_be_split(spot: Spot[Version]) -> bool:
         return False
     if len({part.is_json for part in parts if part}) > 1:
         return False
-    if len(spot.path) == 1 or are_same(spot.base, spot.ours):
+    if len(spot.path) == 1:
+        return True
+    owner = spot.parent and spot.parent.theirs
+    if owner and owner.is_json and spot.base and spot.theirs and spot.base.name != spot.theirs.name:
+        return False  # Its members alone would not bring its new name.
+    if are_same(spot.base, spot.ours):
         return True
     first, *others = (_members(part).get(field_key(STRUCT_TYPE)) for part in parts)
     return {key for part in parts for key in _members(part)} not in _HANDLES and all(

@@ -53,9 +53,10 @@ class JsonValue(Part):
         return self.written.startswith(("{", "["))
 
     def equals(self, other: Part) -> bool:
+        """A member's name counts too, since it may be a map's key."""
         if not isinstance(other, JsonValue):
             return super().equals(other)
-        return self.written == other.written or bool(self._value() == other._value())
+        return self.name == other.name and (self.written == other.written or bool(self._value() == other._value()))
 
     def _value(self) -> object:
         return _DECODER.decode(self.written.replace("\r\n", "\n"))

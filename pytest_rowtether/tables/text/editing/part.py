@@ -85,6 +85,8 @@ class Part:
         old = (self.members or {}).get(key)
         if old and member:
             old.rewrite(str(member))
+            if old.name != member.name:
+                old.name, old.label = member.name, member.label
         elif old:
             self.items.remove(old)
         elif member:
