@@ -36,12 +36,13 @@ def _holds_merge(event: Event, clone: Clone, base: str, head: str) -> bool | Non
             is_test_merge = pull and commit == head and pull.head.sha in (None, *merged)
             if not (is_test_merge or group or clone.signature(commit).startswith(_GITHUBS_OWN)):
                 return True
-            # A pull request that has been merged was judged while it was open.
-            if is_test_merge or group:
-                if not target:
-                    return None
-                if any(_branch_holds_merge(clone, tip, target) for tip in merged):
+            if not (is_test_merge or group):
+                if _merged_branch_may_hold_merge(clone, commit):
                     return True
+            elif not target:
+                return None
+            elif any(_branch_holds_merge(clone, tip, target) for tip in merged):
+                return True
         if not (commit := first):
             return None
     return False
@@ -54,3 +55,21 @@ def _branch_holds_merge(clone: Clone, tip: str, target: str) -> bool:
     for commit in cut_off_commits(clone.git):
         clone.obtain(commit)
     return any(len(commit.parents or clone.parents(commit.id)) > 1 for commit in list_commits(clone.git, tip, "--"))
+
+
+def _merged_branch_may_hold_merge(clone: Clone, merge: str) -> bool:
+    """The target has that branch by now, so both parents' histories are deepened until they meet."""
+    first, tip, *_ = clone.parents(merge)
+    for depth in _DEPTHS:
+        clone.fetch(merge, depth=depth)
+        cut_off = cut_off_commits(clone.git)
+        own, theirs = (
+            {each.id: clone.parents(each.id) if each.id in cut_off else each.parents for each in commits}
+            for commits in (list_commits(clone.git, start, "--") for start in (tip, first))
+        )
+        known, commit = {first}.union(*theirs.values()), tip
+        while commit not in known and len(own.get(commit, ())) == 1:
+            [commit] = own[commit]
+        if commit in known:
+            return False
+    return True

@@ -56,10 +56,13 @@ def test_a_push(flow, game, topic, holds_merge):
     assert "Merges were not checked" not in step.summary
 
 
-def test_the_push_of_githubs_own_merge(flow, game, topic, monkeypatch):
+@pytest.mark.parametrize("holds_merge", [False, True])
+def test_the_push_of_githubs_own_merge(flow, game, topic, monkeypatch, holds_merge):
+    if holds_merge:
+        drop_mains_edit(game)
     game.git("checkout", "-q", "main")
     before = game.git("rev-parse", "HEAD")
     monkeypatch.setenv("GIT_COMMITTER_EMAIL", "noreply@github.com")
-    game.git("merge", "-q", "topic", "-m", "Merge pull request #7 from studio/topic")
+    game.git("merge", "-q", "--no-ff", "topic", "-m", "Merge pull request #7 from studio/topic")
     flow.trigger("push", game.git("rev-parse", "HEAD"), before=before)
-    assert (flow.run().code, is_shallow(flow)) == (0, True)
+    assert (flow.run().code, is_shallow(flow)) == (holds_merge, not holds_merge)
