@@ -311,3 +311,14 @@ def test_a_workbook_is_listed_and_never_written(game, cli, rename):
     before, ran = book.read_bytes(), rename("DT_Items", "axe", "hatchet", "--write")
     assert (ran.code, book.read_bytes()) == (3, before)
     assert "row wolf, Item: a workbook is never written" in ran.out
+
+
+def test_a_test_that_names_other_rows_too_follows(tmp_path, cli):
+    game = AssetGame(tmp_path / "tested")
+    game.profile(tablePaths=[ITEMS])
+    game.write("Content/DT_Items.csv", "---,Title\ncoins,Coins\naxe,Axe\n")
+    bank = 'void Run() {{ Put("{0}"); Put("axe"); TestEqual("Title", Title(FName("{0}")), "Coins"); }}'.format
+    sounds = 'void Run() { Play("coins"); Play("bell"); }'
+    files = game.write("Source/Game/Tests/Bank.cpp", bank("coins")), game.write("Source/Game/Tests/Sound.cpp", sounds)
+    assert cli("rename", "DT_Items", "coins", "gold", game.root, "--write").code == 0
+    assert [file.read_text() for file in files] == [bank("gold"), sounds]

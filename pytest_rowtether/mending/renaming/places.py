@@ -14,6 +14,7 @@ from pytest_rowtether.references.guessing import guessed_references
 from pytest_rowtether.references.index import Found, uses_of
 from pytest_rowtether.references.mentions import evidence
 from pytest_rowtether.references.mentions.evidence import Weighed
+from pytest_rowtether.references.mentions.in_code import IN_TEST, values_at
 from pytest_rowtether.references.mentions.in_tables import Column, all_columns
 from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.references.mentions.search import search
@@ -102,12 +103,25 @@ class Places:
 
     def _by_value(self) -> Iterator[Place]:
         contested = self._contested() if self.namesakes else set()
+        in_tests = set() if self.namesakes else self._in_tests()
         for use in self.found.others:
+            use = replace(use, certainty=Certainty.LIKELY) if _where(use) in in_tests else use
             use = replace(use, certainty=Certainty.POSSIBLE) if _where(use) in contested else use
             column = (
                 self._columns_with_name(use.table_path).get(reference_key(use.field or "")) if use.table_path else None
             )
             yield Place(use, column.packing or Packing(), column.cells.kind) if column else Place(use)
+
+    def _in_tests(self) -> set[object]:
+        """A test may make up names, so its uses are only possible. But one that names other rows too means this one."""
+        old, code = self._names.old, self._scope.project.inventory.code
+        mentions = (each.mention for each in search(self._scope, self._table, [old]).weighed)
+        found = [each for each in mentions if each.spot == IN_TEST and each.value == old and each.file in code.files]
+        if not found or words.is_placeholder(old):
+            return set()
+        others = {key for key in self._table.keys().to_pylist() if not words.is_placeholder(key)}
+        others.discard(arrays.fold_word(old))
+        return {_where(each) for each in found if others & values_at(code, each.file, IN_TEST)}
 
     @remembered
     def _columns_with_name(self, table_path: str) -> dict[str, Column]:

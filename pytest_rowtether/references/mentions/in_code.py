@@ -16,6 +16,8 @@ from pytest_rowtether.references.mentions.mention import Mention, by_key, by_spo
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.tables.arrays import fold_word
 
+IN_TEST = Spot("", is_foreign=True)
+"""The one spot of all that stands in test code."""
 _QUOTED = re.compile(rb"""(?=(["'`])([^"`\n]{1,%d}?)\1)""" % LONGEST_NAME)
 _INTEGER = re.compile(rb"\b[0-9]+")
 _COLLECTION_METHODS = re.compile(
@@ -138,7 +140,7 @@ def _value_of(site: Site) -> str:
 
 
 def _spot_of(code: CodeIndex, place: Place) -> Spot:
-    return Spot("", is_foreign=True) if code.is_test(place.site) else _spot(place.context)
+    return IN_TEST if code.is_test(place.site) else _spot(place.context)
 
 
 def _spot(context: Context) -> Spot:
