@@ -113,7 +113,7 @@ def _placed(remark: Remark, table: Table) -> str:
 
 
 def _import_file(project: Project, table: Table) -> ImportFile:
-    return import_file(table, _key_field(project, table))
+    return import_file(table, project.asset(table.package))
 
 
 def _key_field(project: Project, table: Table) -> str:

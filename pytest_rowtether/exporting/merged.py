@@ -138,7 +138,7 @@ def _merged(table: TableFile, base: Asset | None, ours: Asset | None, theirs: As
         raise Unavailable("the two sides give it different row structs; choose one, and redo the other's edits")
     old, own, other = (HeldTable(asset.table if asset else None) for asset in (base, ours, theirs))
     merge: Merge[Held] = merge_tables(old, own, other)
-    content = import_file(with_edits(old, own, other, merge.edits), ours.stored.key_field)
+    content = import_file(with_edits(old, own, other, merge.edits), ours, theirs)
     return MergedTable(table, content, merge.edits, merge.conflicts)
 
 
@@ -176,9 +176,8 @@ def _restored_asset(table: TableFile, losses: list[tuple[Branch, list[Spot[Held]
         if branch.version(branch.side).table is None:
             raise Unavailable(f"{branch.side[:10]} deleted it; delete it again in the editor")
         restored = HeldTable(with_edits(restored, restored, branch.version(branch.side), spots))
-    asset = first.history.versions.today.asset(table.package)
     assert restored.table is not None
-    return import_file(restored.table, asset.stored.key_field if asset else "")
+    return import_file(restored.table, first.history.versions.today.asset(table.package))
 
 
 def _restored_text(losses: list[tuple[Branch, list[Spot[Held]]]]) -> ImportFile:

@@ -108,3 +108,14 @@ def test_edits_that_would_be_lost_stop_the_export(studio, cli, row, cause):
     assert (ran.code, written(studio)) == (3, [])
     assert cause in ran.err
     assert "Design.xlsx, line 4" in ran.err
+
+
+@pytest.mark.parametrize(("engine", "module"), [("4.27", ""), ("5.4", "/Script/Engine.")])
+def test_a_hard_reference_has_its_class_as_in_the_engines_exports(studio, cli, engine, module):
+    own, other = f"{ITEMS}.DT_Items", "/Game/DT_Shop.DT_Shop"
+    rows = {"a": {"Next": (own, "a"), "Soft": other}, "b": {"Next": (other, "a"), "Soft": own}}
+    studio.items_of({"Next": w.HANDLE, "Soft": w.SOFT_OBJECT}, rows, engine=engine)
+    assert cli("export", "--output", "out").code == 0
+    found = json.loads((studio.root / "out/DT_Items.json").read_bytes())
+    assert [row["Next"]["DataTable"] for row in found] == [f"{module}DataTable'{path}'" for path in (own, other)]
+    assert [row["Soft"] for row in found] == [other, own]

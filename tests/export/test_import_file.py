@@ -68,7 +68,8 @@ def test_a_name_field_that_repeats_the_row_name_stays_json(studio):
 @pytest.mark.parametrize(("id", "start"), [("axe", '[\n\t{\n\t\t"Id": "axe"'), ("other", "\ufeffId,Id,Name\r\n")])
 def test_the_import_key_field_holds_the_row_name(studio, id, start):
     rows = {"axe": {"Id": id, "Name": "Iron axe"}}
-    file = import_file(studio.items_of({"Id": w.NAME, "Name": w.STRING}, rows, key_field="Id").read(), "Id")
+    project = studio.items_of({"Id": w.NAME, "Name": w.STRING}, rows, key_field="Id").workspace().project()
+    file = import_file(project.table(ITEMS), project.asset(ITEMS))
     assert file.data.decode().startswith(start)
     assert imported(studio, file).rows() == rows
 

@@ -7,6 +7,7 @@ from json.encoder import encode_basestring
 from typing import NamedTuple
 
 from pytest_rowtether.spelling import shorten
+from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.tables.cells.scalars import NUMBER
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.tables.writing.cell_text import cell_text
@@ -23,20 +24,23 @@ class ImportFile(NamedTuple):
     """A clause that says why it is not JSON."""
 
 
-def import_file(table: Table, key_field: str = "") -> ImportFile:
-    """`key_field` is the asset's Import Key Field. Raises Unwritable if importing would not give the same table."""
+def import_file(table: Table, *assets: Asset | None) -> ImportFile:
+    """The file is for the first of the `assets`. Raises Unwritable if importing would not give the same table."""
+    stored = [asset.stored for asset in assets if asset]
+    key_field = stored[0].key_field if stored else ""
     columns, names, key = columns_to_write(table), table.names.to_pylist(), key_field or "Name"
     namesake = next((column for column in columns if column.field.lower() == key.lower()), None)
     if namesake and namesake.spelled(cell_text, "") != names:
         why = f"its field {namesake.field} differs from the row's name, and JSON has one member for both"
         return ImportFile(".csv", _csv(names, columns, key_field or "---", why), why)
-    return ImportFile(".json", _json(names, [column for column in columns if column is not namesake], key))
+    references = {path: spelled for each in reversed(stored) for path, spelled in each.references().items()}
+    return ImportFile(".json", _json(names, [column for column in columns if column is not namesake], key, references))
 
 
-def _json(names: list[str], columns: list[Column], key: str) -> bytes:
+def _json(names: list[str], columns: list[Column], key: str, references: dict[str, str]) -> bytes:
     def members(column: Column) -> list[str]:
         label = f",\n\t\t{encode_basestring(column.field)}: "
-        return column.spelled(lambda value, type: label + json_text(value, type), "")
+        return column.spelled(lambda value, type: label + json_text(value, type, references), "")
 
     opening = f"\n\t{{\n\t\t{encode_basestring(key)}: "
     openings, closings = [opening + encode_basestring(name) for name in names], ["\n\t}"] * len(names)

@@ -1,6 +1,8 @@
 """Spells a value as the engine's JSON export does."""
 
 import re
+from collections.abc import Mapping
+from functools import partial
 from json.encoder import encode_basestring
 
 from pytest_rowtether.tables.cells.decoding import EXACT_INTEGERS
@@ -14,35 +16,35 @@ _TRUTHS = {"True": "true", "False": "false"}
 _TAGS = FieldType(Kind.ARRAY, element=FieldType(Kind.TAG))
 
 
-def json_text(value: Value, type: FieldType, margin: str = "\n\t\t") -> str:
-    """`margin` is the line break and the tabs before the line on which the value starts."""
+def json_text(value: Value, type: FieldType, references: Mapping[str, str], margin: str = "\n\t\t") -> str:
+    """`references` are as in `StoredTable`. `margin` is the line break and the tabs before the value's first line."""
     if isinstance(value, str) and is_untyped(type):
         value = untyped_parts(value)
-    return _spelled(value, type, margin)
+    return _spelled(value, type, references, margin)
 
 
-def _spelled(value: Value, type: FieldType, margin: str) -> str:
+def _spelled(value: Value, type: FieldType, references: Mapping[str, str], margin: str) -> str:
     inner = margin + "\t"
     if isinstance(value, str):
         if type.kind is Kind.TAG:
             return f'{{{inner}"TagName": {encode_basestring(value)}{margin}}}'
         if is_untyped(type) and (value in _TRUTHS or PLAIN_NUMBER.fullmatch(value)):
             return _TRUTHS.get(value, value)
-        return encode_basestring(value)
+        return encode_basestring(references.get(value.lower(), value) if type.kind is Kind.OBJECT else value)
     if type.variants:  # An InstancedStruct has no members of its own for an object to fill.
         return encode_basestring(cell_text(value, type))
-    spell = _spelled if is_untyped(type) else json_text
+    spell = partial(_spelled if is_untyped(type) else json_text, references=references, margin=inner)
     if isinstance(value, dict):
-        members = [(name, spell(item, type.members.get(name, UNTYPED), inner)) for name, item in value.items()]
+        members = [(name, spell(item, type.members.get(name, UNTYPED))) for name, item in value.items()]
     elif isinstance(value, Pairs):
         keys, element = type.key or UNTYPED, type.element or UNTYPED
-        members = [(cell_text(key, keys), spell(item, element, inner)) for key, item in value.entries]
+        members = [(cell_text(key, keys), spell(item, element)) for key, item in value.entries]
     elif not isinstance(value, list):
         return _number(value)
     elif type.name == TAG_CONTAINER:
-        members = [("GameplayTags", spell(value, _TAGS, inner)), ("ParentTags", spell(_parents(value), _TAGS, inner))]
+        members = [("GameplayTags", spell(value, _TAGS)), ("ParentTags", spell(_parents(value), _TAGS))]
     else:
-        return _enclosed("[]", [spell(item, type.element or UNTYPED, inner) for item in value], margin)
+        return _enclosed("[]", [spell(item, type.element or UNTYPED) for item in value], margin)
     return _enclosed("{}", [f"{encode_basestring(name)}: {item}" for name, item in members], margin)
 
 

@@ -1,6 +1,7 @@
 """A package's names, imports and exports, each read when first needed, and a cursor that can refer to them."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import starmap
 from struct import Struct
@@ -120,6 +121,20 @@ class Package:
             for index, entry in imports.items()
             if entry.class_name in ("UserDefinedStruct", "UserDefinedEnum")
         }
+
+    def references(self) -> dict[str, str]:
+        """Each object as the engine's exports spell it, such as `Texture2D'/Game/Axe.Axe'`, by its lower-case path."""
+        found = {}
+        for index in filter(None, range(-self.summary.import_count, len(self.exports) + 1)):
+            with suppress(Undecodable):
+                entry, path = self.object(index), self.object_path(index)
+                if isinstance(entry, Import):
+                    class_path = f"{entry.class_package}.{entry.class_name}"
+                else:
+                    class_path = self.object_path(entry.class_index)
+                is_short = self.ue5 < Ue5.SPLIT_SOFT_PATH  # Both came with 5.1.
+                found[path.lower()] = f"{class_path.rpartition('.')[2] if is_short else class_path}'{path}'"
+        return found
 
     @cached_property
     def exports(self) -> list[Export]:

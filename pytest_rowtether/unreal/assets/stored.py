@@ -50,5 +50,7 @@ class StoredTable:
     """The asset has the name of an entry that its Blueprint enums lack."""
     as_saved: Callable[[], tuple[FieldType, Callable[[str], list[Value]]]] | None = None
     """For a table that uses Blueprint types: its row type and columns as the file has them, read without those."""
+    references: Callable[[], dict[str, str]] = dict
+    """Gives the objects that it refers to with their classes, by their paths in lower case."""
     places: Callable[[str, bool], TagPlaces | None] | None = None
     """A quicker way to `column` or, given True, to `keyed_column`. It gives None unless every row has the field."""

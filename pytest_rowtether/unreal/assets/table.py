@@ -102,6 +102,7 @@ def _read_rows(
         column=columns.values,
         keyed_column=columns.keyed_values,
         places=columns.places,
+        references=cursor.package.references,
         row_struct=struct_path,
         parents=parents,
         source_file=source_file,
