@@ -9,7 +9,7 @@ from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.spelling import quoted
 from pytest_rowtether.tables.merging.columns import edits_of_deleted_columns, follow_renames, merge_columns
 from pytest_rowtether.tables.merging.markers import Choice, with_markers
-from pytest_rowtether.tables.merging.three_way import Merge, Spot, are_same, merge_tables, merged_order
+from pytest_rowtether.tables.merging.three_way import Merge, Spot, merge_tables, merged_order
 from pytest_rowtether.tables.table import ROW_NAME
 from pytest_rowtether.tables.text.editing import open_text
 from pytest_rowtether.tables.text.editing.csv_text import HEADER, CsvText
@@ -75,7 +75,7 @@ def _check_namesakes(*versions: TableText) -> None:
     base, ours, theirs = map(by_name, versions)
     for name, rows in base.items():
         own, other = ours[name], theirs[name]
-        is_same = len(own) == len(other) and all(map(are_same, own, other))
+        is_same = len(own) == len(other) and all(one.equals(two) for one, two in zip(own, other, strict=True))
         if name and not is_same and all(0 < len(side) < len(rows) for side in (own, other)):
             raise Unavailable(f"several rows are named {quoted(rows[0].name)}, and each side deleted others of them")
 
