@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pytest_rowtether.comparison.merging import merge_reviews
 from tests.comparison.shop import (
     ITEMS,
     ITEMS_ASSET,
@@ -176,6 +177,24 @@ def test_a_previewed_import_has_one_set_of_numbers(shop, compare, cli):
     assert sum(relation["broken"] for relation in report["after"]["relations"]) == 4
     gate = cli("gate", shop.root, "--baseline", "HEAD", "--format", "json").json
     assert (gate["totals"], gate["rules"]) == (report["after"]["totals"], report["after"]["rules"])
+
+
+def test_a_rule_that_fails_both_as_shipped_and_as_previewed_has_the_worse_severity(shop):
+    strict = shop.review()
+    shop.amend_priced(severity="Warning")
+    lenient = shop.review()
+    for merged in (merge_reviews(strict, lenient), merge_reviews(lenient, strict)):
+        assert [rule.severity for rule in merged.rules if rule.id == "priced"] == ["Error"]
+
+
+def test_an_asset_too_old_to_list_its_handles_may_hide_the_use_of_a_removed_row(shop, compare):
+    holder = w.Struct("Door", {"Key": w.HANDLE})
+    shop.write(DOOR, w.data_asset("/Game/BP_Door", holder, {"Key": (ITEMS, "Junk")}, engine="4.10"))
+    shop.commit()
+    assert [(gap.code, gap.subject) for gap in shop.review().gaps] == [("old-asset", DOOR)]
+    shop.import_items(without("Junk"))
+    ran = compare()
+    assert (ran.code, [subject for subject, _ in minded(ran.json)]) == (3, [DOOR])
 
 
 def test_a_use_through_a_composite_that_is_not_selected(shop, compare):

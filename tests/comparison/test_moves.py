@@ -41,13 +41,14 @@ def test_renaming_a_field_does_not_excuse_loosening_its_rule(shop, compare, leas
     assert compare().code == code
 
 
-def test_a_redirector_may_not_go_while_an_unread_asset_could_use_it(shop, compare):
-    shop.write(file_of("/Game/DT_Old"), w.redirector("/Game/DT_Old", ITEMS))
-    shop.blueprint("axe", table="/Game/DT_Old")
+@pytest.mark.parametrize("old", ["/Game/DT_Old", "/Game/DT_Arms"])
+def test_a_redirector_may_not_go_while_an_unread_asset_could_use_it(shop, compare, old):
+    shop.write(file_of(old), w.redirector(old, ITEMS))
+    shop.blueprint("axe", table=old)
     shop.leave_in_lfs(file_of(DOOR))
     shop.commit()
     assert compare().code == 0
-    shop.remove(file_of("/Game/DT_Old"))
+    shop.remove(file_of(old))
     assert compare().code == 3
 
 
@@ -92,6 +93,15 @@ def test_a_table_that_moves_with_no_redirector_is_reported_as_moved(shop, compar
     said = cli("compare", shop.root, "--base", "HEAD").out
     assert f'+PackageRedirects=(OldName="{ITEMS}",NewName="/Game/New/DT_Items")' in said
     assert "delete" not in said
+
+
+@pytest.mark.parametrize(("kept", "changes"), [("abc", ["moved"]), ("ab", ["added", "removed"])])
+def test_a_table_of_another_name_is_the_same_one_if_it_has_most_of_its_rows(shop, compare, kept, changes):
+    shop.items(*"abcd", package="/Game/DT_Spare")
+    shop.commit()
+    shop.remove(file_of("/Game/DT_Spare"))
+    shop.items(*kept, package="/Game/DT_Extra")
+    assert sorted(table["change"] for table in compare().json["tables"]) == changes
 
 
 def test_a_table_may_not_move_with_no_redirector_while_an_unread_asset_could_use_it(shop, compare):

@@ -26,6 +26,7 @@ def drift(game):
         ('Name,2.50,1.0\n"mana",,5\nHealth,20.0,0.100000\n', []),
         (TEXT.replace("20", "21"), [("Error", "cell", "Health")]),
         (TEXT.replace("Mana", "Rage"), [("Error", "row-added", "Rage"), ("Error", "row-removed", "Mana")]),
+        (TEXT.replace("Health", "Rage,1,2\nHealth"), [("Error", "row-added", "Rage")]),
         ("Name,1\nHealth,0.1\nMana,5\n", [("Error", "cell", "Health"), ("Error", "cell", "Mana")]),
     ],
 )
@@ -46,3 +47,11 @@ def test_an_edit_of_the_asset_alone_blocks_nothing(game, cli, imported):
     write(game, curves=CURVES | {"Mana": [(1, 6)]}, imported=imported)
     ran = cli("compare", game.root, "--base", "HEAD", "--format", "json")
     assert (ran.code, [each["severity"] for each in ran.json["findings"]]) == (0, ["Warning"])
+
+
+def test_an_edit_of_the_asset_does_not_excuse_another_edit_of_the_source(game, cli):
+    write(game)
+    game.commit()
+    write(game, TEXT.replace("Mana,5", "Mana,7"), CURVES | {"Mana": [(1, 6)]})
+    ran = cli("compare", game.root, "--base", "HEAD", "--format", "json")
+    assert (ran.code, [each["severity"] for each in ran.json["findings"]]) == (1, ["Error"])

@@ -125,6 +125,13 @@ def test_a_question_in_repaired_text_is_not_garbling(items):
     assert items.found() == ["import Warning code-page"]
 
 
+@pytest.mark.parametrize(("stored", "severity"), [(10, "Error"), (3, "Warning"), (30, "Warning")])
+def test_an_unreadable_number_is_lost_only_while_the_asset_holds_the_default(items, stored, severity):
+    struct = Struct("/Game/S_Item", {"Price": INT}, {"Price": 10})
+    items.write(struct, {"Axe": {"Price": stored}}, "Name,Price\nAxe,lots\n")
+    assert items.found() == [f"import {severity} unreadable-cell Axe Price"]
+
+
 def test_a_class_repaired_by_hand_would_be_lost_again(items):
     items.write(CLASS, {"Axe": {"Actor": "/Game/BP_Axe.BP_Axe_C"}}, BLUEPRINT)
     assert items.found() == ["import Warning not-a-class Axe Actor"]

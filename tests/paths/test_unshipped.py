@@ -84,6 +84,15 @@ def test_a_use_in_an_actor_of_a_deleted_map_is_a_warning(game, check, level, ign
     assert check().each("severity") == severities
 
 
+@pytest.mark.parametrize(("level", "severities"), [(BAY, ERROR), (DEMO, WARNING)])
+def test_an_actor_of_a_redirected_map_is_excused_only_if_the_new_map_is_not_cooked(game, check, level, severities):
+    put_map(game, DEMO)
+    game.write(file_of("/Game/Maps/L_Old"), w.redirector("/Game/Maps/L_Old", level))
+    actor = "/Game/__ExternalActors__/Maps/L_Old/0/AB/CDEF"
+    game.write(file_of(actor), w.asset(actor, BROKEN))
+    assert check().each("severity") == severities
+
+
 def hero_class(members, base="UPrimaryDataAsset"):
     return f"UCLASS() class UHeroData : public {base} {{ GENERATED_BODY() {members} }};"
 

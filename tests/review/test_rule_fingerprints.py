@@ -38,3 +38,10 @@ def test_those_of_a_released_profile_stay_as_saved_reports_have_them(game):
         "7be84f22fd86d7a8",
         "cbc5815337bdde77fd5a3abb173ec372",
     )
+
+
+def test_those_of_the_released_checks_stay_as_saved_reports_have_them(game):
+    game.write("Content/T.csv", "---,Item\na,b\n")
+    game.profile(tablePaths=[T], externalPaths=["/Game/Bought"])
+    released = {"handles": "d98321e82d2e7700", "import": "6eff47c1b4b394ce", "asset-paths": "3d3920944cded647"}
+    assert {rule.id: rule.fingerprint for rule in game.review().rules if rule.id in released} == released
