@@ -77,15 +77,12 @@ def test_the_cache_changes_no_report(first_stale_step, work):
 
 def without_answers(patch, *start):
     """The answers to some questions are given, and all pass for the same."""
-    answer = questions.Answers.to
+    digest = questions.Answers.digest
 
     def alike(answers, question):
-        found = answer(answers, question)
-        if question[: len(start)] == start:
-            found = answers.known[question] = found._replace(digest="")
-        return found
+        return digest(answers, question) if question[: len(start)] != start else answers.to(question) and ""
 
-    patch.setattr(questions.Answers, "to", alike)
+    patch.setattr(questions.Answers, "digest", alike)
 
 
 def without_part(patch, module, is_left_out):
@@ -94,7 +91,11 @@ def without_part(patch, module, is_left_out):
 
 def without_what_is_no_question(patch):
     note = views._ScopeView._note
-    patch.setattr(views._ScopeView, "_note", lambda view, asked, digest: digest is None or note(view, asked, digest))
+    patch.setattr(views._ScopeView, "_note", lambda view, asked: asked is views._UNKNOWN or note(view, asked))
+
+
+def without_what_other_tasks_read(patch):
+    patch.setattr(views._ScopeView, "take_on", lambda view, notes: None)
 
 
 def without_the_form_of_a_file(patch):
@@ -136,7 +137,7 @@ OMISSIONS = {
     "config": ("tags", lambda patch: without_answers(patch, "project.inventory.texts", Part.CONFIG)),
     "which assets there are": ("art", lambda patch: without_answers(patch, "project.survey")),
     ".gitignore, which is no question": ("art", without_what_is_no_question),
-    "what another task read": ("rows in use", lambda patch: patch.setattr(views.Notes, "borrowed", lambda *given: {})),
+    "what another task read": ("rows in use", without_what_other_tasks_read),
     "a Blueprint's bytes": ("rows in use", without_stamps),
     "whether an LFS object is pulled": ("large files", without_the_form_of_a_file),
 }

@@ -64,8 +64,6 @@ class AnswerTo(NamedTuple):
 class Answer(NamedTuple):
     value: Any
     error: Unavailable | None
-    digest: str | None
-    """None if nothing identifies the answer, as with a table that an extension read."""
 
     def given(self) -> Any:
         if self.error:
@@ -79,6 +77,7 @@ class Answers:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.known: dict[Question, Answer] = {}
+        self._digests: dict[Question, str | None] = {}
         self._sources: dict[int, Question] = {}
 
     def to(self, question: Question) -> Answer:
@@ -87,10 +86,17 @@ class Answers:
                 value, error = self._ask(*question), None
             except Unavailable as raised:
                 value, error = None, raised
-            answer = self.known.setdefault(question, Answer(value, error, _digest(error or value)))
+            answer = self.known.setdefault(question, Answer(value, error))
             if type(value) is Source:
                 self._sources[id(answer.value)] = question
         return answer
+
+    def digest(self, question: Question) -> str | None:
+        """None if nothing identifies the answer, as with a table that an extension read."""
+        if question not in self._digests:
+            value, error = self.to(question)
+            self._digests[question] = _digest(error or value)
+        return self._digests[question]
 
     def _ask(self, path: str, *arguments: Any) -> Any:
         arguments = tuple([self.to(each.question).given() if type(each) is AnswerTo else each for each in arguments])

@@ -13,7 +13,7 @@ from pytest_rowtether.run.reuse.views import Notes, Recorder
 from pytest_rowtether.tables.table import Table
 
 Result = TypeVar("Result")
-Asked = tuple[tuple[Question, str | None], ...]
+Answered = tuple[tuple[Question, str | None], ...]
 """Questions, each with the digest of its answer."""
 
 _MOST_QUESTIONS = 2000
@@ -21,8 +21,8 @@ _MOST_QUESTIONS = 2000
 
 
 class _Reads(NamedTuple):
-    own: Asked
-    borrowed: Asked
+    own: Answered
+    borrowed: Answered
 
 
 class _Entry(NamedTuple):
@@ -62,12 +62,12 @@ class Store:
         """Asking can leave a trace in the report, such as a table among its inputs, so only what the task would ask
         is asked: its own questions, in order, until an answer differs. Another task has to have asked the rest.
         """
-        known, answer = self._answers.known, self._answers.to
-        for question, digest in reads.borrowed:
-            if question not in known or known[question].digest != digest:
+        known, digest = self._answers.known, self._answers.digest
+        for question, before in reads.borrowed:
+            if question not in known or digest(question) != before:
                 return False
-        for question, digest in reads.own:
-            if answer(question).digest != digest:
+        for question, before in reads.own:
+            if digest(question) != before:
                 return False
         self._entries[table].update({name: _Entry(reads, result) for name, result in results.items()})
         return True
@@ -78,12 +78,12 @@ class Store:
 
     def keep(self, table: Table, name: str, result: object) -> None:
         """For a task that has just run. Its result may not change until `new_pages` has been called."""
-        notes = self._notes.pop((table, name))
-        borrowed = notes.borrowed(_MOST_QUESTIONS) if notes.taken_on else {}
-        digests = [*notes.own.values(), *borrowed.values()]
-        if table in self._entries and None not in digests and len(digests) <= _MOST_QUESTIONS:
-            self._entries[table][name] = _Entry(_Reads(tuple(notes.own.items()), tuple(borrowed.items())), result)
-            self._changed.add(table)
+        asked = self._notes.pop((table, name)).all_asked(_MOST_QUESTIONS)
+        if asked and table in self._entries:
+            own, borrowed = (tuple(zip(some, map(self._answers.digest, some), strict=True)) for some in asked)
+            if all(digest is not None for _, digest in own + borrowed):
+                self._entries[table][name] = _Entry(_Reads(own, borrowed), result)
+                self._changed.add(table)
 
     def new_pages(self) -> dict[str, bytes]:
         return {self._page_names[table]: _written(self._entries[table]) for table in self._changed}

@@ -19,36 +19,40 @@ from pytest_rowtether.run.reuse.questions import CALLS, MADE_OF, VALUES, Answers
 from pytest_rowtether.tables.table import Table
 
 Result = TypeVar("Result")
-Digests = dict[Question, str | None]
+Asked = dict[Question, None]
+"""Questions in the order in which they were first asked."""
 
 _HOLDERS = frozenset(path.rpartition(".")[0] for path in (*CALLS, *VALUES, *MADE_OF))
 _OF_THE_PROFILE = ("profile", "parts", "is_external", "_follow")
 """What a scope has that the profile and the checks decide alone. Those are in the key of every result."""
 _PLAIN_ARGUMENTS = frozenset({str, type(None), Part})
 _UNKNOWN: Question = ("unknown",)
-"""Has no digest, so a task that is noted to have asked it is never kept."""
+"""Stands for whatever is read that is no question."""
 _OWN_OPERATORS = set(map(id, OPERATORS))
 
 
 class Notes:
     def __init__(self) -> None:
-        self.own: Digests = {}
+        self.own: Asked = {}
         """What was asked while this task ran, in order."""
-        self.through_view: Digests = {}
+        self.through_view: Asked = {}
         """What was asked through its view, whichever task was running."""
         self.taken_on: set[Notes] = set()
 
-    def borrowed(self, most: int) -> Digests:
-        """What other tasks asked, and this one may have learned from what they left in a memo."""
-        found: Digests = {}
+    def all_asked(self, most: int) -> tuple[list[Question], list[Question]] | None:
+        """Its own questions, and those of other tasks whose answers it may have learned from what they left in a memo.
+
+        None if it may have read anything else, or if there are more than `most`.
+        """
+        found = dict(self.own)
         seen, pending = {self}, [self]
         for notes in pending:
             found.update(notes.through_view)
             pending += (new := notes.taken_on - seen)
             seen |= new
-            if len(found) + len(seen) > most:
-                return {_UNKNOWN: None}
-        return {question: digest for question, digest in found.items() if question not in self.own}
+            if _UNKNOWN in found or len(found) + len(seen) > most:
+                return None
+        return list(self.own), list(found)[len(self.own) :]
 
 
 class _Running(threading.local):
@@ -97,8 +101,10 @@ class _ScopeView(Scope):
             return _Memo(real, self)
         if path == "operators":
             return _Operators(real, self)
-        for question in MADE_OF.get(path, [_UNKNOWN]):
-            self._note(question, None if question is _UNKNOWN else self._recorder.answers.to(question).digest)
+        if path not in MADE_OF:
+            self._note(_UNKNOWN)
+        for question in MADE_OF.get(path, ()):
+            self._answer(question)
         return real
 
     def ask(self, name: str, function: Callable[..., Result], *arguments: Any) -> Result:
@@ -114,7 +120,7 @@ class _ScopeView(Scope):
     def take_on(self, notes: Notes | None) -> None:
         """None stands for work that was done with no view, and so may have read anything."""
         if notes is None:
-            self._note(_UNKNOWN, None)
+            self._note(_UNKNOWN)
         elif notes is not self._notes:
             self._notes.taken_on.add(notes)
 
@@ -134,22 +140,21 @@ class _ScopeView(Scope):
             elif type(each) in (list, tuple) and _PLAIN_ARGUMENTS.issuperset(map(type, each)):
                 written.append(tuple(each))
             elif origin := answers.question_for(each):
-                self._note(origin, answers.to(origin).digest)
+                self._note(origin)
                 written.append(AnswerTo(origin))
             else:
-                self._note(_UNKNOWN, None)
+                self._note(_UNKNOWN)
                 return None
         return (path, *written)
 
     def _answer(self, question: Question) -> Any:
-        answer = self._recorder.answers.to(question)
-        self._note(question, answer.digest)
-        return answer.given()
+        self._note(question)
+        return self._recorder.answers.to(question).given()
 
-    def _note(self, question: Question, digest: str | None) -> None:
-        self._notes.through_view[question] = digest
+    def _note(self, question: Question) -> None:
+        self._notes.through_view[question] = None
         if running := self._recorder.running.notes:
-            running.own[question] = digest
+            running.own[question] = None
 
 
 class _Window:
