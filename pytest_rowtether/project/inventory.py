@@ -127,8 +127,13 @@ class Inventory:
 
     def _list_content(self) -> Content:
         found = Content(unread=list(self.hidden_plugins))
+
+        def refused(path: str, error: Unavailable) -> None:
+            self._refuse(found.unread, ASSET_SUFFIXES, path, error)
+            if suffix(path) in (".csv", ".json") and not self.skips(path, self.mounts.package_of(path) or ""):
+                found.others.append(path)  # If it is selected, reading it gives the cause.
+
         for mount, folder in self.mounts.own.items():
-            refused = partial(self._refuse, found.unread, ASSET_SUFFIXES)
             for files in self.files.walk_by_folder(folder, lambda below: True, refused):
                 self._sort_out(files, f"/{mount}", len(folder), found)
         return found

@@ -12,6 +12,7 @@ from pytest_rowtether.tables.text.editing.part import Part
 from tests.support import asset_writer as w
 from tests.support.asset_games import AssetGame
 from tests.support.projects import column_rule
+from tests.support.repositories import posix_only
 
 ITEMS, LOOT = "/Game/DT_Items", "/Game/DT_Loot"
 HANDLE = f'(DataTable="{ITEMS}.DT_Items",RowName="@")'
@@ -322,3 +323,15 @@ def test_a_test_that_names_other_rows_too_follows(tmp_path, cli):
     files = game.write("Source/Game/Tests/Bank.cpp", bank("coins")), game.write("Source/Game/Tests/Sound.cpp", sounds)
     assert cli("rename", "DT_Items", "coins", "gold", game.root, "--write").code == 0
     assert [file.read_text() for file in files] == [bank("gold"), sounds]
+
+
+@posix_only
+def test_a_table_that_is_linked_from_outside_is_neither_written_nor_passed_over(tmp_path, cli):
+    game, outside = AssetGame(tmp_path / "linked"), tmp_path / "DT_Loot.csv"
+    game.profile(tablePaths=["/Game/*"])
+    game.write("Content/DT_Items.csv", "---,Price\ncoins,1\n")
+    outside.write_text("---,ItemId\nwolf,coins\n")
+    (game.root / "Content/DT_Loot.csv").symlink_to(outside)
+    ran = cli("rename", "DT_Items", "coins", "gold", game.root, "--write")
+    assert (ran.code, "Not seen: DT_Loot" in ran.out, "coins" in outside.read_text()) == (3, True, True)
+    assert not game.review().is_complete
