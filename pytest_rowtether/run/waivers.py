@@ -1,6 +1,7 @@
 """Marks the failures that the profile accepts. What could not be evaluated cannot be waived."""
 
 import re
+import zlib
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -32,7 +33,9 @@ class _Exact(NamedTuple):
     def of(cls, finding: Finding) -> "_Exact":
         """A row's failure has no file, so it is the same in an asset and in the preview of its source."""
         file = None if finding.table_path and finding.row else finding.file
-        value = shorten(finding.value or finding.missing or "")
+        value = finding.value or finding.missing or ""
+        if (start := shorten(value)) != value:  # Two long values may differ only at their ends.
+            value = f"{start}{zlib.crc32(_writable(value).encode()):08x}"
         return cls(*map(_writable, (finding.row, without_indices(finding.field or ""), value, file, finding.kind)))
 
     def key(self) -> tuple[str, ...]:

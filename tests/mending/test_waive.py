@@ -176,3 +176,12 @@ def test_a_comparison_does_not_call_such_waivers_a_blanket(old, cli):
     waive(cli, old)
     ran = cli("compare", old.root, "--base", "HEAD")
     assert (ran.code, "every row" in ran.out) == (0, False)
+
+
+def test_a_long_value_that_changes_at_its_end_fails_again(old, cli):
+    long = "x" * 150
+    old.edit("Content/DT_Loot.csv", "wing", f"{long}a")
+    waive(cli, old)
+    assert errors(old) == []
+    old.edit("Content/DT_Loot.csv", f"{long}a", f"{long}b")
+    assert errors(old) == [("b*t", f"{long}b")]
