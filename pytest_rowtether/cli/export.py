@@ -12,7 +12,7 @@ from pytest_rowtether.errors import Unavailable, UsageError
 from pytest_rowtether.exporting.export import Export, Exporter
 from pytest_rowtether.files.folder import Folder
 from pytest_rowtether.files.names import is_profile_name
-from pytest_rowtether.files.output import write_all
+from pytest_rowtether.files.output import check_stay_inside, write_all
 from pytest_rowtether.project.sources import Source
 from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.spelling import count_of
@@ -49,6 +49,7 @@ def export(
         exporter = Exporter(workspace, names, candidates_read, progress)
         result = exporter.to_workbook(output) if output.suffix.lower() == ".xlsx" else exporter.to_folder(output)
     _check_not_read(result, workspace, candidates_read.values())
+    check_stay_inside(output, result.files)
     write_all(result.files)
     click.echo(log_line(f"Wrote {count_of(len(result.tables), 'table')} to {output}."))
     for note in (*notes, *result.notes):

@@ -54,6 +54,13 @@ def write_all(contents: Mapping[Path, bytes]) -> None:
             undo.pop_all()
 
 
+def check_stay_inside(folder: Path, files: Iterable[Path]) -> None:
+    """The user named only the folder, so a link in it must not lead a write to some other file."""
+    for file in files:
+        if any(step.is_symlink() for step in (file, *file.parents) if folder in step.parents):
+            raise UsageError(f"Nothing was written: a link leads {file} elsewhere. Name another folder")
+
+
 def _check_writable(paths: Iterable[Path]) -> None:
     read_only = []
     for path in paths:

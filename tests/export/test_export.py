@@ -5,6 +5,7 @@ import pytest
 
 from tests.support import asset_writer as w
 from tests.support.asset_games import ITEM_ROW, ITEMS, file_of
+from tests.support.repositories import posix_only
 
 
 def written(studio, folder="out"):
@@ -119,3 +120,12 @@ def test_a_hard_reference_has_its_class_as_in_the_engines_exports(studio, cli, e
     found = json.loads((studio.root / "out/DT_Items.json").read_bytes())
     assert [row["Next"]["DataTable"] for row in found] == [f"{module}DataTable'{path}'" for path in (own, other)]
     assert [row["Soft"] for row in found] == [other, own]
+
+
+@posix_only
+def test_a_link_in_the_folder_is_not_followed(studio, cli, tmp_path):
+    other = tmp_path / "notes.txt"
+    other.write_text("Mine")
+    (studio.build().root / "out").mkdir()
+    (studio.root / "out/DT_Items.json").symlink_to(other)
+    assert (cli("export", "--output", "out").code, other.read_text()) == (2, "Mine")

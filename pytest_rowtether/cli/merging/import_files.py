@@ -9,7 +9,7 @@ from pytest_rowtether.exporting.export import places_in_folder
 from pytest_rowtether.exporting.merged import MergedTable, MergedTables
 from pytest_rowtether.files.drivers import is_tracked
 from pytest_rowtether.files.git import Git
-from pytest_rowtether.files.output import write_all
+from pytest_rowtether.files.output import check_stay_inside, write_all
 from pytest_rowtether.files.paths import suffix
 from pytest_rowtether.spelling import count_of, listing
 
@@ -22,6 +22,7 @@ def write_merged(result: MergedTables, folder: Path, git: Git) -> int:
     for file in files:
         if is_tracked(git, file):
             raise UsageError(f"{file} is a file of the project; name another folder")
+    check_stay_inside(folder, files)
     write_all({file: merged.content.data for file, merged in files.items()})
     for line in _account(result, files):
         say(line)
