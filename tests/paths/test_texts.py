@@ -125,6 +125,13 @@ def test_a_key_is_shared_across_tables_and_formats(game, check):
     assert check().each("field", "value", "severity") == [("F", "Axe", "Warning"), ("F[0].Label", "Saw", "Warning")]
 
 
+@pytest.mark.parametrize(("copy", "named"), [("/Game/DT_Old", "DT_Old"), ("/Game/Old/DT", "/Game/Old/DT")])
+def test_a_table_that_shares_a_key_is_named_by_its_path_if_it_shares_the_name_too(game, check, copy, named):
+    put_table(game, w.TEXT, ("Ns", "A", "Axe"))
+    put_table(game, w.TEXT, ("Ns", "A", "Saw"), package=copy)
+    assert f'"Saw" in the row r0 of {named}.' in dict(check().each("value", "message"))["Axe"]
+
+
 def test_key_changes_counts_cells_whose_text_stayed(game):
     def table(*texts):
         put_table(game, w.Array(w.TEXT), *texts)

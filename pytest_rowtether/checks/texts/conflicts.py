@@ -125,9 +125,11 @@ def _rivals(sharing: list[_Text]) -> Iterator[tuple[_Text, _Text]]:
 def _fault(own: _Text, other: _Text, is_translated: bool) -> Fault:
     _, table, cells = own.column
     [label], [place] = cells.labels([own.position]), table.places([own.row])
-    rival = {"other": other.text.wording, "other_row": other.row_name, "other_table": other.column.table.name}
+    other_table = other.column.table
+    told_apart = other_table.package if other_table.name == table.name else other_table.name
+    rival = {"other": other.text.wording, "other_row": other.row_name, "other_table": told_apart}
     return Fault(
-        SHARED_KEY if other.column.table is table else KEY_OF_OTHER_TABLE,
+        SHARED_KEY if other_table is table else KEY_OF_OTHER_TABLE,
         *place,
         own.row_name,
         label,
