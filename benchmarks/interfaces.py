@@ -73,9 +73,10 @@ def _automation(game: Path) -> dict[str, Command]:
 def commands(game: Path, hub: Hub) -> dict[str, Command]:
     finding = json.loads(_output(ROWTETHER, "check", game, "--format", "json"))["findings"][0]["id"]
     lines = [
-        *(f"check --format {name}" for name in ("text", "json", "markdown", "html", "junit", "csv")),
+        *(f"check --format {name}" for name in ("text", "json", "markdown", "html", "junit", "csv", "lines")),
         *("validate", "compare --base HEAD~", f"compare --candidate Items={ITEMS}", "gate --baseline HEAD~"),
         *(f"dump {ITEMS}", "tables", "inspect Enemies", "rows Items", "relationships", "impact Items Item_1"),
+        *("impact Items --unused", "rename Items Item_1 Item_One", "export -o ../exported", "export -o ../tables.xlsx"),
     ]
     found = {line.replace(ITEMS, "FILE"): Command([ROWTETHER, *line.split()], ANY_VERDICT, game) for line in lines}
     found["explain"] = Command([ROWTETHER, "explain", finding], folder=game)

@@ -21,7 +21,7 @@ ROWS = 20
 PARTS = ("check", "compare", "commands", "lfs", "partial")
 COMMANDS = (
     *("check --format html", "compare --base HEAD", "gate --baseline HEAD", "impact DT_1 Row1"),
-    *("tables", "rows DT_1", "inspect DT_1", "relationships"),
+    *("tables", "rows DT_1", "inspect DT_1", "relationships", "impact DT_1 --unused", "rename DT_1 Row1 First"),
 )
 
 
