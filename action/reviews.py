@@ -15,6 +15,7 @@ from pytest_rowtether.comparison.baselines import baseline_in
 from pytest_rowtether.comparison.gate import read_evidence
 from pytest_rowtether.comparison.sides import has_first_profile
 from pytest_rowtether.errors import RowTetherError, Unavailable, UsageError
+from pytest_rowtether.files.folder import Folder
 from pytest_rowtether.files.revision import Revision
 from pytest_rowtether.python_api import GameProject
 from pytest_rowtether.render import wording
@@ -63,9 +64,10 @@ class Reviewer:
     def __init__(self, settings: Settings, plan: Plan, clone: Clone, acceptance: Acceptance) -> None:
         self._settings, self._plan, self._path, self._acceptance = settings, plan, clone.path, acceptance
         self._root = clone.git.root
-        self._head = Revision(clone.git, plan.head)
+        checkout = Folder(self._root, clone.git)
+        self._head = Revision(clone.git, plan.head, checkout)
         self._head.merges_ruled_out = plan.merges_ruled_out
-        self._base = Revision(clone.git, plan.base) if plan.base else None
+        self._base = Revision(clone.git, plan.base, checkout) if plan.base else None
         self._evidence = _read_evidence(settings, plan)
 
     def results(self) -> list[TargetResult]:

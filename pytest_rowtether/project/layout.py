@@ -46,12 +46,17 @@ class ProjectLayout:
         config = once(self._shared, "redirects", lambda: read_config_redirects(self.mounts))
         self.redirects, self.unread_config = config.redirects, config.unread
         self.inputs |= config.inputs
-        self._redirectors = Redirectors(self.mounts, self.redirects, loader.formats, self.inputs)
+        self._redirectors = Redirectors(self.mounts, self.redirects, loader.formats, self.inputs, self._surveyed_class)
         self._declared = DeclaredSources(site, profile.sources, loader.formats, self.resolve)
         self.sources = self._declared.paths
 
     def survey(self, progress: Progress = unwatched) -> Survey:
         return once(self._shared, Survey, lambda: survey(self.inventory, self.loader.scanner, self.fetch_lfs, progress))
+
+    def _surveyed_class(self, package: str) -> str | None:
+        """Where a survey has been made, it spares opening the file again."""
+        found = self._shared.get(Survey)
+        return found.classes.get(package.lower()) if isinstance(found, Survey) else None
 
     def asset_facts(self, read: ReadFact[Fact], assets: Sequence[Located]) -> list[Fact | Unavailable]:
         """What a pure function makes of each asset. It is not called for content that it has been given before."""

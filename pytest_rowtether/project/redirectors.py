@@ -1,6 +1,6 @@
 """Follows a moved asset: through Core Redirects, and through the redirectors that the editor leaves behind."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ _LOADED_CONFIGS = (
     "Editor EditorPerProjectUserSettings EditorSettings EditorKeyBindings Compat Lightmass"
 )
 """The editor looks for redirects in each config that it loads as it starts. That of a single class comes too late."""
+_MAY_HOLD_NO_ASSET = (None, "", "ObjectRedirector", "World")
+"""None is not known. A map's class may be that of a `.umap` beside the file."""
 
 
 class ConfigRedirects(NamedTuple):
@@ -51,11 +53,16 @@ def read_config_redirects(mounts: Mounts) -> ConfigRedirects:
 
 class Redirectors:
     def __init__(
-        self, mounts: Mounts, redirects: Redirects, text_suffixes: Iterable[str], inputs: dict[str, str]
+        self,
+        mounts: Mounts,
+        redirects: Redirects,
+        text_suffixes: Iterable[str],
+        inputs: dict[str, str],
+        surveyed_class: Callable[[str], str | None],
     ) -> None:
         """The hash of each redirector that is followed is entered in `inputs`."""
         self._mounts, self._suffixes, self._inputs = mounts, [".uasset", *text_suffixes], inputs
-        self._redirects = redirects
+        self._redirects, self._surveyed_class = redirects, surveyed_class
         self.circular: set[str] = set()
         """The packages whose redirectors lead in a circle."""
         self.origins: dict[str, str] = {}
@@ -91,7 +98,7 @@ class Redirectors:
         return new
 
     def _destination(self, file: str, package: str) -> str | None:
-        data = self._small_asset(file)
+        data = self._small_asset(file, package)
         if data is None or b"ObjectRedirector" not in data:
             return None
         from pytest_rowtether.unreal.assets import scan_header
@@ -104,15 +111,15 @@ class Redirectors:
     def is_empty(self, package: str) -> bool:
         with suppress(Unavailable):
             file = self._mounts.find(package, [".uasset"])
-            if file and (data := self._small_asset(file)) and b"RowStructure" not in data:
+            if file and (data := self._small_asset(file, package)) and b"RowStructure" not in data:
                 from pytest_rowtether.unreal.assets import scan_header
 
                 return not scan_header(Reader.of(data).read_at, len(data), package).class_name
         return False
 
-    def _small_asset(self, file: str) -> bytes | None:
+    def _small_asset(self, file: str, package: str) -> bytes | None:
         """An asset's bytes, if it is small enough to be a redirector. A larger one is not read or downloaded."""
-        if suffix(file) != ".uasset":
+        if suffix(file) != ".uasset" or self._surveyed_class(package) not in _MAY_HOLD_NO_ASSET:
             return None
         try:
             with self._mounts.files.open(file, download=False) as reader:
