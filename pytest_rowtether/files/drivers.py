@@ -11,6 +11,7 @@ from pytest_rowtether.files.git import Git, GitError
 from pytest_rowtether.files.output import write_all
 
 _DRIVER = "rowtether"
+_NO_CHOICE = ("unspecified", "set", "unset", "text", "binary", "lfs", _DRIVER)
 _MOST_CONFLICTS = 127
 """`git merge-file` exits with the number of conflicts, up to this, and with more if it fails."""
 
@@ -32,6 +33,7 @@ def install_drivers(git: Git, assets: Iterable[str]) -> Path:
     command = f"{shlex.quote(Path(sys.executable).as_posix())} -P -m pytest_rowtether"
     others = (f"{_pattern(asset)} diff={_DRIVER}" for asset in assets if not re.search(r"(^|/)DT_[^/]*$", asset))
     wanted = [f"*.csv merge={_DRIVER}", f"*.json merge={_DRIVER}", f"DT_*.uasset diff={_DRIVER}", *others]
+    wanted += _own_merge_choices(git)
     file = git.root / os.fsdecode(git.run("rev-parse", "--git-path", "info/attributes")).rstrip("\n")
     old = file.read_bytes() if file.exists() else b""
     if missing := [line for line in map(os.fsencode, wanted) if line not in old.splitlines()]:
@@ -42,6 +44,14 @@ def install_drivers(git: Git, assets: Iterable[str]) -> Path:
     driver = f"{command.replace('%', '%%')} merge %O %A %B --path %P --marker-size %L"
     git.run("config", "--local", f"merge.{_DRIVER}.driver", driver)
     return file
+
+
+def _own_merge_choices(git: Git) -> list[str]:
+    """Lines that repeat a choice such as `merge=union`, since the clone's attributes outrank `.gitattributes`."""
+    files = git.run("ls-files", "-z", "--", "*.csv", "*.json")
+    fields = os.fsdecode(git.run("check-attr", "-z", "--stdin", "merge", stdin=files)).split("\0")
+    choices = zip(fields[::3], fields[2::3], strict=False)
+    return [f"{_pattern(file)} merge={choice}" for file, choice in choices if choice not in _NO_CHOICE]
 
 
 def is_tracked(git: Git, file: Path) -> bool:

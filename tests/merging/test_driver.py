@@ -213,3 +213,10 @@ def test_a_new_column_of_zeros_takes_no_edit_of_a_deleted_one(merge):
     rows = "Name,Price,{}\na,1,{}\nb,2,False\nc,3,False\n".format
     code, _ = merge(rows("bIsFree", False), rows("bIsCursed", False), rows("bIsFree", True))
     assert (code, "conflict in a.bIsFree" in merge.err) == (1, True)
+
+
+def test_setting_up_keeps_the_repositorys_own_choice_of_a_driver(studio, cli):
+    studio.save({".gitattributes": "Log*.csv merge=union\n", "Log 1.csv": HEAD, CSV: HEAD})
+    studio.commit()
+    assert [cli("setup-git").code for _ in range(2)] == [0, 0]
+    assert studio.git("check-attr", "merge", "Log 1.csv", CSV) == f"Log 1.csv: merge: union\n{CSV}: merge: rowtether"
