@@ -18,6 +18,7 @@ from pytest_rowtether.project.discovery import all_tables
 from pytest_rowtether.project.loader import Loader
 from pytest_rowtether.project.sources import Source
 from pytest_rowtether.results.review import Review
+from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.run.engine import Evaluation, Progress, evaluate_project, no_progress, open_scope
 from pytest_rowtether.run.summary import summarise
 from pytest_rowtether.spelling import did_you_mean, listing
@@ -97,6 +98,10 @@ class Workspace:
         return Project(
             self.site, self.loader, self.profile, previews=previews, lineage=lineage, fetch_lfs=self.fetch_lfs
         )
+
+    def scope(self, progress: Progress = no_progress) -> Scope:
+        """The project under its profile, with no review."""
+        return open_scope(self.project(), self.extensions, progress)[0]
 
     def find_table(self, name: str) -> str:
         """The package of a table that is named by its path or, where that is unique, by its short name."""

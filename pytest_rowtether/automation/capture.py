@@ -9,7 +9,6 @@ from pytest_rowtether.automation.codes import OutcomeCode, ToolError
 from pytest_rowtether.automation.snapshot import Snapshot
 from pytest_rowtether.comparison.sides import Candidate, review_candidate
 from pytest_rowtether.errors import UsageError
-from pytest_rowtether.investigation.listing import scope_of
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.sources import Source
 from pytest_rowtether.rules.subject import Scope
@@ -109,7 +108,7 @@ def candidate(workspace: Workspace, table: str, text: str) -> Previews:
             OutcomeCode.CANDIDATE_INVALID, "candidateCSV is the CSV's text, with its header. No file is read."
         )
     package = current_table(workspace, table)
-    scope = scope_of(workspace)
+    scope = workspace.scope()
     if parents := scope.project.parents_of(package):
         raise ToolError(
             OutcomeCode.CANDIDATE_INVALID, f"{package} is a composite; import into a parent: {listing(parents)}"

@@ -18,13 +18,6 @@ from pytest_rowtether.errors import RowTetherError
 from pytest_rowtether.spelling import did_you_mean, listing, shorten
 
 Function = Callable[..., Reply | Json]
-GENERAL_CODES = (
-    OutcomeCode.INVALID_ARGUMENT,
-    OutcomeCode.REQUEST_TOO_LARGE,
-    OutcomeCode.RESPONSE_TOO_LARGE,
-    OutcomeCode.INTERNAL_ERROR,
-)
-"""Any tool can give these."""
 
 CURRENT = "The project's files as they are now."
 CAPTURED = "What a retained review captured. The files may have changed since."

@@ -16,7 +16,7 @@ from pytest_rowtether.references.guessing.matching import Match
 from pytest_rowtether.references.guessing.readings import read
 from pytest_rowtether.references.guessing.strength import is_sure
 from pytest_rowtether.references.guessing.targets import TargetKeys
-from pytest_rowtether.references.known_tables import are_alike, has_named_rows
+from pytest_rowtether.references.known_tables import has_named_rows, share_a_struct
 from pytest_rowtether.references.mentions.evidence import Fit, Weighed
 from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.results.review import Gap
@@ -51,7 +51,7 @@ def _may_mean_another(change: Change, edit: TableEdit, use: Weighed) -> bool:
     key, has_no_clue = fold_word(use.mention.value), use.fit == Fit(0, 0)
     for rival, fit in use.rivals.items():
         takes_over = edit.new is None or key in _added_keys(change, rival)
-        if are_alike(edit.old, rival):
+        if share_a_struct(edit.old, rival):
             is_meant = takes_over or bool(fit.rows) or not use.fit.rows or _share_a_composite(change, edit.new, rival)
         else:
             is_tie = has_no_clue or (fit == use.fit and not fit.rows)

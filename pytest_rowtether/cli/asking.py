@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import click
 
+from pytest_rowtether.cli.saying import say
 from pytest_rowtether.investigation.starter.offers import Offer
 from pytest_rowtether.investigation.starter.text import entry_lines, remarks
 from pytest_rowtether.render.inert import log_line
@@ -32,6 +33,6 @@ def _ask(offer: Offer, place: str) -> str:
     for line in entry_lines(offer):
         click.secho(log_line(f"  {line}"), fg="cyan", err=True)
     for line in remarks(offer):
-        click.echo(log_line(line), err=True)
+        say(line, err=True)
     choices = click.Choice(("y", "n", "a", "q"), case_sensitive=False)
     return str(click.prompt("Accept?", "y" if offer.strong else "n", type=choices, err=True))

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 import click
 
 from pytest_rowtether.cli.options import output_options, path_argument, root_option
+from pytest_rowtether.cli.saying import say
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.render import FORMATS
-from pytest_rowtether.render.inert import log_line
 
 if TYPE_CHECKING:
     from pytest_rowtether.automation.service import Service
@@ -139,7 +139,7 @@ def apply(proposal_id: str, path: Path, root: Path | None) -> None:
     """Save a proposal as the profile, keeping the rest of the file as it was written."""
     from pytest_rowtether.automation.proposals import applying
 
-    click.echo(log_line(f"Applied {proposal_id} to {applying.apply(_open(path, root), proposal_id)}."))
+    say(f"Applied {proposal_id} to {applying.apply(_open(path, root), proposal_id)}.")
 
 
 @proposals.command()

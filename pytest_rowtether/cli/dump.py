@@ -7,10 +7,11 @@ import click
 
 from pytest_rowtether.cli.options import output_options, project_option
 from pytest_rowtether.cli.output import plain_format, send_result
+from pytest_rowtether.cli.saying import say
 from pytest_rowtether.errors import RowTetherError, Unavailable, UsageError
 from pytest_rowtether.extensions import load_extensions
 from pytest_rowtether.investigation.dump import Dump, dump_file, dump_table
-from pytest_rowtether.render.inert import log_line, log_text
+from pytest_rowtether.render.inert import log_text
 
 _FILE_SUFFIXES = (".uasset", ".umap", ".csv", ".json", ".xlsx")
 
@@ -47,4 +48,4 @@ def dump(file: Path, textconv: bool, project: str | None, format: str | None, ou
     send_result({"rows": dumped.rows}, lambda: log_text(dumped.lines()), format, output)
     if plain_format(format, output) == "json":  # The text holds its notes; JSON has no place for them.
         for note in dumped.notes:
-            click.echo(log_line(f"note: {note}"), err=True)
+            say(f"note: {note}", err=True)

@@ -7,6 +7,7 @@ import click
 
 from pytest_rowtether.cli.options import candidate_option, project_option, root_option, take_project
 from pytest_rowtether.cli.output import progress_bar
+from pytest_rowtether.cli.saying import say
 from pytest_rowtether.comparison.candidates import parse_candidates, read_candidates
 from pytest_rowtether.errors import Unavailable, UsageError
 from pytest_rowtether.exporting.export import Export, Exporter
@@ -14,7 +15,6 @@ from pytest_rowtether.files.folder import Folder
 from pytest_rowtether.files.names import is_profile_name
 from pytest_rowtether.files.output import check_stay_inside, write_all
 from pytest_rowtether.project.sources import Source
-from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.spelling import count_of
 from pytest_rowtether.tables import workbook
 from pytest_rowtether.workspace import Workspace
@@ -51,9 +51,9 @@ def export(
     _check_not_read(result, workspace, candidates_read.values())
     check_stay_inside(output, result.files)
     write_all(result.files)
-    click.echo(log_line(f"Wrote {count_of(len(result.tables), 'table')} to {output}."))
+    say(f"Wrote {count_of(len(result.tables), 'table')} to {output}.")
     for note in (*notes, *result.notes):
-        click.echo(log_line(f"note: {note}"))
+        say(f"note: {note}")
     if result.failures:
         raise Unavailable("\n".join(result.failures))
 

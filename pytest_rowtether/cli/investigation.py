@@ -17,7 +17,7 @@ from pytest_rowtether.investigation import suggestions, wording
 from pytest_rowtether.investigation.explanation import explain_finding
 from pytest_rowtether.investigation.impact import analyse_impact
 from pytest_rowtether.investigation.inspection import inspect_table
-from pytest_rowtether.investigation.listing import list_tables, open_table, scope_of
+from pytest_rowtether.investigation.listing import list_tables, open_table
 from pytest_rowtether.investigation.relationships import count_by_field, find_references
 from pytest_rowtether.investigation.rows import query_rows
 from pytest_rowtether.investigation.unused_rows import find_unused_rows
@@ -42,7 +42,7 @@ class _Question:
 
     def scope(self) -> Scope:
         with progress_bar() as progress:
-            return scope_of(self.workspace, progress)
+            return self.workspace.scope(progress)
 
     def review(self) -> Run:
         with progress_bar() as progress:

@@ -6,9 +6,9 @@ from importlib import import_module
 import click
 
 from pytest_rowtether import __version__
+from pytest_rowtether.cli.saying import say_error
 from pytest_rowtether.errors import RowTetherError, Unavailable
 from pytest_rowtether.process import INTERRUPTED
-from pytest_rowtether.render.inert import log_line
 
 _MODULES = {
     **dict.fromkeys(("check", "validate"), "review"),
@@ -56,6 +56,5 @@ def main(arguments: Sequence[str]) -> int:
     except click.Abort:
         return INTERRUPTED
     except RowTetherError as error:
-        for line in str(error).split("\n"):
-            click.echo(log_line(f"error: {line}"), err=True)
+        say_error(error)
         return _NOT_CLEAN if isinstance(error, Unavailable) else _USAGE

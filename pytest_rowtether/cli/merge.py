@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from pytest_rowtether.cli.merging.telling import say
 from pytest_rowtether.cli.options import path_argument, project_option, take_project
+from pytest_rowtether.cli.saying import say
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.files.drivers import install_drivers
 

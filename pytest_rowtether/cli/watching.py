@@ -9,13 +9,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-import click
-
 from pytest_rowtether.cli.saves import Saves
+from pytest_rowtether.cli.saying import say, say_error
 from pytest_rowtether.errors import ProfileError, RowTetherError, UsageError
 from pytest_rowtether.files.folder import Folder
 from pytest_rowtether.python_api import GameProject
-from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.spelling import listing
 from pytest_rowtether.workspace import Workspace
 
@@ -37,15 +35,14 @@ def watch(judging: "Judging", root: Path, folder: Path, inputs: Iterable[Path]) 
                 if changed is None and isinstance(error, UsageError) and not isinstance(error, ProfileError):
                     raise  # No save would mend the command line.
                 previous = None
-                for line in str(error).split("\n"):
-                    _say(f"error: {line}")
+                say_error(error)
             sys.stdout.flush()
             gc.collect()  # The collector is off, so that it never delays an answer.
-            _say("Watching for changes. Ctrl+C stops.")
+            say("Watching for changes. Ctrl+C stops.", err=True)
             changed = saves.wait()
             names = sorted({os.path.basename(path) for path in changed})
-            _say("")
-            _say(f"{time.strftime('%H:%M:%S')} Changed: {listing(names, 3) or 'the project'}")
+            say("", err=True)
+            say(f"{time.strftime('%H:%M:%S')} Changed: {listing(names, 3) or 'the project'}", err=True)
 
 
 def reopened(
@@ -59,7 +56,3 @@ def reopened(
             files.carry_on_from(earlier, changed)
         project.workspace.loader.scanner = previous.loader.scanner
     return project
-
-
-def _say(line: str) -> None:
-    click.echo(log_line(line), err=True)

@@ -30,7 +30,7 @@ from pytest_rowtether.project.sources import Source
 from pytest_rowtether.references.index import uses_of
 from pytest_rowtether.results.comparison import Classification, ComparedFinding, ComparedGap, Comparison, Minded
 from pytest_rowtether.results.review import ExitCode, Finding, Review, Status
-from pytest_rowtether.run.engine import Progress, no_progress, open_scope
+from pytest_rowtether.run.engine import Progress, no_progress
 from pytest_rowtether.run.gaps import UNMATCHED_GAP
 from pytest_rowtether.unreal.paths import package_of, short_name
 from pytest_rowtether.workspace import Run, Workspace
@@ -68,7 +68,7 @@ def preview(
     workspace: Workspace, candidates: Mapping[str, Source], progress: Progress = no_progress
 ) -> tuple[Comparison, Run]:
     """What importing some text, by package, would do. A table that the profile leaves out is reviewed as well."""
-    scope, _ = open_scope(workspace.project(), workspace.extensions, progress)
+    scope = workspace.scope(progress)
     for package in candidates:
         if parents := scope.project.parents_of(package):
             raise UsageError(f"{short_name(package)} is a composite; import into a parent: {concerns.names(parents)}")

@@ -1,6 +1,5 @@
 """The settings of one of Unreal's `.ini` files."""
 
-import codecs
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pytest_rowtether.unreal import syntax
+from pytest_rowtether.unreal.encoding import as_text
 
 _SETTING = re.compile(r"([-+.!@*]?)([^=]+)=(.*)")
 _BEFORE_COMMENT = re.compile(r'(?:[^"/]+|"(?:[^"\\]|\\.)*+"?|/(?!/))*+')
@@ -82,9 +82,8 @@ class Config:
 
 def read_config(data: bytes) -> Config:
     """Like the engine, this passes over comments and over lines that set nothing."""
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     section, settings = None, []
-    for number, line in _lines(data.decode("utf-16" if is_wide else "utf-8-sig", "replace")):
+    for number, line in _lines(as_text(data)):
         if line.startswith("[") and line.endswith("]"):
             section = line[1:-1]
         elif section is not None and (match := _SETTING.fullmatch(line)):

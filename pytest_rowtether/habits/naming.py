@@ -18,19 +18,19 @@ class Tally(NamedTuple):
     tried: int
 
 
-def telling_words(name: str) -> set[str]:
+def long_words(name: str) -> set[str]:
     """`green` and `ball`, of `BP_GreenBall_02`."""
     return {word for word in words.words_of(name) if len(word) >= _SHORTEST_WORD or not word.isascii()}
 
 
 def words_at(column: Column, position: int) -> set[str]:
-    return telling_words(column.shown(position))
+    return long_words(column.shown(position))
 
 
 def named_after_rows(column: Column, without: int) -> Tally:
     """How many of the first values, less one, share a word with the name of their row that tells it from some other."""
     positions = [at for at in arrays.where(pc.is_valid(column.filled_keys))[:_SAMPLE].to_pylist() if at != without]
-    names = [telling_words(name) for name in column.row_names([without, *positions])]
+    names = [long_words(name) for name in column.row_names([without, *positions])]
     common = set.intersection(*names)
     kept = sum(bool(words_at(column, at) & (own - common)) for at, own in zip(positions, names[1:], strict=True))
     return Tally(kept if column.content is not Content.NUMBER else 0, len(positions))
@@ -38,10 +38,10 @@ def named_after_rows(column: Column, without: int) -> Tally:
 
 def choices_in_names(column: Column, first: Array) -> dict[int, list[str]]:
     """For a field of an enum: the entries that the names of some rows, `first` and the table's first, mention."""
-    choices = {label: telling_words(label) for label in column.cells.type.choices.values()}
+    choices = {label: long_words(label) for label in column.cells.type.choices.values()}
     common = set.intersection(*choices.values()) if choices else set()
     telling = {label: own - common for label, own in choices.items() if own - common}
     rows = list(dict.fromkeys([*first[:_SAMPLE].to_pylist(), *range(min(len(column), _SAMPLE))]))
-    names = map(telling_words, column.row_names(rows))
+    names = map(long_words, column.row_names(rows))
     found = ([label for label, own in telling.items() if own <= name] for name in names)
     return {row: labels for row, labels in zip(rows, found, strict=True) if labels}

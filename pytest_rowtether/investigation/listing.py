@@ -8,10 +8,8 @@ from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.discovery import all_tables, loose_tables, select_tables
 from pytest_rowtether.results.review import Data
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.run.engine import Progress, no_progress, open_scope
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path, short_name
-from pytest_rowtether.workspace import Workspace
 
 
 @dataclass(slots=True)
@@ -31,11 +29,6 @@ class TableListing(Data):
     """Files that may be tables but cannot be read, such as Git LFS pointers."""
     text_candidates: list[str]
     """With no profile: text files outside the content folders that look like tables, and so have no path yet."""
-
-
-def scope_of(workspace: Workspace, progress: Progress = no_progress) -> Scope:
-    """The project under its profile, with no review."""
-    return open_scope(workspace.project(), workspace.extensions, progress)[0]
 
 
 def open_table(scope: Scope, path: str) -> Table:

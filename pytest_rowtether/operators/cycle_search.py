@@ -23,7 +23,7 @@ _TABLES_WORTH_SHARING = 8
 """With more tables under `noCycle` than this, walking on from each of them would take quadratic time."""
 
 
-class Loops(NamedTuple):
+class Cycles(NamedTuple):
     """For each reference of a field."""
 
     on_cycle: Array
@@ -37,7 +37,7 @@ class _Edges(NamedTuple):
     references: Array
     sources: Array
     targets: Array
-    blind: Array
+    unknown: Array
     """The nodes with a reference that cannot be followed."""
 
     def by_reference(self, truths: Array, links: Links) -> Array:
@@ -61,7 +61,7 @@ def _tables_reached(links: Links) -> list[Table]:
     return [reached for table in tables for reached in (table, *table.leaves())]
 
 
-class _Web:
+class _Graph:
     """The edges of some fields, in their order, and then those of every table that they lead to."""
 
     def __init__(self, scope: Scope, fields: list[Links], tables: list[Table], closed: Iterable[Table] = ()) -> None:
@@ -81,57 +81,59 @@ class _Web:
             unread += [] if complete else [self.nodes.of(table)]
         self.sources = _joined(edges.sources for edges in self.fields)
         self.targets = _joined(edges.targets for edges in self.fields)
-        blind = _joined([*unread, *(edges.blind for edges in self.fields)])
-        self.leads_to_blind = graph.reaching(blind, self.sources, self.targets, self.nodes.count)
+        unknown = _joined([*unread, *(edges.unknown for edges in self.fields)])
+        self.leads_to_unknown = graph.reaching(unknown, self.sources, self.targets, self.nodes.count)
 
 
-def loops_of(links: Links) -> Loops:
+def cycles_of(links: Links) -> Cycles:
     """Follows the field within its own table, and every reference of the other tables that it leads to."""
     own = set(links.table.leaves())
     leaves_table = any(own.isdisjoint(table.leaves()) for table in _tables_reached(links))
-    shared = _shared_web(links.scope) if leaves_table else None
-    if shared and (loops := shared.loops_of(links)):
-        return loops
-    web = _Web(links.scope, [links], [], own)
-    edges = web.fields[0]
-    on_cycle = graph.edges_on_cycles(web.sources, web.targets, web.nodes.count)[: len(edges.sources)]
-    return Loops(*(edges.by_reference(each, links) for each in (on_cycle, pc.take(web.leads_to_blind, edges.targets))))
+    shared = _shared_graph(links.scope) if leaves_table else None
+    if shared and (cycles := shared.cycles_of(links)):
+        return cycles
+    walked = _Graph(links.scope, [links], [], own)
+    edges = walked.fields[0]
+    on_cycle = graph.edges_on_cycles(walked.sources, walked.targets, walked.nodes.count)[: len(edges.sources)]
+    return Cycles(
+        *(edges.by_reference(each, links) for each in (on_cycle, pc.take(walked.leads_to_unknown, edges.targets)))
+    )
 
 
-class _SharedWeb:
+class _SharedGraph:
     """One graph of all the references of many tables, which answers for most of their fields."""
 
     def __init__(self, scope: Scope, tables: list[Table]) -> None:
-        self._web = web = _Web(scope, [], tables)
-        self._components = graph.components(web.sources, web.targets, web.nodes.count)
-        self._is_exact = not any(table.parents and scope.declared(table.package) for table in web.tables)
+        self._walked = walked = _Graph(scope, [], tables)
+        self._components = graph.components(walked.sources, walked.targets, walked.nodes.count)
+        self._is_exact = not any(table.parents and scope.declared(table.package) for table in walked.tables)
         """A composite's own rules add edges to its parents' rows, also for a walk that never enters the composite."""
 
-    def loops_of(self, links: Links) -> Loops | None:
+    def cycles_of(self, links: Links) -> Cycles | None:
         """None if the answer may rest on other fields of the same table, which are not to be followed."""
-        if links.table not in self._web.tables:
+        if links.table not in self._walked.tables:
             return None
         fields, complete = all_links(links.scope, links.table)
         others = [other for other in fields if field_key(other.path) != field_key(links.path)]
         if len(others) == len(fields):  # Such as one element, or a path with a hop.
             return None
-        loops = self._loops(links)
-        if not any(truths.true_count for truths in loops):
-            return loops
+        cycles = self._cycles(links)
+        if not any(truths.true_count for truths in cycles):
+            return cycles
         if not (complete and self._is_exact and links.table.parents is None):
             return None
-        matter = (other.found().null_count or any(each.true_count for each in self._loops(other)) for other in others)
-        return None if any(matter) else loops
+        matter = (other.found().null_count or any(each.true_count for each in self._cycles(other)) for other in others)
+        return None if any(matter) else cycles
 
-    def _loops(self, links: Links) -> Loops:
-        edges = _edges(links, self._web.nodes)
+    def _cycles(self, links: Links) -> Cycles:
+        edges = _edges(links, self._walked.nodes)
         on_cycle = pc.equal(pc.take(self._components, edges.sources), pc.take(self._components, edges.targets))
-        may_return = pc.take(self._web.leads_to_blind, edges.targets)
-        return Loops(edges.by_reference(on_cycle, links), edges.by_reference(may_return, links))
+        may_return = pc.take(self._walked.leads_to_unknown, edges.targets)
+        return Cycles(edges.by_reference(on_cycle, links), edges.by_reference(may_return, links))
 
 
 @remembered
-def _shared_web(scope: Scope) -> _SharedWeb | None:
+def _shared_graph(scope: Scope) -> _SharedGraph | None:
     packages = {
         package: None
         for rule in scope.profile.game_rules
@@ -142,6 +144,6 @@ def _shared_web(scope: Scope) -> _SharedWeb | None:
         return None
     tables = []
     for package in packages:
-        with suppress(Unavailable):  # Its own rule reports it, and a reference into it is blind.
+        with suppress(Unavailable):  # Its own rule reports it, and a reference into it cannot be followed.
             tables.append(scope.project.table(package))
-    return _SharedWeb(scope, tables)
+    return _SharedGraph(scope, tables)

@@ -11,10 +11,10 @@ from pytest_rowtether.tables.arrays import FALSE, MAYBE, TRUE
 
 
 def _no_cycle(subject: Subject, expression: Expression) -> Judgement:
-    from pytest_rowtether.operators.cycle_search import loops_of
+    from pytest_rowtether.operators.cycle_search import cycles_of
 
     links = links_of(subject)
-    on_cycle, may_return = loops_of(links)
+    on_cycle, may_return = cycles_of(links)
     holds = pc.if_else(on_cycle, FALSE, pc.if_else(pc.or_(may_return, pc.is_null(links.found())), MAYBE, TRUE))
 
     def doubt(position: int) -> Reason | None:

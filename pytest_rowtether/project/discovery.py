@@ -16,6 +16,7 @@ from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.inventory import Unread
 from pytest_rowtether.tables.cells.scalars import NUMBER
+from pytest_rowtether.tables.text.json_syntax import InvalidJson
 from pytest_rowtether.unreal.paths import field_key, package_of
 
 
@@ -208,7 +209,7 @@ def looks_like_table(project: Project, file: str, *, download: bool = False) -> 
         is_object = data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith((b"{", b"//", b"/*")) and not re.search(
             rb"(?m)^\[", data
         )
-        return suffix(file) != ".json" or ("not valid JSON" in str(error) and not is_object)
+        return suffix(file) != ".json" or (isinstance(error, InvalidJson) and not is_object)
     numeric = sum(bool(re.fullmatch(NUMBER, header)) for header in headers)
     return numeric * 2 < len(headers) and not _are_translations(list(map(field_key, headers)))
 

@@ -1,6 +1,5 @@
 """Lists a project's files by what they are. Each one is to be read, is of no concern, or is `Unread` with a cause."""
 
-import codecs
 import posixpath
 import re
 from collections.abc import Sequence
@@ -18,6 +17,7 @@ from pytest_rowtether.memo import once
 from pytest_rowtether.profile.globs import tree_globs
 from pytest_rowtether.project.code.index import CodeIndex
 from pytest_rowtether.project.mounts import Mounts
+from pytest_rowtether.unreal.encoding import is_utf16
 
 _PARTS_OF_MAPS = ("/__externalactors__/", "/__externalobjects__/")
 _CONTROL_BYTE = re.compile(rb"[\0-\x08\x0e-\x19]")
@@ -214,8 +214,6 @@ def _holds_own_work(folder: str) -> bool:
 
 def _as_text(data: bytes) -> bytes:
     """Binary content would seem to name no row."""
-    if not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and _CONTROL_BYTE.search(
-        data, 0, _SNIFFED_BYTES
-    ):
+    if not is_utf16(data) and _CONTROL_BYTE.search(data, 0, _SNIFFED_BYTES):
         raise Unavailable("it is binary, encrypted, or UTF-16 with no byte order mark; save it as UTF-8")
     return data

@@ -25,13 +25,9 @@ Picked = tuple[FieldLink, Array]
 """Some of a route's references, by their positions."""
 
 
-def is_declared(links: Links) -> bool:
-    return bool(links.scope.column_rules(links.table.package, links.path))
-
-
 def as_uses(route: FieldLink, positions: Array) -> Iterator[Use]:
     (links, destination), cells, listed = route, route.links.cells_with_names(), positions.to_pylist()
-    table, rows, declared = links.table, cells.rows_of(listed), is_declared(links)
+    table, rows, declared = links.table, cells.rows_of(listed), links.is_declared
     for row, label, name, broken, (file, line) in zip(
         arrays.values_at(table.names, rows),
         cells.labels(listed),

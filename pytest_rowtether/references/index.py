@@ -12,7 +12,7 @@ from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.headers import ListedRow
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.mounts import Absent
-from pytest_rowtether.references.cells import FieldLink, Picked, as_uses, is_declared
+from pytest_rowtether.references.cells import FieldLink, Picked, as_uses
 from pytest_rowtether.references.holders import holders_of_rows
 from pytest_rowtether.results.review import Gap
 from pytest_rowtether.results.use import Origin, Use
@@ -111,7 +111,7 @@ class Uses:
         """A composite's handles are given once, in the tables that hold its rows."""
         for table in self.holders(packages):
             for links in all_links(self._scope, table)[0]:
-                if table.parents is None or is_declared(links):
+                if table.parents is None or links.is_declared:
                     yield links
 
     @remembered

@@ -55,7 +55,7 @@ def all_tables(scope: Scope) -> KnownTables:
     return KnownTables(readable_leaves(scope.project, [*scope.selected, *others]))
 
 
-def are_alike(first: Table, second: Table) -> bool:
+def share_a_struct(first: Table, second: Table) -> bool:
     """Whether code that reads rows of one could be given the other."""
     if first.row_struct and second.row_struct:
         return first.row_struct.lower() == second.row_struct.lower()

@@ -44,6 +44,11 @@ class Links:
         self.unsure = pa.repeat(FALSE, len(cells))
         """Where it cannot be told which table is meant."""
 
+    @property
+    def is_declared(self) -> bool:
+        """Whether a column rule covers the field."""
+        return bool(self.scope.column_rules(self.table.package, self.path))
+
     def add(self, path: str, meant: Array, rule: ColumnRule | None = None) -> None:
         """Add a destination: that of a column rule or, with none, one that handles name."""
         named = pc.and_not_kleene(meant, self.empty)

@@ -38,7 +38,7 @@ def declared_relations(scope: Scope, table: Table, path: str) -> list[Relation]:
 
 
 def _counted(links: Links) -> Iterator[Relation]:
-    table, declared = links.table, bool(links.scope.column_rules(links.table.package, links.path))
+    table, declared = links.table, links.is_declared
     if table.parents is not None and not declared:  # Its parents show its handles.
         return
     for destination in links.destinations:

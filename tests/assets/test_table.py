@@ -18,7 +18,7 @@ def test_settings(read, engine):
     table = read(w.table("/Game/DT", ROW, {"Row_1": {}, "Row_01": {}}, engine=engine, **settings))
     assert (table.row_names, table.row_type.name, table.parents) == (["Row_1", "Row_01"], "ItemRow", None)
     assert (table.source_file, table.source_md5, table.key_field) == ("../竜.csv", "ab", "Id")
-    assert (table.ignore_extra_fields, table.ignore_missing_fields) == (True, False)
+    assert table.ignore_extra_fields
 
 
 def test_composite(read):

@@ -6,10 +6,12 @@ import time
 
 import jsonschema
 
-from pytest_rowtether.automation.declaration import GENERAL_CODES
 from pytest_rowtether.automation.envelope import SCHEMA
 from pytest_rowtether.automation.service import Service
 from pytest_rowtether.automation.tools import TOOLS
+
+GENERAL_CODES = ("INVALID_ARGUMENT", "REQUEST_TOO_LARGE", "RESPONSE_TOO_LARGE", "INTERNAL_ERROR")
+"""Any tool can give these."""
 
 BY_NAME = {tool.name: tool for tool in TOOLS}
 ITEMS, LOOT = "/Game/Data/DT_Items.DT_Items", "/Game/Data/DT_Loot.DT_Loot"
@@ -57,7 +59,7 @@ class Client:
             assert set(result["refs"]) <= set(tool.refs)
         else:
             assert result["error"]
-            assert result["errorCode"] in [code.name for code in (*GENERAL_CODES, *tool.codes)], result
+            assert result["errorCode"] in [*GENERAL_CODES, *(code.name for code in tool.codes)], result
         return result
 
     def ok(self, name, **arguments):

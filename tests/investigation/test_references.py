@@ -7,7 +7,6 @@ import pytest
 from pytest_rowtether.extensions import load_extensions
 from pytest_rowtether.investigation.explanation import explain_finding
 from pytest_rowtether.investigation.impact import analyse_impact
-from pytest_rowtether.investigation.listing import scope_of
 from pytest_rowtether.investigation.relationships import find_references
 from pytest_rowtether.investigation.window import Window
 from tests.support.projects import column_rule, game_rule
@@ -41,7 +40,7 @@ def test_an_unavailable_destination_breaks_nothing(cli, shop, pointer):
 def test_a_reference_with_two_destinations_is_listed_once(shop):
     shop.write("Content/Spare.csv", "Name,Note\ngem,y\naxe,z\n")
     shop.profile(rules=[column_rule("/Game/Loot", "Drops.Item", targetTablePaths=["/Game/Items", "/Game/Spare"])])
-    found = find_references(scope_of(shop.workspace())).references
+    found = find_references(shop.workspace().scope()).references
     assert [(each.target_row, each.target[-5:]) for each in found] == [
         ("axe", "Items"),
         ("AXE", "Items"),
@@ -50,7 +49,7 @@ def test_a_reference_with_two_destinations_is_listed_once(shop):
 
 
 def test_windows_add_up_to_the_whole(armoury):
-    scope = scope_of(armoury.workspace())
+    scope = armoury.workspace().scope()
     whole, impact = find_references(scope).references, analyse_impact(scope, "/Game/Old")
     assert (len(whole), len(impact.references), len(impact.assets)) == (4, 3, 1)
     for size in (1, 2, 3):

@@ -5,7 +5,6 @@ import json
 import pytest
 
 from pytest_rowtether.investigation.inspection import inspect_table
-from pytest_rowtether.investigation.listing import scope_of
 from pytest_rowtether.investigation.rows import query_rows
 from pytest_rowtether.investigation.window import Window
 from pytest_rowtether.profile.model import Expression
@@ -69,7 +68,7 @@ def test_inspect_asks_the_operators_about_typed_fields(cli, armoury):
 )
 def test_inspect_flags_a_cut_and_keeps_top_level_fields(game, cell, paths):
     game.write("Content/T.csv", f'Name,First,Last\nr,"{cell}",1\n')
-    scope = scope_of(game.workspace())
+    scope = game.workspace().scope()
     found = inspect_table(scope, scope.project.table("/Game/T"), Window(paths, 5))
     assert (found.total, found.truncated, [field.path for field in found.fields]) == (paths + 1, True, ["Last"])
 
@@ -101,7 +100,7 @@ def test_rows_follows_paths_into_collections(cli, shop):
     [(Window(1), Window(1, 5), 2, ["cap"]), (Window(0, 2), Window(), 1, ["bow"]), (Window(9, 9), Window(9), 0, [])],
 )
 def test_rows_can_be_searched_and_given_in_parts(shop, within, window, total, names):
-    scope, where = scope_of(shop.workspace()), Expression(field="Kind", operator="eq", value="Weapon")
+    scope, where = shop.workspace().scope(), Expression(field="Kind", operator="eq", value="Weapon")
     found = query_rows(scope, scope.project.table("/Game/Items"), where=where, within=within, window=window)
     assert (found.total, [row.name for row in found.rows]) == (total, names)
 

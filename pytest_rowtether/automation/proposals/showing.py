@@ -17,7 +17,7 @@ def changes(proposal: Proposal) -> list[Json]:
 
 
 def listed(headings: Sequence[Json]) -> str:
-    return _text([_line(heading) for heading in headings] or ["No proposals are waiting."])
+    return log_text([_line(heading) for heading in headings] or ["No proposals are waiting."])
 
 
 def shown(details: Json) -> str:
@@ -26,7 +26,7 @@ def shown(details: Json) -> str:
         lines += [change["property"], f"  before  {_value(change['before'])}", f"  after   {_value(change['after'])}"]
     steps = "`rowtether proposals preview {0}` shows what it would find, and `apply {0}` saves it."
     stale = "The profile has changed since this was drafted, so it cannot be applied."
-    return _text([*lines, "", stale if details["stale"] else steps.format(details["proposalId"])])
+    return log_text([*lines, "", stale if details["stale"] else steps.format(details["proposalId"])])
 
 
 def _line(heading: Json) -> str:
@@ -36,7 +36,3 @@ def _line(heading: Json) -> str:
 
 def _value(value: Any) -> str:
     return "(absent)" if value is None else json.dumps(value, ensure_ascii=False)
-
-
-def _text(lines: Sequence[str]) -> str:
-    return log_text(lines)

@@ -130,7 +130,7 @@ def get_relationships(
 def _suggest(service: Service, run: Run, package: str, field: str, page: Page) -> Reply:
     if not (package and field):
         raise UsageError("suggestCandidates needs tablePath and field.")
-    scope = listing.scope_of(service.under(run.profile))
+    scope = service.under(run.profile).scope()
     table, tried = listing.open_table(scope, package), page.of(scope.selected)[:DESTINATIONS_TRIED]
     sample = replace(
         table, names=table.names[:ROWS_SAMPLED], load=lambda name: table.load(name)[:ROWS_SAMPLED], memo={}

@@ -40,7 +40,7 @@ def list_tables(
     filter: Annotated[str, Field(description="Only tables whose path holds this text, in any case.")] = "",
 ) -> Reply:
     """List the project's tables without reading their rows. Take table paths from here, and never invent one."""
-    found = listing.list_tables(listing.scope_of(service.saved()), filter, page.window)
+    found = listing.list_tables(service.saved().scope(), filter, page.window)
     data = {"items": [as_json(table) for table in found.tables], **page.position(found.total)}
     warnings = [
         f"{count_of(len(found.unidentified), 'asset')} may be tables but cannot be read, such as {file}."
@@ -62,7 +62,7 @@ def list_tables(
 def inspect_table(service: Service, table_path: TablePath, page: Paging) -> Reply:
     """List a table's field paths with their types and the operators that fit each. Call before writing a rule."""
     workspace = service.saved()
-    scope = listing.scope_of(workspace)
+    scope = workspace.scope()
     table = listing.open_table(scope, current_table(workspace, table_path))
     found = inspection.inspect_table(scope, table, page.window)
     data = as_json(found)
@@ -93,7 +93,7 @@ def query_rows(
     if query.revision:
         workspace = replace(workspace, loader=service.loader_for(package, query.revision))
     # In a project that has read nothing yet, the inputs are this table's files and no other's.
-    selected = listing.scope_of(workspace).selected
+    selected = workspace.scope().selected
     scope = Scope(workspace.project(), workspace.profile, service.extensions.operators, selected, follow=follow)
     table = listing.open_table(scope, package)
     revision = digest(json.dumps([package, sorted(scope.project.inputs.items())]).encode())

@@ -18,7 +18,7 @@ from pytest_rowtether.rules.judgement import Reason
 from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.rules.verdicts import Verdict
-from pytest_rowtether.unreal.cpp.encoding import without_utf16
+from pytest_rowtether.unreal.encoding import without_utf16
 from pytest_rowtether.unreal.paths import package_of, short_name
 
 _WRITTEN_PATH = re.compile(rf"""(?<![^\s(,='"]){PATH}(?=[\s),'"\\]|$)""")

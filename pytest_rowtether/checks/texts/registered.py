@@ -13,7 +13,7 @@ from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.code.calls import calls_of
 from pytest_rowtether.project.code.index import CodeIndex
 from pytest_rowtether.project.code.values import UNKNOWN, Value, reaching
-from pytest_rowtether.unreal.cpp.encoding import without_utf16
+from pytest_rowtether.unreal.encoding import as_text
 from pytest_rowtether.unreal.syntax import unescape
 
 _WITH_ANY_KEYS = (
@@ -81,7 +81,7 @@ def _arguments(code: CodeIndex, name: str, other: int, *, in_game_only: bool = F
 def _read_csv(project: Project, path: str, table: Registered) -> None:
     table.file = join(project.mounts.folders.get("Game", ""), path.lstrip("/"))
     try:
-        text = without_utf16(project.files.read(table.file)).decode("utf-8-sig", "replace")
+        text = as_text(project.files.read(table.file))
         header, *rows = list(csv.reader(io.StringIO(text, newline=""))) or [[]]
     except (Unavailable, csv.Error) as error:
         table.error = str(error)

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from pytest_rowtether.cli.merging.telling import CLEAN, CONFLICTS, conflict_lines, say
+from pytest_rowtether.cli.merging.telling import CLEAN, CONFLICTS, conflict_lines
+from pytest_rowtether.cli.saying import say
 from pytest_rowtether.errors import Unavailable, UsageError
 from pytest_rowtether.files.drivers import merge_lines
 from pytest_rowtether.files.git import Git, GitError, repository_root

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_rowtether.cli.merging.telling import CLEAN, CONFLICTS, REFUSED, conflict_lines, say
+from pytest_rowtether.cli.merging.telling import CLEAN, CONFLICTS, REFUSED, conflict_lines
+from pytest_rowtether.cli.saying import say
 from pytest_rowtether.errors import UsageError
 from pytest_rowtether.exporting.export import places_in_folder
 from pytest_rowtether.exporting.merged import MergedTable, MergedTables

@@ -3,9 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import click
-
-from pytest_rowtether.render.inert import log_line
 from pytest_rowtether.spelling import count_of, shorten
 from pytest_rowtether.tables.merging.three_way import Spot
 
@@ -26,7 +23,3 @@ def conflict_lines(conflicts: Sequence[Spot[Any]]) -> Iterator[str]:
         yield f"conflict in {'.'.join(spot.names)}: ours {what[0]}, and theirs {what[1]}.{was}"
     if len(conflicts) > _MOST_LISTED:
         yield f"and {count_of(len(conflicts) - _MOST_LISTED, 'more conflict')}."
-
-
-def say(line: str, err: bool = False) -> None:
-    click.echo(log_line(line), err=err)

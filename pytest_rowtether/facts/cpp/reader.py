@@ -7,7 +7,7 @@ from pytest_rowtether.facts.cpp.header import read_header
 from pytest_rowtether.facts.cpp.nodes import CodeFacts
 from pytest_rowtether.facts.cpp.statements import Parser
 from pytest_rowtether.facts.cpp.tokens import scan
-from pytest_rowtether.unreal.cpp.encoding import without_utf16
+from pytest_rowtether.unreal.encoding import without_utf16
 
 _TEST_MACROS = ("DEFINE_SPEC", "BEGIN_DEFINE_SPEC", "TEST_CLASS", "TEST_CASE", "NETWORK_TEST_CLASS")
 

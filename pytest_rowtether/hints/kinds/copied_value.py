@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.habits.columns import Column, Content
 from pytest_rowtether.habits.habit import is_unique
-from pytest_rowtether.habits.naming import named_after_rows, telling_words, words_at
+from pytest_rowtether.habits.naming import long_words, named_after_rows, words_at
 from pytest_rowtether.hints.edited import EditedColumn
 from pytest_rowtether.hints.kind import HintKind
 from pytest_rowtether.hints.slip import Slip, slip_at
@@ -41,7 +41,7 @@ def _find(edited: EditedColumn) -> Iterator[Slip]:
     copies = _copies(edited, pc.invert(habit.holds)) if habit.broken <= habit.kept + 2 * _FEW_COPIES else {}
     is_habit = habit.kept >= max(_ENOUGH * len(copies), _RARELY * (habit.broken - 2 * len(copies)))
     for at, other in copies.items():
-        own, theirs = map(telling_words, column.row_names([at, other]))
+        own, theirs = map(long_words, column.row_names([at, other]))
         # What several rows share is more likely meant for them all, so it takes more to doubt it.
         needed = _ENOUGH * _ENOUGH if list(copies.values()).count(other) > 1 else 1
         if (kept := _named_for_other(column, at, own, theirs)) >= needed:
@@ -75,7 +75,7 @@ def _copies(edited: EditedColumn, is_repeated: arrays.Array) -> dict[int, int]:
     for same in holders.values():
         # The original is the one that was there before, or that is named after its row, or else the first.
         ranks = {
-            at: (at in fresh_positions, not words_at(column, at) & telling_words(*column.row_names([at])))
+            at: (at in fresh_positions, not words_at(column, at) & long_words(*column.row_names([at])))
             for at in same[: 2 * _FEW_COPIES]
         }
         original, *others = sorted(ranks, key=ranks.__getitem__)

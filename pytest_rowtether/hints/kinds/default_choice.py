@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pyarrow.compute as pc
 
 from pytest_rowtether.habits.columns import Column, Content
-from pytest_rowtether.habits.naming import telling_words
+from pytest_rowtether.habits.naming import long_words
 from pytest_rowtether.hints.edited import EditedTable
 from pytest_rowtether.hints.kind import HintKind
 from pytest_rowtether.hints.slip import Slip, slip_at
@@ -37,7 +37,7 @@ def _in_column(column: Column, is_added: Array) -> Iterator[Slip]:
     if len(found) <= _FEW and len(pc.unique(older)) >= _MANY_ENTRIES and chose * 3 >= len(older) * 2:
         # A row that is named after the entry means it.
         names = zip(found, column.row_names(found), strict=True)
-        if found := [at for at, name in names if not telling_words(name) & telling_words(default)]:
+        if found := [at for at, name in names if not long_words(name) & long_words(default)]:
             yield slip_at(column, found, _KEPT, support=chose, older=len(older))
 
 

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.habits.columns import Column, Content
 from pytest_rowtether.habits.habit import is_row_name
-from pytest_rowtether.habits.naming import choices_in_names, telling_words
+from pytest_rowtether.habits.naming import choices_in_names, long_words
 from pytest_rowtether.hints.edited import EditedTable
 from pytest_rowtether.hints.kind import HintKind
 from pytest_rowtether.hints.slip import Slip, slip_at
@@ -50,7 +50,7 @@ def _not_row_name(column: Column, is_fresh: Array) -> Iterator[Slip]:
 def _is_title_for(name: str, value: str) -> bool:
     """A title may well have punctuation, or more words, where its row's name has none."""
     letters = "".join(filter(str.isalnum, value.lower()))
-    return name.lower() in letters or bool(telling_words(name) & telling_words(value))
+    return name.lower() in letters or bool(long_words(name) & long_words(value))
 
 
 def _other_choice(column: Column, is_fresh: Array) -> Iterator[Slip]:

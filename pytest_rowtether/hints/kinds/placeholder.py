@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pyarrow.compute as pc
 
 from pytest_rowtether.habits.columns import Column, Content
-from pytest_rowtether.habits.naming import telling_words, words_at
+from pytest_rowtether.habits.naming import long_words, words_at
 from pytest_rowtether.hints.edited import EditedColumn
 from pytest_rowtether.hints.kind import HintKind
 from pytest_rowtether.hints.slip import Slip, slip_at
@@ -35,7 +35,7 @@ def _find(edited: EditedColumn) -> Iterator[Slip]:
         positions = found[:_MOST_ROWS].to_pylist()
         # The row Health may well have the Name that new rows start with, if that is Health.
         names = zip(positions, column.row_names(positions), strict=True)
-        if positions := [at for at, name in names if not telling_words(name) & words_at(column, at)]:
+        if positions := [at for at, name in names if not long_words(name) & words_at(column, at)]:
             yield slip_at(column, positions, _PLACEHOLDER, support=len(others))
 
 

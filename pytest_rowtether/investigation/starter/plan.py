@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pytest_rowtether.files.tree import join
-from pytest_rowtether.investigation.listing import scope_of
 from pytest_rowtether.investigation.starter.art_folders import art_folders
 from pytest_rowtether.investigation.starter.game_rules import GameRules
 from pytest_rowtether.investigation.starter.offers import Offer, with_offers
@@ -40,7 +39,7 @@ def plan_offers(workspace: Workspace, text: TextTables, progress: Progress) -> P
     """Nothing is offered that the workspace's profile already has."""
     profile, document = workspace.profile, workspace.document
     asset_tables = _within_limit(profile, _asset_tables(workspace))
-    scope = scope_of(workspace.with_profile(with_offers(profile, asset_tables)))
+    scope = workspace.with_profile(with_offers(profile, asset_tables)).scope()
     destinations = readable_tables(scope)
     tables = [table for table in destinations if holds_game_data(table) and table.parents is None]
     matches = _references(scope)
@@ -101,7 +100,7 @@ def _asset_tables(workspace: Workspace) -> list[Offer]:
     ]
     if spare := {each.path for each in likely if not each.is_worth_a_review}:
         profile = with_offers(workspace.profile, _within_limit(workspace.profile, offers))
-        matches = _references(scope_of(workspace.with_profile(profile)))
+        matches = _references(workspace.with_profile(profile).scope())
         spare -= {
             each.table.package for match in matches if match.reading.table.package not in spare for each in match.chosen
         }

@@ -11,7 +11,6 @@ from typing import Any
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.tree import relative, without_suffix
-from pytest_rowtether.investigation.listing import scope_of
 from pytest_rowtether.profile.globs import is_glob
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.project.catalog import Project
@@ -53,7 +52,7 @@ def first_profile(workspace: Workspace, text: TextTables) -> Profile:
     ]
     for content in spellings:
         profile = _profile(content)
-        if set(scope_of(workspace.with_profile(profile)).selected) == wanted:
+        if set(workspace.with_profile(profile).scope().selected) == wanted:
             return profile
     return _profile({"sources": text.in_content | text.elsewhere})
 

@@ -13,7 +13,7 @@ from pytest_rowtether.references.mentions.in_config import mentions_in_setting
 from pytest_rowtether.references.words import is_integer
 from pytest_rowtether.results.use import Use
 from pytest_rowtether.tables.text.editing.part import Part
-from pytest_rowtether.unreal.cpp.encoding import without_utf16
+from pytest_rowtether.unreal.encoding import without_utf16
 
 _WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _QUOTES = (b'"', b"'", b"`")

@@ -143,7 +143,7 @@ class Places:
         if weighed.mention.in_table:
             return False
         if weighed.verdict.certainty is Certainty.CERTAIN:  # by its row struct
-            return any(known_tables.are_alike(self._table, rival) for rival in weighed.rivals)
+            return any(known_tables.share_a_struct(self._table, rival) for rival in weighed.rivals)
         return any(fit >= weighed.fit for fit in weighed.rivals.values())
 
     def _untyped_keys(self) -> Iterator[Place]:

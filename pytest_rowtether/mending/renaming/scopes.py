@@ -10,14 +10,14 @@ from pytest_rowtether.project.sources import Source
 from pytest_rowtether.references.known_tables import readable_leaves
 from pytest_rowtether.rules.hops import follow
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.run.engine import Progress, open_scope
+from pytest_rowtether.run.engine import Progress
 from pytest_rowtether.workspace import Workspace
 
 
 class Scopes:
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         self._workspace = workspace
-        own = open_scope(workspace.project(), workspace.extensions, progress)[0]
+        own = workspace.scope(progress)
         project = own.project
         project.survey(partial(progress, "Scanning assets"))
         packages = list(dict.fromkeys([*own.selected, *all_tables(project)]))

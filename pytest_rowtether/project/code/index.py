@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pytest_rowtether.memo import once, remembered
 from pytest_rowtether.unreal.cpp.code import Code
-from pytest_rowtether.unreal.cpp.encoding import without_utf16
+from pytest_rowtether.unreal.encoding import without_utf16
 
 if TYPE_CHECKING:
     from pytest_rowtether.facts.cpp.nodes import CodeFacts, Function, Node

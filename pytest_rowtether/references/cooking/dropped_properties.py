@@ -12,7 +12,7 @@ from pytest_rowtether.unreal.assets.cursor import INT32_PAIR, Undecodable
 from pytest_rowtether.unreal.assets.dependencies import scan_dependencies
 from pytest_rowtether.unreal.assets.library import TypeLibrary, is_blueprint_package
 from pytest_rowtether.unreal.assets.objects import class_path
-from pytest_rowtether.unreal.assets.package import Package, package_of
+from pytest_rowtether.unreal.assets.package import Package, package_of, split_name
 from pytest_rowtether.unreal.assets.tags import Tag, read_own_tags
 
 _PLAIN_BASE = re.compile(
@@ -21,7 +21,6 @@ _PLAIN_BASE = re.compile(
 )
 _OF_PLAIN_BASES = ("tags", "componenttags", "layers", "folderpath", "actorlabel", "attachsocketname", "runtimegrid")
 """The properties of those classes of the engine that can hold a name. Of its other classes, none is known."""
-_NUMBERED = re.compile(r"(.+)_(0|[1-9][0-9]{0,8})")
 _INTEGER = re.compile(r"-?[0-9]{1,9}")
 
 
@@ -47,8 +46,7 @@ def is_only_in_dropped_properties(project: Project, file: str, value: str, held:
 def _as_stored(package: Package, value: str) -> Iterator[bytes]:
     """As a string, a name and an integer. Letter case is left to the caller."""
     yield from (value.encode(encoding, "replace") for encoding in ("utf-8", "utf-16-le"))
-    numbered = _NUMBERED.fullmatch(value)
-    forms = {value.lower(): 0} | ({numbered[1].lower(): int(numbered[2]) + 1} if numbered else {})
+    forms = dict([(value.lower(), 0), split_name(value.lower())])
     names = enumerate(map(str.lower, package.names))
     yield from (INT32_PAIR.pack(index, forms[name]) for index, name in names if name in forms)
     if _INTEGER.fullmatch(value):

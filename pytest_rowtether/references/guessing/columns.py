@@ -9,7 +9,7 @@ from pytest_rowtether.references import words
 from pytest_rowtether.references.guessing import guessed_references
 from pytest_rowtether.references.guessing.matching import Match
 from pytest_rowtether.references.guessing.strength import can_be_judged
-from pytest_rowtether.references.known_tables import are_alike
+from pytest_rowtether.references.known_tables import share_a_struct
 from pytest_rowtether.references.mentions.in_tables import Column
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables import arrays
@@ -31,7 +31,9 @@ class GuessedColumn:
     def strays(self) -> Array:
         """Whether each value is filled and is no row. Games split one list among tables of one struct."""
         match, strays = self.match, self.filled
-        siblings = (each for each in match.held if each.way == match.best.way and are_alike(each.table, self.target))
+        siblings = (
+            each for each in match.held if each.way == match.best.way and share_a_struct(each.table, self.target)
+        )
         for target in {*match.chosen, *siblings}:
             strays = pc.and_(strays, pc.is_null(arrays.look_up(match.reading.keys, target.keys)))
         return strays

@@ -17,7 +17,7 @@ from pytest_rowtether.references.guessing.naming import (
 )
 from pytest_rowtether.references.guessing.readings import WORDS_FOR_NONE, Reading, read
 from pytest_rowtether.references.guessing.targets import TargetKeys, Targets, stems_of, type_columns
-from pytest_rowtether.references.known_tables import are_alike
+from pytest_rowtether.references.known_tables import share_a_struct
 from pytest_rowtether.references.mentions import evidence
 from pytest_rowtether.references.mentions.in_tables import repeats
 from pytest_rowtether.references.sampling import sample_cells
@@ -71,7 +71,7 @@ class Match:
         kept = [
             target
             for target in self.chosen
-            if are_alike(best.table, target.table) or len(self.held[target] - self.held[best]) > 1
+            if share_a_struct(best.table, target.table) or len(self.held[target] - self.held[best]) > 1
         ]
         lost = self.found.difference(*(self.held[target] for target in kept))
         return replace(self, chosen=kept, found=self.found - lost, missing=self.missing | lost)
@@ -142,7 +142,7 @@ def _homes_of_own_id(reading: Reading, targets: Targets) -> list[TargetKeys]:
         for each in targets.holding(map(fold_word, sample_cells(table, reading.path))):
             is_wider = len(each.table) > len(table) and closeness(reading, each.table)[0] >= own[0]
             found += [each] if extends(table, each.table) or (is_wider and not extends(each.table, table)) else []
-    return [each for each in found if not are_alike(each.table, table)]
+    return [each for each in found if not share_a_struct(each.table, table)]
 
 
 def _worth_trying(reading: Reading, targets: Targets) -> list[TargetKeys]:
@@ -158,7 +158,7 @@ def _is_itself(reading: Reading, target: TargetKeys) -> bool:
     """A column that repeats each row's own id names no row. Nor does the same column in a table of the same struct."""
     other = target.table
     if other.package != reading.table.package:
-        is_twin = reading.path in other.fields and are_alike(other, reading.table)
+        is_twin = reading.path in other.fields and share_a_struct(other, reading.table)
         return is_twin and read(other, reading.path).repeats_row_names
     is_echo = (
         bool(target.field)
@@ -174,7 +174,7 @@ def _last_resorts(reading: Reading, held: dict[TargetKeys, set[str]]) -> Iterato
         table, is_unexplained = target.table, len(names) * 4 < len(reading.names) * 3
         if is_unexplained and not target.field and evidence.topicality(reading.spot, table) == 2:
             yield from stems_of(table) if table.package != reading.table.package else ()
-            yield from () if are_alike(table, reading.table) else type_columns(table, reading.spot.label)
+            yield from () if share_a_struct(table, reading.table) else type_columns(table, reading.spot.label)
 
 
 def _rank(reading: Reading, target: TargetKeys, names: set[str]) -> Rank:
@@ -214,4 +214,4 @@ def _cover(held: dict[TargetKeys, set[str]], names: set[str], is_named: bool) ->
 
 def _is_sibling(best: TargetKeys, other: TargetKeys, held: dict[TargetKeys, set[str]]) -> bool:
     """An old copy of a table has its struct too, but shares many of its rows."""
-    return are_alike(best.table, other.table) and len(held[best] & held[other]) * 2 < len(held[other])
+    return share_a_struct(best.table, other.table) and len(held[best] & held[other]) * 2 < len(held[other])

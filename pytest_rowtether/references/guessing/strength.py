@@ -8,7 +8,7 @@ from pytest_rowtether.references.guessing.emptiness import emptiness
 from pytest_rowtether.references.guessing.matching import Match
 from pytest_rowtether.references.guessing.naming import closeness, extends, is_own_id
 from pytest_rowtether.references.guessing.readings import Reading
-from pytest_rowtether.references.known_tables import are_alike
+from pytest_rowtether.references.known_tables import share_a_struct
 from pytest_rowtether.references.mentions import evidence
 from pytest_rowtether.unreal.values import Kind
 
@@ -143,7 +143,9 @@ def _is_target_in_doubt(match: Match) -> bool:
     best, rank = match.best, match.ranks[match.best]
     leaves = {leaf for target in match.chosen for leaf in target.table.leaves()}
     rivals = [target for target in match.held if target not in match.chosen and not leaves >= {*target.table.leaves()}]
-    is_tied = any(match.ranks[rival].ties_with(rank) and not are_alike(rival.table, best.table) for rival in rivals)
+    is_tied = any(
+        match.ranks[rival].ties_with(rank) and not share_a_struct(rival.table, best.table) for rival in rivals
+    )
     is_named_otherwise = any(
         match.ranks[rival].topicality > _topicality(match) for rival in rivals if match.held[rival]
     )

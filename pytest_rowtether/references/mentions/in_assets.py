@@ -1,6 +1,5 @@
 """Mentions in Blueprints, maps and data assets."""
 
-import re
 from collections.abc import Iterator, Set
 from functools import cached_property
 
@@ -17,8 +16,8 @@ from pytest_rowtether.rules.outcome import file_gap
 from pytest_rowtether.tables.arrays import fold_word
 from pytest_rowtether.unreal import engine_classes
 from pytest_rowtether.unreal.assets.cursor import INT32_PAIR
+from pytest_rowtether.unreal.assets.package import split_name
 
-_NUMBERED = re.compile(r"(.+)_(0|[1-9][0-9]{0,8})")
 _ID_ENDINGS = ("id", "ids", "idx", "index", "key", "keys", "row", "rows", "no", "code")
 
 
@@ -51,7 +50,7 @@ class Assets(SkimmedFiles):
 
     def files_for(self, keys: Set[str], topics: Set[str]) -> list[str]:
         """The name `wolf_2` is stored as `wolf` and a number. An integer is found by the name of its property."""
-        files = self._index.holding({*keys, *(numbered[1] for key in keys if (numbered := _NUMBERED.fullmatch(key)))})
+        files = self._index.holding({*keys, *(split_name(key)[0] for key in keys)})
         if any(map(is_integer, keys)):
             files += self._index.holding_part(topics, ("",) if any(map(is_unusual_number, keys)) else _ID_ENDINGS)
         return sorted(set(files))
@@ -86,8 +85,7 @@ def _held(part: Undecoded, keys: Set[str]) -> set[str]:
     entries = {fold_word(name): index for index, name in enumerate(part.names or ())}
 
     def is_stored_as_name(key: str) -> bool:
-        numbered = _NUMBERED.fullmatch(key)
-        entry, number = (numbered[1], int(numbered[2]) + 1) if numbered else (key, 0)
+        entry, number = split_name(key)
         if part.names is None:
             return entry in strings
         return entry in entries and INT32_PAIR.pack(entries[entry], number) in part.data

@@ -9,7 +9,7 @@ from pytest_rowtether.references.mentions.files import FileHaystack, Index, by_w
 from pytest_rowtether.references.mentions.mention import Mention
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.tables.arrays import fold_word
-from pytest_rowtether.unreal.cpp.encoding import without_utf16
+from pytest_rowtether.unreal.encoding import without_utf16
 from pytest_rowtether.unreal.paths import object_path, package_of
 from pytest_rowtether.unreal.values import HANDLE_TABLES
 

@@ -17,7 +17,7 @@ from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.arrays import fold_word
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.table import Table
-from pytest_rowtether.unreal.cpp.encoding import without_utf16
+from pytest_rowtether.unreal.encoding import without_utf16
 from pytest_rowtether.unreal.paths import field_key
 
 if TYPE_CHECKING:

@@ -136,7 +136,7 @@ class _Target:
         if verdict and verdict.sign is evidence.Sign.NAME and evidence.topic_at(spot) in _topics(self._scope):
             return evidence.POSSIBLE, fit, rivals  # The spot is named after another table.
         is_outdone = any(
-            each > fit and not known_tables.are_alike(self._table, rival) for rival, each in rivals.items()
+            each > fit and not known_tables.share_a_struct(self._table, rival) for rival, each in rivals.items()
         )
         return evidence.POSSIBLE if verdict and is_outdone else verdict, fit, rivals
 

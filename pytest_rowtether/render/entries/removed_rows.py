@@ -158,7 +158,7 @@ def _title(removal: _Removal, uses: int) -> str:
 def _advice(removal: _Removal, uses: int) -> str:
     key, there, steps = removal.keys[0], "there" if uses == 1 else "in each", []
     if key.note:
-        steps.append(f"The new name is suspect: {key.note.strip().removesuffix('.')}.")
+        steps.append(f"The new name is suspect: {key.note}.")
     if uses and not removal.broken:
         steps.append("No rule fails there, as when a row has moved to another table. Make sure that this is meant.")
     elif uses and key.renamed_to:

@@ -11,7 +11,7 @@ from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.tables.text.conflicts import HasConflictMarkers, check_merged, is_marker
 from pytest_rowtether.tables.text.encoding import to_utf8
-from pytest_rowtether.tables.text.json_syntax import syntax_problem
+from pytest_rowtether.tables.text.json_syntax import invalid_json
 from pytest_rowtether.tables.text.sheet import Hints, Importer, Sheet
 from pytest_rowtether.unreal.paths import field_key
 
@@ -46,7 +46,7 @@ def _objects(text: str) -> list[dict[str, Any]]:
     except json.JSONDecodeError as error:
         if is_marker(text[error.pos - error.colno + 1 :].partition("\n")[0]):
             raise HasConflictMarkers("JSON", error.lineno) from None
-        raise Unavailable(f"it is not valid JSON: {syntax_problem(error)} (line {error.lineno})") from None
+        raise invalid_json(error) from None
     except RecursionError:
         raise Unavailable(f"it is nested more than {limits.NESTING} deep") from None
     if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):

@@ -2,6 +2,16 @@
 
 from json import JSONDecodeError
 
+from pytest_rowtether.errors import Unavailable
+
+
+class InvalidJson(Unavailable):
+    """A table's file has a syntax error, as opposed to JSON of another shape."""
+
+
+def invalid_json(error: JSONDecodeError) -> InvalidJson:
+    return InvalidJson(f"it is not valid JSON: {syntax_problem(error)} (line {error.lineno})")
+
 
 def syntax_problem(error: JSONDecodeError) -> str:
     before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 3]

@@ -1,5 +1,6 @@
 """A package's names, imports and exports, each read when first needed, and a cursor that can refer to them."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 ReadAt = Callable[[int, int], bytes]
 
 NONE = "None"
+_NUMBERED = re.compile(r"(.+)_(0|[1-9][0-9]{0,8})")
 _LONGEST_NAME = 1024
 
 
@@ -235,6 +237,12 @@ class PackageCursor(Cursor):
             path = f"{path}.{asset}"
         is_utf8 = self.package.has(Custom.UTF8_SUB_PATHS)
         return _join_path(path, self.utf8_string() if is_utf8 else self.string())
+
+
+def split_name(name: str) -> tuple[str, int]:
+    """A name as an asset stores it: `Axe_2` is the entry `Axe` with the number 3, and `Axe` has the number 0."""
+    numbered = _NUMBERED.fullmatch(name)
+    return (numbered[1], int(numbered[2]) + 1) if numbered else (name, 0)
 
 
 def package_of(object_path: str) -> str:

@@ -38,7 +38,6 @@ class StoredTable:
     source_md5: str = ""
     key_field: str = ""
     ignore_extra_fields: bool = False
-    ignore_missing_fields: bool = False
     preserve_existing_values: bool = False
     missing_types: Sequence[str] = ()
     """A clause for each Blueprint struct or enum that could not be loaded."""

@@ -109,7 +109,6 @@ def _read_rows(
         source_md5=source_md5,
         key_field=str(_setting(properties, "ImportKeyField", "")),
         ignore_extra_fields=_setting(properties, "bIgnoreExtraFields", False) is True,
-        ignore_missing_fields=_setting(properties, "bIgnoreMissingFields", False) is True,
         preserve_existing_values=_setting(properties, "bPreserveExistingValues", False) is True,
         missing_types=missing_types,
         row_struct_missing=isinstance(struct.default, Unknown),

@@ -10,7 +10,7 @@ from pytest_rowtether import limits
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.tables.text.editing.part import Inside, Part, assemble, split_compound
 from pytest_rowtether.tables.text.editing.table_text import Row, TableText
-from pytest_rowtether.tables.text.json_syntax import syntax_problem
+from pytest_rowtether.tables.text.json_syntax import invalid_json
 from pytest_rowtether.tables.text.sheet import Hints
 from pytest_rowtether.unreal.paths import field_key
 
@@ -88,7 +88,7 @@ class JsonText(TableText):
         try:
             rows = _DECODER.decode(self.written)
         except json.JSONDecodeError as error:
-            raise Unavailable(f"it is not valid JSON: {syntax_problem(error)} (line {error.lineno})") from None
+            raise invalid_json(error) from None
         except (RecursionError, ArithmeticError):
             raise Unavailable(f"it is nested more than {limits.NESTING} deep, or holds too large a number") from None
         if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
