@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import ValidationError, create_model
 from pydantic.fields import FieldInfo
@@ -107,11 +107,11 @@ class Tool:
 
     def _problem(self, detail: Any) -> str:
         known, path = _fields(self.arguments), []
-        for step in detail["loc"]:
+        for step in (step for step in detail["loc"] if isinstance(step, str)):  # The others are places in a list.
             if step not in known:
                 break
             path.append(step)
-            known = _fields(known[step].annotation)
+            known = _fields_within(known[step].annotation)
         if detail["type"] != "extra_forbidden":
             return f"{'.'.join(path)}: {detail['msg'].removeprefix('Value error, ')}."
         name = detail["loc"][-1]
@@ -143,3 +143,9 @@ def _fields(model: Any) -> dict[str, FieldInfo]:
     if not (isinstance(model, type) and issubclass(model, Arguments)):
         return {}
     return {field.alias or name: field for name, field in model.model_fields.items()}
+
+
+def _fields_within(annotation: Any) -> dict[str, FieldInfo]:
+    """Those of a model, even if it is optional or a list's element."""
+    inner = map(_fields_within, get_args(annotation))
+    return _fields(annotation) or next(filter(None, inner), {})

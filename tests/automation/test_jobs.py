@@ -196,3 +196,9 @@ def test_tables_that_change_together_are_previewed_together(game):
     data = client.data("PreviewCSV", candidates=both)
     assert (data["newErrors"], data["removedRows"], data["after"]["candidateTablePaths"]) == (0, 1, [items, loot])
     assert client.code("PreviewCSV", candidates=both, **both[0]) == client.code("PreviewCSV") == "CANDIDATE_INVALID"
+
+
+def test_a_misspelt_candidate_is_told_its_arguments(game):
+    error = Client(game).call("PreviewCSV", candidates=[{"candidateTablePath": "DT_Items", "csv": ""}])["error"]
+    assert "candidates.candidateCSV: Field required" in error
+    assert "The arguments are candidateTablePath" in error
