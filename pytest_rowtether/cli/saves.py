@@ -9,6 +9,7 @@ from pathlib import Path
 import watchfiles
 
 from pytest_rowtether.errors import UsageError
+from pytest_rowtether.files.paths import real_path
 from pytest_rowtether.files.site import is_authored
 
 _NEVER_READ = (".log", ".txt", ".md", ".html", ".xml", ".tmp", ".temp", ".bak", ".swp", ".swx", ".out", "~")
@@ -69,7 +70,9 @@ class Saves:
             remedy = "With WATCHFILES_FORCE_POLLING=1, it is polled instead."
             raise UsageError(f"{self._root} cannot be watched ({error}). {remedy}") from None
         # Windows reports a folder as modified whenever anything in it is.
-        return {Path(path) for kind, path in changes if kind != watchfiles.Change.modified or not os.path.isdir(path)}
+        paths = {Path(path) for kind, path in changes if kind != watchfiles.Change.modified or not os.path.isdir(path)}
+        # A save in a folder that a link also leads to is reported once, under either name.
+        return paths | {real_path(path.parent) / path.name for path in paths}
 
     def _matters(self, path: Path) -> bool:
         if _is_own_stream(path) or (self._output and self._output.is_relative_to(path)):

@@ -1,9 +1,11 @@
 """A watched folder is opened again without looking at what no save touched."""
 
 import time
+from contextlib import closing
 
 import pytest
 
+from pytest_rowtether.cli.saves import Saves
 from pytest_rowtether.files import stamps
 from pytest_rowtether.files.folder import Folder
 from tests.support.repositories import posix_only
@@ -41,3 +43,16 @@ def test_it_sees_what_a_fresh_one_does(game, change, monkeypatch):
     monkeypatch.setattr(Folder, "_scan", lambda self, folder: scanned.append(folder) or scan(self, folder))
     files.carry_on_from(earlier, changed)
     assert (seen(files), "Content/Still" in scanned) == (expected, False)
+
+
+@posix_only
+@pytest.mark.parametrize(("real", "link"), [("A", "B"), ("B", "A")])
+def test_a_save_in_a_folder_that_a_link_also_leads_to_is_seen(game, real, link):
+    game.write(f"Content/{real}/One.uasset", "first")
+    (game.root / "Content" / link).symlink_to(real)
+    seen(earlier := Folder(game.root))
+    with closing(Saves(earlier.root, earlier.root, [], None)) as saves:
+        game.write(f"Content/{real}/One.uasset", "edited")
+        changed = saves.wait()
+    (files := Folder(game.root)).carry_on_from(earlier, changed)
+    assert seen(files) == seen(Folder(game.root))
