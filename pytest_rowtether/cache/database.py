@@ -89,7 +89,10 @@ class _Connection:
     def transaction(self) -> Iterator["sqlite3.Connection"]:
         if not is_on():
             raise _Unusable
-        import sqlite3
+        try:
+            import sqlite3
+        except ImportError:  # Python can be built without it.
+            raise _Unusable from None
 
         file = os.path.join(os.environ.get("ROWTETHER_CACHE_DIR") or _usual_folder(), FILE_NAME)
         with self._lock:

@@ -188,11 +188,14 @@ class Folder(Files):
 
     def blob_stamps(self, paths: Sequence[str]) -> list[str | None]:
         found: list[str | None] = []
+        file = PathKind.FILE
         for path, stamp in zip(paths, self.stamps(paths), strict=True):
             folder, _, name = path.rpartition("/")
             checkout, inside = self._checkouts.get(folder, (None, ""))
             index = checkout and checkout.index
-            if stamp and index and (oid := index.unchanged.get(child(inside, name))) and path not in self._sparse:
+            # A link's blob says where it leads, and nothing of what is there.
+            is_on_disk = self._listings.get(folder, {}).get(name) is file and path not in self._sparse
+            if stamp and index and is_on_disk and (oid := index.unchanged.get(child(inside, name))):
                 _, size, written, changed = stamp.split()
                 is_clean = max(int(written), int(changed)) <= index.written_at <= self._opened_at
                 found.append(f"{oid} {size}" if is_clean else None)

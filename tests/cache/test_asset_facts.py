@@ -387,3 +387,22 @@ def test_a_pointer_is_not_taken_for_the_content_that_has_its_blob_id(game, serve
     pulled.git("lfs", "pull")
     settle()
     assert [report("check", copy.root)[0] for copy in (pulled, bare, pulled)] == [1, 3, 1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Making a link needs a privilege.")
+def test_a_link_is_not_known_by_its_own_blob_id(game, report):
+    """That id says where it leads, and nothing of what is there."""
+    (fill(game).root / "Content/F0/BP_0.uasset").unlink()
+    (game.root / "Content/F0/BP_0.uasset").symlink_to("../../Shared/BP_0.uasset")
+    for row, code in ("b", 0), ("x", 1):
+        game.write("Shared/BP_0.uasset", blueprint("F0/BP_0", row))
+        for number in range(1, ASSETS):  # as in a new clone
+            os.utime(game.root / f"Content/F{number % 3}/BP_{number}.uasset")
+        settle()
+        game.commit()
+        assert report("check", game.root)[0] == code
+
+
+def test_a_python_that_was_built_without_sqlite_has_no_cache(game, report, monkeypatch, cache_file):
+    monkeypatch.setitem(sys.modules, "sqlite3", None)
+    assert (report("check", fill(game).root)[0], cache_file.exists()) == (1, False)
