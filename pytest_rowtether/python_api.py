@@ -108,8 +108,11 @@ class GameProject:
 
         given = [evidence] if isinstance(evidence, str | PathLike) else evidence
         tests = [read_evidence(Path(each)) if isinstance(each, str | PathLike) else each for each in given]
+        self.workspace.loader.start_afresh()  # No release rests on a result that an earlier run left.
         if baseline is None:
             return decide(self.check(), None, tests, self._commit())
+        if isinstance(baseline, GameProject | Workspace):
+            (baseline if isinstance(baseline, Workspace) else baseline.workspace).loader.start_afresh()
         comparison, review = self.compare_and_review(baseline, accept_profile_change=accept_profile_change)
         return decide(review, comparison, tests, self._commit())
 

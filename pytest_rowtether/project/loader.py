@@ -68,6 +68,11 @@ class Loader:
         self._trees: WeakSet[Files] = WeakSet()
         self._built: dict[str, list[tuple[dict[str, str], object]]] = {}
         self._bytes_loaded = 0
+        self._may_use_cache = True
+
+    def start_afresh(self) -> None:
+        """From now on each table is parsed and judged by this run. The scanner still knows other assets by content."""
+        self.memo, self.results, self._built, self._may_use_cache = {}, {}, {}, False
 
     def serve(self, files: Files) -> None:
         self._trees.add(files)
@@ -80,7 +85,7 @@ class Loader:
     @property
     def is_worth_the_cache(self) -> bool:
         """A few small tables are checked in less time than it takes to open it."""
-        return is_on() and self._bytes_loaded >= _BYTES_WORTH_THE_CACHE
+        return self._may_use_cache and is_on() and self._bytes_loaded >= _BYTES_WORTH_THE_CACHE
 
     def asset(self, package: str, file: str, data: bytes, types: TypeSource, redirects: Redirects) -> Asset:
         fingerprint = digest(data)
@@ -184,6 +189,9 @@ class Loader:
         """An extension's reader of the same suffix comes first."""
         return suffix(file) in workbook.SUFFIXES and suffix(file) not in self.formats
 
+    def _is_our_format(self, file: str) -> bool:
+        return self.formats.get(suffix(file), read_csv) in (read_csv, read_json)
+
     def workbook(self, data: bytes) -> "Workbook":
         from pytest_rowtether.tables.workbook.book import Workbook
 
@@ -225,8 +233,9 @@ class Loader:
             return import_sheet(imported, package, file, shown.defaults_shown())
 
         def recall_or_build() -> Table:
-            is_our_format = self.formats.get(suffix(file), read_csv) in (read_csv, read_json)
-            if not is_our_format or (asset and not asset.table.content_key):
+            if not all(map(self._is_our_format, (file, original[0] if original else file))) or (
+                asset and not asset.table.content_key
+            ):
                 return build()
             before = original and (original[0], digest(original[1]), original[2])
             key = key_of(package, file, digest(data), sheet, asset and asset.table.content_key, before)

@@ -84,7 +84,7 @@ class RowStructs:
             if declared.name and not stored.row_names and not self._definitions.by_name[declared.name].is_whole:
                 declared = UNTYPED
             origins = fit.members(stored.row_type, declared, path=stored.row_struct)
-        asset = fitted_asset(saved, origins) if fit.structs or fit.enums else saved
+        asset = fitted_asset(saved, origins, fit) if fit.structs or fit.enums else saved
         self._loadings[asset.table] = Loading(saved, fit)
         return asset
 

@@ -7,15 +7,18 @@ from functools import partial
 from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.tables.asset_table import Asset, asset_table
 from pytest_rowtether.unreal.assets.stored import TagPlaces
-from pytest_rowtether.unreal.loading.cpp_fit import Filling
+from pytest_rowtether.unreal.loading.cpp_fit import Filling, Fit
 from pytest_rowtether.unreal.values import Kind, Value
 
 Column = Callable[[str], list[Value]]
 
 
-def fitted_asset(saved: Asset, origins: Mapping[str, Filling]) -> Asset:
+def fitted_asset(saved: Asset, origins: Mapping[str, Filling], fit: Fit) -> Asset:
     """The same origins give the same object, so that both sides of a comparison share a table that did not change."""
-    plan = repr([(name, origin.stored_as, origin.fitted.type) for name, origin in origins.items()])
+    columns = [(name, origin.stored_as, origin.fitted.type) for name, origin in origins.items()]
+    # A column's type does not show which stored values fill the members of its structs.
+    members = [(each.place, each.name) for each in fit.loaded if len(each.place) > 1]
+    plan = repr([columns, members, [(loss.place, loss.fate) for loss in fit.losses if len(loss.place) > 1]])
     with saved.table.lock:
         if (Filling, plan) not in saved.table.memo:
             saved.table.memo[Filling, plan] = built = _build(saved, origins)

@@ -8,10 +8,12 @@ import pytest
 
 from pytest_rowtether import open_project
 from pytest_rowtether.extensions import Check, load_extensions
-from pytest_rowtether.project import loader
+from pytest_rowtether.project import loader, outlines
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.rules.subject import Scope
+from pytest_rowtether.run.reuse import store
 from pytest_rowtether.run.tasks import Task
+from pytest_rowtether.tables import summaries
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal import assets
 from pytest_rowtether.workspace import Workspace
@@ -115,3 +117,42 @@ def test_nothing_outlives_its_project(game):
     before = alive()
     assert open_project(game.root).compare("HEAD").exit_code == 1
     assert list(alive() - before) == []
+
+
+@pytest.mark.parametrize("baseline", ["none", "revision", "opened"])
+def test_the_gate_takes_no_table_or_result_from_the_cache(game, ran, monkeypatch, baseline):
+    write_ring(game).commit()
+    game.review()
+    every_task, project, other = set(ran), open_project(game.root), open_project(game.root, revision="HEAD")
+    assert (project.check().clean, other.check().clean) == (True, True)
+    ran.clear()
+    for module in (store, outlines, summaries):
+        monkeypatch.setattr(module, "read_pages", lambda names: pytest.fail("The cache was read."))
+    assert project.gate({"none": None, "revision": "HEAD", "opened": other}[baseline]).ready
+    assert ran == every_task
+
+
+def test_a_header_that_changes_what_a_nested_field_loads_makes_another_table(game, cli):
+    """The field keeps its name and type, but its struct loses the base for which its redirect was written."""
+
+    def declare(stats):
+        structs = {"FBase": "", stats: "int32 Cost = 0", "FRow : public FTableRowBase": "FStats Stats"}
+        declared = (
+            f"USTRUCT()\nstruct {name} {{\nGENERATED_BODY()\n{member and f'UPROPERTY() {member};'}\n}};\n"
+            for name, member in structs.items()
+        )
+        game.write("Source/Game/Row.h", "".join(declared))
+
+    def fails(*command):
+        return "costs-something" in cli(*command, game.root).out
+
+    row = w.Struct("/Script/Game.Row", {"Stats": w.Struct("/Script/Game.Stats", {"Price": w.INT})})
+    game.write("Content/T.uasset", w.table("/Game/T", row, {"a": {"Stats": {"Price": 5}}}))
+    redirect = '+PropertyRedirects=(OldName="/Script/Game.Base.Price",NewName="Cost")'
+    game.write("Config/DefaultEngine.ini", f"[CoreRedirects]\n{redirect}\n")
+    game.profile(gameRules=[game_rule("/Game/T", "Stats.Cost min 1", id="costs-something")])
+    declare("FStats : public FBase")
+    game.commit()
+    assert not fails("check")
+    declare("FStats")
+    assert (fails("check"), fails("compare", "--base", "HEAD")) == (True, True)
