@@ -92,8 +92,6 @@ class FieldType:
     """A Blueprint member's name with its suffix, which a text file may use as well."""
     display_name: str = ""
     """A C++ field's DisplayName, which may head its column."""
-    may_be_omitted: bool = False
-    """Whether C++ marks the field DataTableImportOptional."""
     variants: Mapping[str, "FieldType"] = field(default_factory=dict)
     """The structs that an InstancedStruct was seen to hold, by object path. Its own kind is `UNTYPED`."""
     is_optional: bool = False

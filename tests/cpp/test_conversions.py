@@ -282,3 +282,23 @@ def test_the_last_entry_of_a_blueprint_enum_is_no_deleted_one(game):
     kind.stored_name = lambda choice: "E_MAX"
     store(game, {"F": kind}, {"F": "Ship"})
     assert findings(game) == []
+
+
+@pytest.mark.parametrize(
+    ("stored", "value", "old", "new", "expected"),
+    [
+        (w.Static(w.INT, 3), [1, 2, 3], "int32 F[3]", "int32 F[2]", (1, ["field-narrowed"])),
+        (w.Static(w.INT, 3), [1, 2, 0], "int32 F[3]", "int32 F[2]", (0, [])),
+        (w.Static(w.INT, 3), [1, 2, 3], "int32 F[3]", "int32 F[4]", (0, [])),
+        (w.Static(w.INT, 2), [1, 2], "int32 F[2]", "TArray<int32> F", (3, ["field-unsure"])),
+        (w.Map(w.INT, w.VECTOR), {1: (1, 2, 3)}, "TMap<int, FVector> F", "TMap<int, FQuat> F", (3, ["field-unsure"])),
+        (w.Map(w.INT, CRATE), {1: {"Tons": 1}}, "TMap<int, FCrate> F", "TMap<int, FKey> F", (3, ["field-unsure"])),
+        (w.Map(w.INT, CRATE), {1: {"Tons": 1}}, "TMap<int, FCrate> F", "TMap<int, FOwn> F", (0, [])),
+    ],
+)
+def test_the_baseline_shows_the_shape_that_an_asset_does_not_record(game, compare, stored, value, old, new, expected):
+    declare(game, f"UPROPERTY() {old};")
+    store(game, {"F": stored}, {"F": value}, engine="4.27")
+    game.commit()
+    declare(game, f"UPROPERTY() {new};")
+    assert compare() == expected

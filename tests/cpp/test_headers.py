@@ -137,9 +137,9 @@ def test_a_class_is_declared_by_its_name_and_not_by_its_metadata():
     assert not any(map(code.declares, ["/Script/Game.Skiff", "/Script/Game.Pawn", "/Script/Other.Boat"]))
 
 
-def test_metadata_gives_a_display_name_and_marks_a_field_as_optional():
+def test_metadata_gives_a_display_name():
     found = fields('UPROPERTY(meta=(DisplayName="Hit points", DataTableImportOptional=true)) int32 HP;')["HP"]
-    assert (found.display_name, found.may_be_omitted) == ("Hit points", True)
+    assert found.display_name == "Hit points"
 
 
 PAIR = "UPROPERTY() int32 A = 1; UPROPERTY() int32 B = 2;"

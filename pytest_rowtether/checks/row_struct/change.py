@@ -15,10 +15,11 @@ from pytest_rowtether.tables.asset_table import Asset
 from pytest_rowtether.unreal.cpp.code import lies_in_module
 from pytest_rowtether.unreal.cpp.declarations import Property
 from pytest_rowtether.unreal.loading.classes import fits_class, pointee
-from pytest_rowtether.unreal.loading.conversions import Loads
+from pytest_rowtether.unreal.loading.conversions import Loads, conversion, innermost
 from pytest_rowtether.unreal.loading.cpp_fit import Fit, LoadedField
 from pytest_rowtether.unreal.loading.places import Fate, label
 from pytest_rowtether.unreal.loading.successors import are_alike
+from pytest_rowtether.unreal.values import Kind
 
 
 def on_change(change: Change, outcomes: Outcomes) -> None:
@@ -71,6 +72,7 @@ class _Fields:
         self._change, self._fit, self._old_fit = change, fit, old_fit
         self._rows = StoredRows(saved.stored.row_names, saved.stored.column)
         self._old_rows = StoredRows(old_saved.stored.row_names, old_saved.stored.column)
+        self._is_resaved = not change.after.files.is_same(saved.table.file, change.before.files, old_saved.table.file)
         self._was_loaded = {each.place: each for each in old_fit.loaded}
         self._fault_of = partial(cpp_field_fault, change.after, saved, fit, self._rows)
 
@@ -95,12 +97,12 @@ class _Fields:
                 yield fault
 
     def redeclared(self) -> Iterator[Fault]:
-        """Fields that are stored alike, and now are editor-only or point at another class."""
+        """Fields that are stored alike, and now are editor-only, point at another class, or have another shape."""
         for field in self._fit.loaded:
             was = self._was_loaded.get(field.place)
             old = was and self._old_fit.structs[was.struct].declaration_of(was.name)
             new = self._fit.structs[field.struct].declaration_of(field.name)
-            if not (old and new):
+            if not (was and old and new):
                 continue
             if new.is_editor_only and not old.is_editor_only:
                 yield from self._faults(wording.EDITOR_ONLY, field, self._rows.holding(field.place, is_set))
@@ -108,6 +110,24 @@ class _Fields:
                 code = wording.OTHER_CLASS if loads is Loads.NO else wording.MAYBE_OTHER_CLASS
                 rows = self._rows_with_old_values(field)
                 yield from self._faults(code, field, rows, was=pointee(old.type), now=pointee(new.type))
+            if not self._is_resaved:
+                yield from self._reshaped(field, was, old.fixed_length, new.fixed_length)
+
+    def _reshaped(self, field: LoadedField, was: LoadedField, old_length: str, length: str) -> Iterator[Fault]:
+        """An asset records no array's fixed length and, before Unreal 5.4, not the struct that a map or set holds."""
+        if old_length.isdecimal() and length.isdecimal():
+            most = int(length)
+            rows = self._rows.holding(field.place, lambda items: type(items) is list and any(map(is_set, items[most:])))
+            yield from self._faults(wording.SHORTENED, field, rows, now=length)
+            return
+        old = self._old_fit.structs[was.struct].type.members[was.name]
+        new, held = self._fit.structs[field.struct].type.members[field.name], innermost(field.stored)
+        is_unnamed = held.kind in (Kind.UNTYPED, Kind.STRUCT) and not held.name
+        loads_by_member = held.members and innermost(new).name in self._fit.structs
+        is_other_array = field.stored.kind is new.kind is Kind.ARRAY and bool(old_length) != bool(length)
+        if is_other_array or (is_unnamed and not loads_by_member and conversion(old, new) is Loads.NO):
+            words = {"was": f"{'fixed ' * bool(old_length)}{old}", "now": f"{'fixed ' * bool(length)}{new}"}
+            yield from self._faults(wording.MAYBE_CONVERTED, field, self._rows.holding(field.place, is_set), **words)
 
     def _rows_with_old_values(self, field: LoadedField) -> list[str]:
         """Values that the change enters were picked for the field as it is now."""

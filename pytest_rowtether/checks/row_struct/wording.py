@@ -86,6 +86,7 @@ NARROWED = Code(
     + " load as other numbers.",
     _RESTORE_TYPE,
 )
+SHORTENED = NARROWED._replace(says="{name} of {struct} now has {now} items, so the others in " + _ROWS + " are lost.")
 NO_SUCH_ENTRY = Code(
     "field-narrowed",
     "{name} of {struct} is now {now}, which has no entry for the numbers in "

@@ -150,7 +150,8 @@ class _Reader:
             raise _Unparsable(marker)
         initialiser = _expression(value[is_assigned:]) if value else None
         line, is_editor_only = self._line(tokens[0].start), Region.EDITOR in marker.region
-        return Property(declared.name, type, line, _specifiers(marker), initialiser, is_array, is_editor_only)
+        length = "".join(token.text for token in rest[0].inside) if is_array else ""
+        return Property(declared.name, type, line, _specifiers(marker), initialiser, length, is_editor_only)
 
     def _type(self, written: Sequence[Token]) -> CppType:
         """It has no name if it cannot be followed."""

@@ -39,7 +39,8 @@ class Property(NamedTuple):
     specifiers: Mapping[str, str]
     """Those of its `UPROPERTY`, metadata included, by name in lower case."""
     initialiser: Expression | None = None
-    is_fixed_array: bool = False
+    fixed_length: str = ""
+    """What stands in the brackets of `int32 Costs[3]`."""
     is_editor_only: bool = False
     """It stands under `#if WITH_EDITORONLY_DATA`, so a packaged game has no such field."""
 

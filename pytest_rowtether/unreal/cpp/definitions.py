@@ -153,11 +153,10 @@ class Definitions:
 
     def _field(self, declared: Property, owner: Definition) -> FieldType:
         type = self._type(declared.type, owner)
-        if declared.is_fixed_array:
+        if declared.fixed_length:
             owner.fixed_arrays.add(declared.name)
             type = FieldType(Kind.ARRAY, element=type)
-        may_be_omitted = declared.specifiers.get("datatableimportoptional", "false").lower() != "false"
-        return replace(type, display_name=declared.specifiers.get("displayname", ""), may_be_omitted=may_be_omitted)
+        return replace(type, display_name=declared.specifiers.get("displayname", ""))
 
     def _type(self, written: CppType, owner: Definition) -> FieldType:
         """Its `default` is what it holds with no initialiser."""

@@ -47,6 +47,7 @@ class LoadedField(NamedTuple):
     struct: str
     name: str
     """As the header has it."""
+    stored: FieldType
 
 
 @dataclass
@@ -91,7 +92,7 @@ class Fit:
                 origins[own] = self._member(
                     type, UNTYPED if is_one_item else declared.members[own], inner, declared.name
                 )
-                self.loaded.append(LoadedField(inner, declared.name, own))
+                self.loaded.append(LoadedField(inner, declared.name, own, type))
                 continue
             fate = Fate.DEPRECATED if target.lower() in deprecated else Fate.REMOVED
             if name == STRUCT_TYPE or fate is Fate.DEPRECATED or has_others:
@@ -128,8 +129,8 @@ class Fit:
             return Filling(Fitted(declared), None)
         self.losses += number_losses(stored, declared, place, struct)
         type, convert = self._fit(stored, declared, place)
-        type = replace(type, display_name=declared.display_name, may_be_omitted=declared.may_be_omitted)
-        return Filling(Fitted(replace(type, default=declared.default), convert), str(place[-1]))
+        type = replace(type, display_name=declared.display_name, default=declared.default)
+        return Filling(Fitted(type, convert), str(place[-1]))
 
     def _conversion(self, stored: FieldType, declared: FieldType) -> Loads:
         """A struct of the project may convert values itself. An enum's values become numbers only while it exists."""
