@@ -86,7 +86,7 @@ class Matcher:
         return *places(finding.rule_id, finding.table_path), finding.id[PLACE_DIGITS:]
 
     def _follow_twins(self) -> None:
-        """A finding's id holds its field's name or its asset's path, so an old finding takes the key of its twin."""
+        """A finding's id holds its field's name or its file's path, so an old finding takes the key of its twin."""
         after = {self.key(finding): finding for finding in self.review.findings}
         gone = {key: old for key, old in self.before.items() if key not in after}
         fresh = {key: finding for key, finding in after.items() if key not in self.before} if gone else {}

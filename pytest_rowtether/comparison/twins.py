@@ -1,4 +1,4 @@
-"""Pairs the findings that differ only in what the change has renamed: a field, an asset's folder, an element's rank."""
+"""Pairs the findings that differ only in what the change has renamed: a field, a file, an element's rank."""
 
 from collections.abc import Hashable, Iterator, Mapping
 from functools import cache
@@ -53,14 +53,21 @@ def _field(finding: Finding) -> str:
 def moved_twins(
     gone: Mapping[Key, Finding], fresh: Mapping[Key, Finding], project: Project
 ) -> Iterator[tuple[Key, Key]]:
-    """Twins lie in no row, and have the same value in an asset of the same name, or of the name that it was given."""
+    """Twins lie in no row, and have the same value.
+
+    They are in an asset of the same name, or of the name that it was given, or are a literal that changed files.
+    """
 
     def by_likeness(findings: Mapping[Key, Finding]) -> Iterator[tuple[Hashable, Key]]:
         for key, finding in findings.items():
-            if finding.row is None and finding.value and finding.file and suffix(finding.file) in ASSET_SUFFIXES:
+            if finding.row is not None or not (finding.value and finding.file):
+                continue
+            if suffix(finding.file) in ASSET_SUFFIXES:
                 package = project.mounts.package_of(finding.file)
                 name = short_name(project.resolve(package) if package else finding.file)
                 yield (_likeness(key, finding), name.lower()), key
+            elif finding.target or not finding.field:  # Else it is about a field, and no use.
+                yield (_likeness(key, finding), finding.missing), key
 
     waiting: dict[Hashable, list[Key]] = {}
     for likeness, key in by_likeness(gone if fresh else {}):

@@ -19,7 +19,7 @@ def _set(words: str) -> frozenset[str]:
 _ID_WORDS = _set("id idx index key row no code uid tid")
 _NAME_WORDS = _ID_WORDS | _set("name type ref value list array set get find map at by from to for of with in")
 _TABLE_WORDS = _NAME_WORDS | _set(
-    "dt cdt da st s f data table datatable db database base info struct def definition config entry"
+    "dt cdt da st s f data table datatable db database base info struct structure def definition config entry"
 )
 _OTHER_MEANINGS = _set(
     "action attach axis blackboard bone caption category class comment curve debug desc description display error "
@@ -67,7 +67,9 @@ def says_link(label: str) -> bool:
 
 
 def says_row(label: str) -> bool:
-    return "row" in words_of(label)[-2:]
+    """As `RowName` and `GetDataTableRowFromName` do."""
+    words = words_of(label)
+    return "row" in words[-2:] or ("row" in words and _TABLE_WORDS.issuperset(words[words.index("row") :]))
 
 
 def has_other_meaning(label: str) -> bool:

@@ -49,6 +49,11 @@ CERTAIN = [
         (REGISTRY, f'void UShop::Fill() {{ {fill} }} {SEARCH} void F() {{ Get()->FindWare("NAME"); }}')
         for fill in FILLS
     ),
+    (
+        "",
+        f'void AShop::Buy_Implementation(FName Id) {{ {FIND.format("Id")}; }} void AShop::F() {{ Buy("NAME"); }}',
+    ),
+    ("void Show(FName& Id) { Log(Id); }", f'void F() {{ FName Id = "NAME"; Show(Id); {FIND.format("Id")}; }}'),
     ("", f"void F() {{ {QUIET}->Price; }}"),
     ("", f'void F() {{ auto* Row = {QUIET}; if (!Row) {{ UE_LOG(L, Error, TEXT("")); return; }} }}'),
     ("", f"void F() {{ Grid->AddRow(Label); {FIND.format(chr(34) + 'NAME' + chr(34))}; }}"),
@@ -68,6 +73,9 @@ def test_a_name_is_followed_to_its_lookup(game, header, source):
     "source",
     [
         f"void F() {{ auto* Row = {QUIET}; if (!Row) Row = &Default; }}",
+        f"void F() {{ const bool bWarn = false; auto* R = {QUIET.replace('false', 'bWarn')}; if (!R) R = &Default; }}",
+        'auto Ware(FName Id, bool bWarn = true) { return Items->FindRow<FItemRow>(Id, "", bWarn); }'
+        'void F() { auto* Row = Ware("NAME", false); if (!Row) Row = &Default; }',
         f"int32 F() {{ auto* Row = {QUIET}; return Row ? Row->Price : 5; }}",
         f"void F() {{ if (auto* Row = {QUIET}) Price = Row->Price; }}",
         f"int32 F() {{ auto* Row = {QUIET}; if (Row != nullptr) {{ return Row->Price; }} return 5; }}",
@@ -211,3 +219,24 @@ def test_a_use_gives_the_bytes_of_its_literal_once(game):
     run = game.workspace().review()
     [use] = uses_by_value(run.evaluation.scope, run.project.table(ITEMS), ["axe"]).uses
     assert (use.file, use.certainty, header[slice(*use.span)]) == ("Source/Game/Shop.h", "certain", "axe")
+
+
+@pytest.mark.parametrize("fill", ["Pick(Id)", 'FParse::Value(Line, TEXT("Item="), Id)'])
+def test_a_variable_that_a_call_fills_may_never_ask_for_its_first_value(game, fill):
+    source = f'void F() {{ FName Id = "club"; {fill}; {FIND.format("Id")}; }}'
+    write(game, "void Pick(FName& Out) { Out = Next(); }", source, "")
+    assert (values(game.check(), "Warning"), game.exit_code) == (["club"], 0)
+
+
+def test_a_script_that_reads_a_row_by_the_engines_function_likely_uses_it(game):
+    game.write("Content/Script/Shop.lua", "local row = Library.GetRowDataStructure(self.Wares, 'axe')")
+    assert values(game.remove("axe")) == ["axe"]
+
+
+@pytest.mark.parametrize(("is_copied", "new"), [(False, []), (True, ["club"])])
+def test_a_broken_literal_keeps_its_fault_when_it_moves_to_another_file(game, is_copied, new):
+    game.code(lookup := find('"club"'))
+    game.commit()
+    game.code(lookup * is_copied)
+    game.write("Source/Game/Private/Till.cpp", lookup)
+    assert (values(game.compare()), game.exit_code) == (new, len(new))

@@ -42,11 +42,13 @@ def calls_of(code: CodeIndex, name: str, *words: str, depth: int = 0) -> Iterato
 
 
 def callers(code: CodeIndex, file: str, function: Function) -> list[Caller]:
-    owner = class_of(function.scope)
+    """The engine leads a call of `Buy` to `Buy_Implementation`, if that is a remote call or a native event."""
+    owner, name = class_of(function.scope), function.name.removesuffix("_Implementation")
     if function.outer and not function.outer.is_macro:
         sites = _calls_in(code, file).get(function.name, []) if function.name else []
     else:
-        sites = list(calls_of(code, function.name, *[owner] * bool(owner and _ONE_WORD.fullmatch(function.name))))
+        words = [owner] * bool(owner and _ONE_WORD.fullmatch(name))
+        sites = [site for each in dict.fromkeys((name, function.name)) for site in calls_of(code, each, *words)]
     return [Caller(site, proof) for site in sites if (proof := proof_of_call(code, site, file, function))]
 
 

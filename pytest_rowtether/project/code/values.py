@@ -78,6 +78,7 @@ class Reach(NamedTuple):
     """The call's template argument, as the callers fill it in."""
     origin: Site
     """The outermost call on the way."""
+    call: Site
 
 
 def reaching(code: CodeIndex, call: Site, *nodes: Node, follows_callers: bool = True) -> Iterator[Reach]:
@@ -88,9 +89,9 @@ def reaching(code: CodeIndex, call: Site, *nodes: Node, follows_callers: bool = 
         evaluator = _Evaluator(code, given)
         values, template = [evaluator.values(call.at(node)) for node in nodes], evaluator.template(call)
         if (wanted := evaluator.wanted) is None:
-            yield Reach(values, template, origin)
+            yield Reach(values, template, origin, call)
         elif not follows_callers or len(given) >= _MOST_CALLERS_DEEP or visits[origin.key] >= _MOST_VISITS:
-            yield Reach([[UNKNOWN] for _ in nodes], template, origin)
+            yield Reach([[UNKNOWN] for _ in nodes], template, origin, call)
         else:
             visits[origin.key] += 1
             callers: Sequence[Caller | None] = calls.callers(code, wanted.file, wanted.function)

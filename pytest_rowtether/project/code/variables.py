@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pytest_rowtether.facts.cpp.nodes import Form, Function
+from pytest_rowtether.facts.cpp.nodes import NOTHING, Form, Function
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.code.index import CodeIndex, Site
 
@@ -13,6 +13,8 @@ _TYPE_NAME = re.compile(r"[UAFISTE][A-Z]")
 OWN_CLASS = ("ThisClass", "Super")
 _ADDING = frozenset({"Add", "AddUnique", "Emplace", "Push"})
 _ALTERING = re.compile(r"\w+Inline|Remove(From\w+|At)|InsertAt|SetNumber")
+_FILLS_ARGUMENT = re.compile(r"Value|TryGet\w+|GetString|Split|Dequeue|Peek|RemoveAndCopyValue")
+"""Functions of the engine, such as `FParse::Value`."""
 
 
 class Writes(NamedTuple):
@@ -108,7 +110,27 @@ def writes_to(code: CodeIndex, declared: Site) -> Writes:
         else:
             is_extended |= node.name.startswith("Append")
             is_altered |= bool(_ALTERING.fullmatch(node.name))
+    if _is_filled_by_call(code, declared):
+        values.append(declared.at(NOTHING))
     return Writes(values, is_extended, is_altered)
+
+
+def _is_filled_by_call(code: CodeIndex, declared: Site) -> bool:
+    """Whether a local variable is given to a function that writes to it, as in `Pick(Id)` for `Pick(FName& Out)`."""
+    from pytest_rowtether.project.code.calls import definitions
+
+    for call in () if declared.function.is_scope else declared.function.calls:
+        for at in (at for at, each in enumerate(call.arguments) if each[:2] == (Form.NAME, declared.node.text)):
+            callees = definitions(code, call.name)
+            taken = (each.at(node) for each in callees for node in each.function.parameters[at : at + 1])
+            if any(_is_written_back(code, each) for each in taken) if callees else _FILLS_ARGUMENT.fullmatch(call.name):
+                return True
+    return False
+
+
+def _is_written_back(code: CodeIndex, parameter: Site) -> bool:
+    is_reference = code.files[parameter.file][: parameter.node.start].rstrip().endswith(b"&")
+    return is_reference and any(each.node.form is Form.ASSIGNMENT for each in uses_as_target(code, parameter))
 
 
 def uses_as_target(code: CodeIndex, declared: Site) -> Iterator[Site]:

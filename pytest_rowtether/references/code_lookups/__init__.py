@@ -102,7 +102,7 @@ def _lookup(code: CodeIndex, search: Search, value: Value, table: str) -> Lookup
     added = _added_rows(code, search, value.text)
     if added is Proof.SURE:
         return None
-    if guards.has_fallback(steps):
+    if guards.has_fallback(code, steps):
         need = Need.OPTIONAL
     elif added or value.proof is Proof.DOUBTFUL or any(map(guards.may_be_passed_over, steps[1:])):
         need = Need.DOUBTFUL

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pytest_rowtether.facts.cpp.nodes import NOTHING, Form, Node
-from pytest_rowtether.project.code.index import Site
+from pytest_rowtether.project.code.index import CodeIndex, Site
+from pytest_rowtether.project.code.variables import declarations, is_constant
 
 _NULLS = frozenset({"nullptr", "NULL", "NAME_None", "false", "continue", "break", "INDEX_NONE"})
 _COMPLAINT = re.compile(r"\w*(?:LOG|Log)\w*|(?:check|ensure|verify)\w*|AddOnScreenDebugMessage")
@@ -12,13 +13,13 @@ _TESTS_FOR_NONE = re.compile(r"Is(?:None|Empty|Valid)|Len|(?:check|ensure|verify
 _TAKES_A_NAME = re.compile(r"FName|FString|CHAR|char|^$")
 
 
-def has_fallback(steps: Sequence[Site]) -> bool:
+def has_fallback(code: CodeIndex, steps: Sequence[Site]) -> bool:
     """Whether the lookup asks for no warning, and the code goes on without the row. The last step is the lookup.
 
     A map never warns, so its search must say what to use in place of the row.
     """
     lookup = steps[-1].node
-    is_quiet = lookup.argument(2).text == "false"
+    is_quiet = _is_false(code, steps[-1].at(lookup.argument(2)), steps[:-1])
     if not is_quiet and lookup.name not in ("Find", "FindRef"):
         return False
     for step in reversed(steps):
@@ -28,6 +29,18 @@ def has_fallback(steps: Sequence[Site]) -> bool:
             if branch and any(_COMPLAINT.fullmatch(each.name) for node in branch for each in _calls(node)):
                 return False
     return False
+
+
+def _is_false(code: CodeIndex, site: Site, callers: Sequence[Site]) -> bool:
+    """As it is written, as a constant, or as the last of the callers passes it."""
+    for declared in declarations(code, site):
+        parameters, value = declared.function.parameters, declared.node.parts[0]
+        if declared.node in parameters and callers:
+            given = callers[-1].node.argument(parameters.index(declared.node))
+            return _is_false(code, callers[-1].at(given or value), callers[:-1])
+        if is_constant(declared) and value:
+            return value.text == "false"
+    return site.node.text == "false"
 
 
 def singles_out(step: Site, name: str) -> bool:
