@@ -31,6 +31,7 @@ EXPECTED = [
     ("row-names", "missing-row", "Yacht"),
     ("row-struct", "enumerator-lost", "Iron"),
     ("tags", "undeclared-tag", "Trait.Slow"),
+    ("tags", "undeclared-tag", "Trait.Slow"),
     ("texts", "missing-key", 'LOCTABLE("Ui", "Barge")'),
     ("texts", "missing-key", "Welcome"),
 ]
@@ -117,4 +118,4 @@ def test_verdicts_do_not_depend_on_spelling(game, cli, seed):
     game.write("Content/DT_Boats.uasset", w.table("/Game/DT_Boats", BOAT, ROWS))
     findings = cli("check", game.root, "--format", "json").json["findings"]
     assert sorted((each["ruleId"], each["kind"], each["value"]) for each in findings) == EXPECTED
-    assert {each["severity"] for each in findings} == {"Error"}
+    assert [(each["ruleId"], each["row"]) for each in findings if each["severity"] != "Error"] == [("tags", None)]

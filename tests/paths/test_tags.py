@@ -102,7 +102,7 @@ def test_every_way_to_declare_counts(game, check, file, text):
 def test_a_comment_or_a_request_declares_nothing(game, check, code):
     game.write("Source/A.cpp", f'UE_DEFINE_GAMEPLAY_TAG(A, "Boat.Oared");\n{code}')
     put_table(game, w.TAG, "Boat.Fast")
-    assert check().each("severity") == [("Error",)]
+    assert ("Error", "r0") in check().each("severity", "row")
 
 
 def test_a_tag_table_declares_tags_even_if_it_is_not_selected(game, check):
@@ -233,3 +233,17 @@ def test_a_withdrawn_tag_that_code_may_build_is_unknown(game, compare):
     declare(game, "Boat.Oared")
     seen = compare()
     assert (seen.code, seen.each("state")) == (3, [("NotEvaluable",)])
+
+
+def test_a_tag_that_code_asks_for_is_an_error_once_a_change_withdraws_it(game, check, compare):
+    declare(game, "Boat.Fast", "Boat.Slow")
+    put_table(game, w.TAG, "Boat.Slow")
+    asks = ['"Boat.Fast"', '"Boat.Typo"', '"Boat.Maybe", false', '*FString::Printf(TEXT("Boat.%d"), Rank)']
+    calls = "".join(f"\nFGameplayTag::RequestGameplayTag({each});" for each in asks)
+    game.write("Source/A.cpp", f"void F() {{ {calls} }}")
+    assert check().each("severity", "value", "line") == [("Warning", "Boat.Typo", 3)]
+    game.commit()
+    declare(game, "Boat.Slow")
+    assert compare().each("severity", "value", "line") == [("Error", "Boat.Fast", 2)]
+    declare(game, "Boat.Slow", more='+GameplayTagRedirects=(OldTagName="Boat.Fast",NewTagName="Boat.Slow")')
+    assert compare().code == 0

@@ -17,7 +17,7 @@ def on_change(change: Change, outcomes: Outcomes) -> None:
         for fault in outcome.faults:
             if fault.state is State.FAIL and fault.missing and _was_declared(change, fault.details["written"]):
                 reason = _withdrawn(change, fault.details["written"]).reason
-                fault.code, fault.fix = reason.fault(State.FAIL, "", "").code, reason.fix
+                fault.code, fault.fix, fault.severity = reason.fault(State.FAIL, "", "").code, reason.fix, None
         if outcome.table and outcome.notes:
             found = outcome.blank()
             judge_tags(outcome.table, found, lambda tags: [_once_declared(change, tag) for tag in tags])
