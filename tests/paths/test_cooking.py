@@ -152,3 +152,26 @@ def test_a_table_that_can_no_longer_be_read_has_not_been_mended(game, compare):
     game.write(file_of(TABLE), POINTER)
     old = [each for each in compare().report["findings"] if each["kind"] == "never-cooked"]
     assert [each["classification"] for each in old] == ["not_observed"]
+
+
+def test_a_path_as_the_editor_copies_it_names_its_table(game, check):
+    game.write("Source/Game/Harbour.cpp", LOADS.replace(PATH, f"\"/Script/Engine.DataTable'{TABLE}.DT_Boats'\""))
+    assert check().each("kind") == [("not-cooked",)]
+
+
+@pytest.mark.parametrize(
+    ("file", "settings", "named"),
+    [
+        ("Android/AndroidGame", PACKAGING + NEVER_ART, ["T_Sail"]),
+        ("Android/AndroidGame", PACKAGING + NEVER_ART + NEVER_ART.replace("Art", "Data"), ["DT_Boats"]),
+        ("DefaultGame", scan_rule("Texture2D", "/Game/Art", "NeverCook"), ["T_Sail"]),
+        ("DefaultGame", scan_rule("World", "/Game/Art", "NeverCook"), []),
+        ("DefaultGame", scan_rule("DataTable", "/Game", "NeverCook"), ["DT_Boats"]),
+    ],
+)
+def test_a_platforms_list_and_a_rule_that_never_cooks_are_warnings(game, check, file, settings, named):
+    game.write("Config/DefaultGame.ini", "")
+    game.write(f"Config/{file}.ini", settings)
+    seen = check()
+    assert seen.each("severity", "kind") == [("Warning", "maybe-never-cooked")] * len(named)
+    assert all(name in message and file in message for name, message in zip(named, seen.messages, strict=True))

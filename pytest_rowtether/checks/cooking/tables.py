@@ -28,12 +28,12 @@ from pytest_rowtether.unreal.values import Kind, TableKind
 
 def check_tables(scope: Scope, outcomes: Outcomes) -> None:
     settings = cooking_of(scope.project).settings
-    if settings.never_cooked:
+    if excludes := settings.never_cooked or settings.bans:
         for table in row_holders(scope.project, scope.selected):
             _check_references(scope, table, outcomes)
         for package in filter(scope.project.unavailable.__contains__, scope.selected):
             outcomes.of(package).unavailable(scope.project, scope.project.unavailable[package])
-    if settings.never_cooked or settings.is_selective:
+    if excludes or settings.is_selective:
         _check_code(scope, outcomes.of())
 
 
@@ -41,8 +41,11 @@ def _check_code(scope: Scope, outcome: Outcome) -> None:
     project, cooking = scope.project, cooking_of(scope.project)
     paths = {project.resolve(path.package): path for path in reversed(paths_in_code(project)) if path.is_for_game}
     for table in (table for table in scope.selected if table in paths and project.file_of(table)):
+        ban = cooking.settings.ban_on(table)
         if folder := cooking.settings.never_cooks(table):
             code = wording.LOADS_NEVER_COOKED
+        elif ban:
+            code = wording.LOADS_BANNED
         elif doubt := _doubt(scope, table):
             outcome.notes.append(Skipped(doubt, short_name(table)))
             continue
@@ -51,7 +54,7 @@ def _check_code(scope: Scope, outcome: Outcome) -> None:
             continue
         else:
             code, folder = wording.NOT_COOKED, posixpath.dirname(table)
-        path, details = paths[table], {"table": table, "folder": folder, "section": PACKAGING}
+        path, details = paths[table], {"table": table, "folder": folder, "section": PACKAGING, "ini": ban and ban.file}
         outcome.report(Fault(code, path.file, path.line, value=object_path(table), about=table, details=details))
 
 
@@ -91,9 +94,8 @@ def _check_references(scope: Scope, table: Table, outcomes: Outcomes) -> None:
     for _, reason, _ in decide(Kind.OBJECT, list(map(object_path, needed))):
         if reason.details and reason.missing not in in_cells:  # Such as its row struct, or a string table.
             details = {**reason.details, "table": table.package}
-            outcome.report(
-                Fault(wording.NEEDS_NEVER_COOKED, missing=reason.missing, about=reason.about, details=details)
-            )
+            code = wording.NEEDS_NEVER_COOKED if details["folder"] else wording.NEEDS_BANNED
+            outcome.report(Fault(code, missing=reason.missing, about=reason.about, details=details))
 
 
 def _dependencies(scope: Scope, table: Table) -> tuple[list[str], set[str]]:
@@ -108,7 +110,7 @@ def _dependencies(scope: Scope, table: Table) -> tuple[list[str], set[str]]:
 
 
 def _verdicts(scope: Scope, table: Table, editor_only: Set[str], kind: Kind, paths: list[str]) -> list[Verdict]:
-    project, cooking, code = scope.project, cooking_of(scope.project), wording.NEVER_COOKED
+    project, settings = scope.project, cooking_of(scope.project).settings
 
     def verdict(path: str) -> Verdict:
         if not path.startswith("/") or package_of(path) in editor_only:
@@ -116,12 +118,14 @@ def _verdicts(scope: Scope, table: Table, editor_only: Set[str], kind: Kind, pat
         package = package_of(path)
         with suppress(Unavailable):  # Then the path as it is written must do.
             package = follow(project, object_path(package)).package
-        if (folder := cooking.settings.never_cooks(package)) is None:
+        folder, ban = settings.never_cooks(package), settings.ban_on(package)
+        if not (folder or ban):
             return PASSES
-        if _is_left_out(scope, table):
+        if _is_left_out(scope, table) or (not folder and settings.ban_on(table.package)):
             return IDLE
+        code, details = wording.NEVER_COOKED if folder else wording.BANNED, {"folder": folder, "ini": ban and ban.file}
         reason = Reason(code.says, code.kind, package.lower(), fix=Fix(code.advice), missing=package)
-        severity: Severity | None = "Warning" if kind in (Kind.STRING, Kind.NAME) else None
-        return Verdict(State.FAIL, reason._replace(details={"folder": folder}, severity=severity))
+        severity: Severity | None = "Warning" if kind in (Kind.STRING, Kind.NAME) else code.severity
+        return Verdict(State.FAIL, reason._replace(details=details, severity=severity))
 
     return list(map(verdict, paths))

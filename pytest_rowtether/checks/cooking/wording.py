@@ -21,6 +21,17 @@ LOADS_NEVER_COOKED = NEVER_COOKED._replace(
     severity="Warning",
 )
 
+_BY_SETTING = "a setting in {ini} keeps out of a packaged game."
+# A game may be written to do without them, and a rule of higher priority may have them cooked after all.
+BANNED = Code(
+    "maybe-never-cooked",
+    'names "{missing}", which ' + _BY_SETTING,
+    "If that build needs it, move the asset, or change DirectoriesToNeverCook or the NeverCook rule there.",
+    "Warning",
+)
+NEEDS_BANNED = BANNED._replace(says='{table:short} needs "{missing}", which ' + _BY_SETTING)
+LOADS_BANNED = BANNED._replace(says="{file:basename} names {table:short} by its path, which " + _BY_SETTING)
+
 _UNTOLD = "Whether these tables are cooked was not checked, since "
 ASSETS_UNREAD = _UNTOLD + "assets that may refer to them were not read"
 DECIDED_IN_CODE = _UNTOLD + "the game's C++ adds to what is cooked"

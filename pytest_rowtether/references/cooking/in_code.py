@@ -11,7 +11,7 @@ from pytest_rowtether.project.code.index import CodeIndex
 from pytest_rowtether.project.code.places import Place, strings_in, uses_of_constant
 from pytest_rowtether.references.asset_paths.in_code import loaded_as_tables, may_load
 
-_PACKAGE = re.compile(r"""(?:^|['"])((?:/[^\s/.'"]+){2,})(?:[.'"]|$)""")
+_PACKAGE = re.compile(r"""(?:^|['"])(?!/Script/)((?:/[^\s/.'"]+){2,})(?:[.'"]|$)""")
 _LOADS = re.compile(r"Load|Finder")
 _SOFT_PATH = re.compile(r"[FT]Soft(?:Object|Class)(?:Path|Ptr)")
 _RUN_AT_START = ("StartupModule", "StartInitialLoading", "PostInitProperties")

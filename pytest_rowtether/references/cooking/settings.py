@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from pytest_rowtether.facts.config import Config, Setting, read_config
 from pytest_rowtether.files.tree import join, suffix
@@ -31,6 +31,19 @@ def _folder(setting: Setting) -> str:
     return f"{path}/" if path.startswith("/") else f"/Game/{path}/"
 
 
+def _base_class(type: Setting) -> str:
+    return _member(type, "AssetBaseClass").rpartition(".")[2].strip("\"'")
+
+
+class Ban(NamedTuple):
+    """A setting that keeps a folder, or one asset, out of some builds."""
+
+    folder: str
+    file: str
+    only: str = ""
+    """The one class of asset that it concerns, if there is one."""
+
+
 class CookSettings:
     """It knows nothing of the command line that the game is packaged with, which can ask for more."""
 
@@ -40,12 +53,32 @@ class CookSettings:
 
     @cached_property
     def never_cooked(self) -> tuple[str, ...]:
-        """Folders. Those of one platform are left out, since a game is then written to do without them."""
+        """The folders that no platform has."""
         return tuple(map(_folder, self._default("Game").in_effect(PACKAGING, "DirectoriesToNeverCook")))
 
     def never_cooks(self, package: str) -> str | None:
         """The folder on that list which holds a package."""
         return next((each[:-1] for each in self.never_cooked if package.lower().startswith(each.lower())), None)
+
+    @cached_property
+    def bans(self) -> list[Ban]:
+        """What else may keep assets out: one platform's list of folders, or the asset manager's rule `NeverCook`."""
+        found = []
+        for file, config in self._configs.items():
+            if file != self._file("Game") and file.lower().endswith("game.ini"):
+                found += [Ban(_folder(each), file) for each in config.in_effect(PACKAGING, "DirectoriesToNeverCook")]
+            for type in config.in_effect(_ASSET_MANAGER, "PrimaryAssetTypesToScan"):
+                if all(_member(rule, "CookRule").lower() == "nevercook" for rule in self._rules_of(type)):
+                    paths = (path for path in _PACKAGE.findall(type.value) if not path.startswith("/Script/"))
+                    found += [Ban(f"{path}/", file, _base_class(type)) for path in paths]
+        return found
+
+    def ban_on(self, package: str) -> Ban | None:
+        within = (ban for ban in self.bans if f"{package}/".lower().startswith(ban.folder.lower()))
+        return next((ban for ban in within if ban.only in ("", "Object") or ban.only == self._class(package)), None)
+
+    def _class(self, package: str) -> str:
+        return self._project.survey().classes.get(package.lower(), "").rpartition(".")[2]
 
     @cached_property
     def lists_maps(self) -> bool:
@@ -96,13 +129,10 @@ class CookSettings:
 
     def _primary_assets(self, type: Setting) -> Iterator[str]:
         """Those of one type, unless no rule has them cooked. Their classes are told apart only as maps and tables."""
-        overrides = (each for config in self._configs.values() for each in config.in_effect(_ASSET_MANAGER))
-        name, base = _member(type, "PrimaryAssetType").lower(), _member(type, "AssetBaseClass").strip("\"'")
-        rules = [type, *(each for each in overrides if each.key.endswith("Rules") and name in each.value.lower())]
-        if not any("always" in _member(rule, "CookRule").lower() for rule in rules):
+        if not any("always" in _member(rule, "CookRule").lower() for rule in self._rules_of(type)):
             return
         survey, paths = self._project.survey(), _PACKAGE.findall(type.value.lower())
-        tables, base = set(map(str.lower, survey.tables)), base.rpartition(".")[2]
+        tables, base = set(map(str.lower, survey.tables)), _base_class(type)
         yield from paths
         for package in self._under(tuple(f"{path}/" for path in paths)):
             if package in tables:
@@ -111,6 +141,12 @@ class CookSettings:
                 may_be_one = self._is_map(package) == (base == "World")
             if may_be_one or base == "Object":
                 yield package
+
+    def _rules_of(self, type: Setting) -> list[Setting]:
+        """A type of primary asset, and the settings that override its rules."""
+        overrides = (each for config in self._configs.values() for each in config.in_effect(_ASSET_MANAGER))
+        name = _member(type, "PrimaryAssetType").lower()
+        return [type, *(each for each in overrides if each.key.endswith("Rules") and name in each.value.lower())]
 
     def _is_map(self, package: str) -> bool:
         return suffix(self._project.inventory.all_assets[package][0]) == ".umap"
