@@ -25,6 +25,21 @@ def removed_assets(change: Change) -> dict[str, Located]:
     return _only_in(change.before, change.after)
 
 
+def saved_assets(change: Change) -> list[Located]:
+    """The candidate's that are new or may have been edited, as far as that shows with no file read."""
+    old, new = _versions(change.before), _versions(change.after)
+    assets = change.after.inventory.all_assets
+    return [assets[key] for key, version in new.items() if version is None or version != old.get(key)]
+
+
+def _versions(side: Project) -> dict[str, str | None]:
+    """Git's id for each asset, or else its file's stamp."""
+    assets = side.inventory.all_assets
+    files = [file for file, _ in assets.values()]
+    stamps = zip(assets, side.files.blob_stamps(files), side.files.stamps(files), strict=True)
+    return {key: blob.partition(" ")[0] if blob else stamp for key, blob, stamp in stamps}
+
+
 def _only_in(side: Project, other: Project) -> dict[str, Located]:
     found, assets = {}, side.inventory.all_assets
     for key in sorted(assets.keys() - other.inventory.all_assets.keys()):

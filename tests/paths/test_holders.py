@@ -121,3 +121,13 @@ def test_a_new_table_that_skip_paths_lists_itself_is_no_gap(game, compare):
     game.commit()
     put_table(game, w.INT, 1, package="/Game/Art/DT_Loot")
     assert compare().code == 0
+
+
+@pytest.mark.parametrize(("before", "new"), [(None, [GONE]), ([TABLE], [GONE]), ([GONE], [])])
+def test_making_an_asset_name_an_absent_table_softly_is_an_error(game, compare, before, new):
+    if before:
+        put_holder(game, DOOR, soft=before)
+    game.commit()
+    put_holder(game, DOOR, soft=[TABLE, GONE, "/Game/T_Gone", "/Kit/DT_Elsewhere"])
+    seen = compare()
+    assert (seen.code, seen.each("severity", "missing")) == (len(new), [("Error", table) for table in new])

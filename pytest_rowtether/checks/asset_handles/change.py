@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from pytest_rowtether.change.assets import added_assets, former_place, removed_assets
+from pytest_rowtether.change.assets import added_assets, former_place, removed_assets, saved_assets
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.checks.asset_handles import wording
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.asset_headers import headers_of
 from pytest_rowtether.profile.patterns import TablePatterns
-from pytest_rowtether.project.dependencies import holders_of
+from pytest_rowtether.project.dependencies import dependencies_of, holders_of
 from pytest_rowtether.references.holders import rows_by_asset
+from pytest_rowtether.references.index import uses_of
 from pytest_rowtether.results.fault import Fault
 from pytest_rowtether.rules.outcome import Outcomes, file_gap
 from pytest_rowtether.unreal.paths import object_path, short_name
 from pytest_rowtether.unreal.values import TableKind
 
 _IF_DELETED = {wording.ROW_OF_ABSENT_TABLE: wording.ROW_OF_DELETED_TABLE, wording.ABSENT_TABLE: wording.DELETED_TABLE}
+_TABLE_PREFIX = re.compile(r"C?DT_")
 _TABLE_NAME = re.compile(r"(C?DT|CT|ST)_|.*(_DT$|Table)", re.IGNORECASE)
 
 
@@ -33,6 +36,7 @@ def on_change(change: Change, outcomes: Outcomes) -> None:
             elif fault.code == wording.ABSENT_TABLE and not _may_be_leftover(change, fault):
                 fault.severity = "Error"
     _report_holders(change, outcomes)
+    _report_soft_holders(change, outcomes)
     for file in _new_skipped_tables(change):
         outcomes.of().gaps.append(file_gap(change.after, file, _Skipped(wording.NEW_AND_SKIPPED)))
 
@@ -55,8 +59,7 @@ def _report_holders(change: Change, outcomes: Outcomes) -> None:
     project, deleted = change.after, dict(_deleted(change))
     if not deleted:
         return
-    tables = [project.loaded[package] for package in change.scope.selected if package in project.loaded]
-    judged_by_cell = {package for table in tables for package in (table.package, *rows_by_asset(change.scope, table))}
+    judged_by_cell = _judged_by_cell(change)
     for holder, package in holders_of(project, deleted.keys()):
         (file, about), header = holder, project.survey().headers[holder]
         listed = (*header.held_tables, *header.row_references, *(lookup.table for lookup in header.row_lookups))
@@ -66,6 +69,36 @@ def _report_holders(change: Change, outcomes: Outcomes) -> None:
         code, path = wording.DELETED_TABLE if table == package else wording.DELETED_DATA_ASSET, object_path(table)
         about += f" {package}" * (table != package)
         outcomes.of(table).report(Fault(code, file, value=row or path, target=path, missing=package, about=about))
+
+
+def _report_soft_holders(change: Change, outcomes: Outcomes) -> None:
+    """A soft path does not say what it leads to, so only the name shows that an absent asset is a table."""
+    project, uses, judged_by_cell = change.after, uses_of(change.scope), _judged_by_cell(change)
+    holders = [each for each in saved_assets(change) if each[1].lower() in project.survey().classes]
+    for (file, package), found in dependencies_of(project, [each for each in holders if each[1] not in judged_by_cell]):
+        paths = () if isinstance(found, Unavailable) else set(found.soft).difference(found.hard)
+        tables = sorted(project.resolve(path) for path in paths if _TABLE_PREFIX.match(short_name(path)))
+        for table in (each for each in tables if not (project.file_of(each) or change.deletes(each))):
+            if uses.is_absent(table) and not _lacked(change, package, table):
+                path = object_path(table)
+                fault = Fault(wording.ABSENT_TABLE, file, value=path, target=path, missing=table, about=package)
+                outcomes.of(table).report(replace(fault, severity="Error"))
+
+
+def _judged_by_cell(change: Change) -> set[str]:
+    """The packages of the selected tables, and of the data assets that are their rows."""
+    loaded = change.after.loaded
+    tables = [loaded[package] for package in change.scope.selected if package in loaded]
+    return {package for table in tables for package in (table.package, *rows_by_asset(change.scope, table))}
+
+
+def _lacked(change: Change, package: str, table: str) -> bool:
+    """Whether the baseline's asset may have named the table softly as well."""
+    holder = former_place(change, package)
+    return any(
+        isinstance(found, Unavailable) or table in map(change.after.resolve, found.soft)
+        for _, found in dependencies_of(change.before, [holder] if holder else [])
+    )
 
 
 def _deleted(change: Change) -> Iterator[tuple[str, tuple[str, str]]]:
