@@ -152,3 +152,23 @@ def test_renaming_the_first_entry_of_an_enum_loses_nothing_that_was_imported(cli
         if first == "Common":
             items.game.commit()
     assert new_findings(compare(cli, items.game)) == [("Warning", "unreadable-cell", "Axe")]
+
+
+RARITIES = "Name,Rarity\nAxe,{0}\nSaw,{0}\nBow,{1}\n"
+RARITY = Struct("/Game/S_Item", {"Rarity": Enum("/Game/E_Rarity", ["Plain", "Epic"])})
+
+
+@pytest.mark.parametrize(
+    ("spelling", "other", "code"), [("Common", "Epic", 0), ("Epik", "Epic", 1), ("Common", "Plain", 1)]
+)
+def test_with_no_baseline_a_former_name_of_the_first_entry_is_told_from_a_slip(cli, items, spelling, other, code):
+    items.write(RARITY, {"Axe": {}, "Saw": {}, "Bow": {"Rarity": other}}, RARITIES.format(spelling, other))
+    found = cli("check", items.game.root, "--format", "json").json["findings"]
+    assert [each["severity"] for each in found if each["ruleId"] == "import"] == ["Error" if code else "Warning"] * 2
+
+
+def test_a_new_import_has_no_former_name_of_an_entry(cli, items):
+    for spelling in ("Plain", "Mythic"):
+        items.game.commit()
+        items.write(RARITY, {"Axe": {}, "Saw": {}, "Bow": {"Rarity": "Epic"}}, RARITIES.format(spelling, "Epic"))
+    assert [severity for severity, _, _ in new_findings(compare(cli, items.game))] == ["Error"] * 2

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.checks.check import Check
 from pytest_rowtether.checks.imports.cell_faults import cell_faults, not_a_class
-from pytest_rowtether.checks.imports.wording import CONFLICT, fault_of
+from pytest_rowtether.checks.imports.wording import CONFLICT, FORMER_DEFAULT, fault_of
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.sources import Hash
 from pytest_rowtether.results.fault import Fault
@@ -32,14 +32,18 @@ def check_import(scope: Scope, table: Table, outcome: Outcome) -> None:
 
 
 def _check_source(scope: Scope, table: Table, outcome: Outcome) -> None:
-    from pytest_rowtether.checks.imports.losses import asset_lacks, lost_references
+    from pytest_rowtether.checks.imports.losses import asset_lacks, lost_references, may_be_former_default
     from pytest_rowtether.checks.source_pairs import pairing
 
     pair = pairing(scope, table)
     assert pair is not None
     for remark in [*_faults(pair.written), *lost_references(pair)]:
         lost = remark.loses_data and pair.hash is Hash.SAME and asset_lacks(pair, remark)
-        outcome.report(fault_of(remark, pair.written.file, lost, is_in_asset=lost))
+        fault = fault_of(remark, pair.written.file, lost, is_in_asset=lost)
+        is_unreadable = lost and remark.kind == "unreadable-cell"
+        if is_unreadable and may_be_former_default(pair, str(remark.field), str(remark.value)):
+            fault.code = FORMER_DEFAULT
+        outcome.report(fault)
 
 
 def report_conflicts(scope: Scope, outcomes: Outcomes) -> None:

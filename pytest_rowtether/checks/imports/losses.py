@@ -9,12 +9,12 @@ from pytest_rowtether.checks.imports.cell_faults import not_a_class
 from pytest_rowtether.checks.imports.unreadable import UnreadableCell
 from pytest_rowtether.checks.source_pairs import Cause, Pairing
 from pytest_rowtether.memo import remembered
-from pytest_rowtether.spelling import quoted
+from pytest_rowtether.spelling import nearest, quoted
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.decoding import decode, show
 from pytest_rowtether.tables.cells.equality import canonical, is_zero
-from pytest_rowtether.tables.cells.scalars import NUMBER
+from pytest_rowtether.tables.cells.scalars import NUMBER, words
 from pytest_rowtether.tables.table import Remark
 from pytest_rowtether.tables.text.agreement import Mismatch, mismatches
 from pytest_rowtether.tables.text.encoding import GARBLED
@@ -86,6 +86,21 @@ def _value_is_missing(pair: Pairing, remark: UnreadableCell) -> bool:
         return any(mismatches(stored, meant, type))
     part = _miswritten(pair).get(field, {}).get(remark.position)
     return part is not None and (_is_left_by_import(part) or _hide_one_default(pair, field))
+
+
+@remembered
+def may_be_former_default(pair: Pairing, field: str, spelling: str) -> bool:
+    """Whether a cell that names no entry of its enum may spell the first entry as it was named at the import.
+
+    Several rows then have that spelling, none has the entry's present name, and it is no slip for another entry.
+    """
+    if not (entries := list(dict.fromkeys(pair.written.fields[field].choices.values()))):
+        return False
+    parts = _miswritten(pair).get(field, {}).values()
+    stored = [part.stored for part in parts if isinstance(part.written, Unknown) and part.written.trace == spelling]
+    is_named = entries[0] in pc.unique(words(pair.written.cells(field))).to_pylist()
+    is_default = len(stored) > 1 and all(each == entries[0] for each in stored)
+    return is_default and not is_named and not nearest(spelling, entries[1:], 75)
 
 
 def _is_left_by_import(part: Mismatch) -> bool:

@@ -8,6 +8,12 @@ CONFLICT = Code(
     "The file holds the markers of an unresolved merge conflict, so none of its rows were read.",
     "Choose which lines to keep, and delete the markers.",
 )
+FORMER_DEFAULT = Code(
+    "unreadable-cell",
+    "{says} The asset has the enum's first entry there.",
+    "If that entry was renamed, write its new name. Else correct the cell, and reimport.",
+    "Warning",
+)
 _STILL_LOST = " The asset was imported from this file, and lacks that data."
 
 
