@@ -6,7 +6,7 @@ from functools import cached_property
 import pyarrow.compute as pc
 
 from pytest_rowtether.results.fault import Fix
-from pytest_rowtether.spelling import NearNames, nearest
+from pytest_rowtether.spelling import NearNames
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.cells.causes import spreadsheet_damage
 from pytest_rowtether.tables.cells.scalars import NUMBER
@@ -41,8 +41,7 @@ class NearRows(NearNames):
                 return str(pc.min(padded))
         if re.fullmatch(NUMBER, key[:100]):
             return None
-        row = nearest(key, self._sorted if len(table) <= _CANDIDATES else self._sharing_a_half(key))
-        return row if row and _may_be_a_slip(key, arrays.fold_word(row)) else None
+        return _only_slip(key, self._sorted if len(table) <= _CANDIDATES else self._sharing_a_half(key))
 
     @cached_property
     def _sorted(self) -> list[str]:
@@ -56,6 +55,15 @@ class NearRows(NearNames):
         return list(names.sort()[:_CANDIDATES].to_pylist())
 
 
+def _only_slip(key: str, rows: list[str]) -> str | None:
+    """The nearest row, unless another is as near."""
+    from rapidfuzz import fuzz, process
+
+    found = process.extract(key[:200], rows, scorer=fuzz.ratio, processor=str.lower, score_cutoff=60, limit=2)
+    slips = [row for row, score, _ in found if score == found[0][1] and _may_be_a_slip(key, arrays.fold_word(row))]
+    return slips[0] if len(slips) == 1 else None
+
+
 def _may_be_a_slip(key: str, row: str) -> bool:
     """Sharing a word is not enough, as `CopperWire` and `CopperPickaxe` do, and any numbers have to agree."""
     from rapidfuzz.distance import OSA
@@ -63,4 +71,5 @@ def _may_be_a_slip(key: str, row: str) -> bool:
     own, other = _DIGITS.findall(key), _DIGITS.findall(row)
     if own and other and own != other:
         return False
-    return key in row or row in key or OSA.distance(key[:200], row[:200]) <= max(2, len(key) // 4)
+    unshared = [word for word in key.split("_") if word not in row.split("_")]
+    return key in row or row in key or OSA.distance(key[:200], row[:200]) <= max(2, len("_".join(unshared)) // 4)

@@ -87,3 +87,12 @@ def test_a_table_that_an_asset_holds_is_missed_even_with_no_baseline(game):
     [finding] = game.review().findings
     assert (finding.severity, finding.file) == ("Warning", "Content/BP_Forge.uasset")
     assert "there is no /Game/DT_Ores" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"), [("Holdable_Rock", None), ("Holdable_Torh", "Holdable_Torch"), ("Holdable_Bot", None)]
+)
+def test_a_row_is_offered_only_if_it_alone_is_a_slip_away(game, name, meant):
+    game.items("Holdable_Torch", "Holdable_Bow", "Holdable_Box")
+    game.blueprint(name)
+    assert [each.replacement for each in game.review().findings if each.missing == name] == [meant]
