@@ -145,10 +145,11 @@ def blueprints(game: Game, rows: int, seed: int) -> None:
 
 
 def ini_sections(game: Game, rows: int, seed: int) -> None:
-    """A table, and an ini of `rows` sections that each name it."""
+    """An ini of `rows` sections with five paths each. One more names a table that is not there."""
     game.write("Content/T.uasset", w.table("/Game/T", w.Struct("Row", {"Value": w.INT}), {"a": {}}))
-    sections = (f"[/Script/Game.Settings{row}]\nTable=/Game/T.T\n+Counts={row}\n" for row in range(rows))
-    game.write("Config/DefaultGame.ini", "".join(sections))
+    settings = "".join(f"Table{number}=/Game/T.T\n" for number in range(5))
+    sections = "".join(f"[/Script/Game.Settings{row}]\n{settings}" for row in range(rows))
+    game.write("Config/DefaultGame.ini", f"{sections}Other=/Game/DT_Gone.DT_Gone\n")
 
 
 def config_paths(game: Game, rows: int, seed: int) -> None:
@@ -156,7 +157,7 @@ def config_paths(game: Game, rows: int, seed: int) -> None:
     game.write(
         "Content/Data/DT_Items.uasset", w.table("/Game/Data/DT_Items", w.Struct("Row", {"Value": w.INT}), {"a": {}})
     )
-    lines = (f"+Tables=/Game/Data/DT_Gone{row}.DT_Gone{row}\n" for row in range(rows))
+    lines = (f"Table{row}=/Game/Data/DT_Gone{row}.DT_Gone{row}\n" for row in range(rows))
     game.write("Config/DefaultGame.ini", "[/Script/Game.Settings]\n" + "".join(lines))
 
 

@@ -222,7 +222,7 @@ def config(bench: Bench) -> None:
             programs = bench.programs if rows == size else ["this"]
             timings = {program: run_once(bench.command(program, folder, "check --format json")) for program in programs}
             findings = json.loads(timings["this"].output)["findings"]
-            assert len(findings) == (rows if shape == "config_paths" else 0)
+            assert len(findings) == (rows if shape == "config_paths" else 1)
             show(f"{rows:,} {title}", "linear", {program: timing.seconds for program, timing in timings.items()})
 
 
