@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 ROWTETHER = str(Path(sys.executable).with_name("rowtether"))
+IN_CPU_TIME = bool(os.environ.get("BENCHMARK_CPU_TIME"))
+"""For a machine that is busy with other work. It counts every core, and so hides what is gained by using several."""
 _BYTES_PER_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -42,7 +44,7 @@ def run_once(command: Command) -> Timing:
     environment = {**os.environ, **(command.environment or {})}
     process = subprocess.Popen(command.arguments, stdout=output, cwd=command.folder, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
+    seconds = usage.ru_utime + usage.ru_stime if IN_CPU_TIME else time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in command.exit_codes:
         sys.exit(f"{command.arguments} exited with {process.returncode}")
