@@ -3,17 +3,16 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.discovery import all_tables
+from pytest_rowtether.project.readable import readable_tables
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key, object_path, short_name
 
@@ -30,10 +29,10 @@ def find_moves(before: Project, after: Project) -> Moves:
     by_name, by_columns = defaultdict(list), defaultdict(list)
     for package in added:
         by_name[short_name(package).lower()].append(package)
-    for table in _readable(after, added):
+    for table in readable_tables(after, added):
         by_columns[_columns(table)].append(table)
     origins: dict[str, str] = {}
-    named = {name: _Heirs(_readable(after, packages), origins) for name, packages in by_name.items()}
+    named = {name: _Heirs(readable_tables(after, packages), origins) for name, packages in by_name.items()}
     shaped = {columns: _Heirs(tables, origins) for columns, tables in by_columns.items()}
     for old in sorted(removed, key=lambda table: table.name.lower() not in by_name):
         heirs = named.get(old.name.lower()) or shaped.get(_columns(old))
@@ -46,8 +45,8 @@ def find_moves(before: Project, after: Project) -> Moves:
 class _Heirs:
     """Added tables, of which those not yet `taken` may be a removed one."""
 
-    def __init__(self, tables: Iterable[Table], taken: Container[str]) -> None:
-        self._tables, self._taken = list(tables), taken
+    def __init__(self, tables: list[Table], taken: Container[str]) -> None:
+        self._tables, self._taken = tables, taken
 
     @cached_property
     def _holders(self) -> dict[str, list[int]]:
@@ -68,12 +67,6 @@ class _Heirs:
         holders = sorted((self._holders.get(key, []) for key in old.keys().to_pylist()), key=len)
         positions = set().union(*holders[: (len(old) + 1) // 2])
         return map(self._tables.__getitem__, sorted(positions))
-
-
-def _readable(project: Project, packages: Sequence[str]) -> Iterator[Table]:
-    for package in packages:
-        with suppress(Unavailable):
-            yield project.table(package)
 
 
 def _columns(table: Table) -> frozenset[str]:

@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.change.table_edit import TableEdit
 from pytest_rowtether.comparison.changed_cells import changed_cells, emptied_fields
-from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.readable import table_if_readable
 from pytest_rowtether.references.index import Uses
 from pytest_rowtether.results.comparison import ChangedCell, RemovedKey, TableChange
 from pytest_rowtether.results.use import Certainty, Use
@@ -44,10 +44,7 @@ class _Version(NamedTuple):
 
     @classmethod
     def of(cls, project: Project, package: str) -> "_Version":
-        try:
-            table = project.table(package)
-        except Unavailable:
-            table = None
+        table = table_if_readable(project, package)
         file = table.file if table else project.file_of(package)
         return cls(package, table, file, project.inputs.get(file or ""))
 

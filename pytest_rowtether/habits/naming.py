@@ -14,6 +14,8 @@ _SHORTEST_WORD = 3
 
 
 class Tally(NamedTuple):
+    """How many rows keep the habit, of those that were looked at."""
+
     kept: int
     tried: int
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pytest_rowtether.investigation.listing import open_table
+from pytest_rowtether.project.readable import readable_tables
 from pytest_rowtether.references.guessing import best_matches, guessed_references
 from pytest_rowtether.references.guessing.emptiness import emptiness
 from pytest_rowtether.references.guessing.matching import Match
 from pytest_rowtether.references.guessing.readings import readings_of
 from pytest_rowtether.references.guessing.strength import Strength, strength
 from pytest_rowtether.references.guessing.targets import Targets
-from pytest_rowtether.references.index import uses_of
 from pytest_rowtether.results.review import Data
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.tables.fieldpath import Misfit
@@ -56,15 +56,10 @@ class Suggestions(Data):
 def suggest(scope: Scope, table: str = "", field: str = "") -> Suggestions:
     """Into the selected tables: the likely references of one table or of all, or any match of one field."""
     if field:
-        found = suggest_for_field(open_table(scope, table), field, readable_tables(scope))
+        found = suggest_for_field(open_table(scope, table), field, readable_tables(scope.project, scope.selected))
         return Suggestions([found] if found else [])
     matches = guessed_references(scope, *(open_table(scope, table).leaves() if table else ()))
     return Suggestions(list(map(suggestion_of, matches)))
-
-
-def readable_tables(scope: Scope) -> list[Table]:
-    """The selected tables that can be read."""
-    return list(filter(None, map(uses_of(scope).table, scope.selected)))
 
 
 def suggest_for_field(table: Table, path: str, destinations: Sequence[Table]) -> Suggestion | None:

@@ -1,15 +1,14 @@
 """The graph of rows that references lead through, and which of a field's references lie on a cycle in it."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.profile.model import walk
+from pytest_rowtether.project.readable import readable_tables
 from pytest_rowtether.rules import graph
 from pytest_rowtether.rules.handles import all_links
 from pytest_rowtether.rules.links import Links
@@ -142,8 +141,5 @@ def _shared_graph(scope: Scope) -> _SharedGraph | None:
     }
     if len(packages) <= _TABLES_WORTH_SHARING:
         return None
-    tables = []
-    for package in packages:
-        with suppress(Unavailable):  # Its own rule reports it, and a reference into it cannot be followed.
-            tables.append(scope.project.table(package))
-    return _SharedGraph(scope, tables)
+    # A table that cannot be read is reported by its own rule, and a reference into it cannot be followed.
+    return _SharedGraph(scope, readable_tables(scope.project, packages))

@@ -20,7 +20,7 @@ from pytest_rowtether.unreal.paths import field_key, package_of, short_name
 def _referenced(subject: Subject, expression: Expression) -> Judgement:
     from pytest_rowtether.references.usage import Holder, usage_of
 
-    scope, cells, blind = subject.scope, subject.values(), list[str]()
+    scope, cells, unread = subject.scope, subject.values(), list[str]()
     entries = [_table_and_field(entry) for entry in expression.values] if expression.value else []
     holders = [Holder(package, field) for path, field in entries for package in _tables(scope, path, field)]
     hints = (
@@ -34,8 +34,8 @@ def _referenced(subject: Subject, expression: Expression) -> Judgement:
         if field_key(names.path) != ROW_NAME:
             raise subject.misfit("referenced", f"the field {ROW_NAME}, or a hop to it such as Item->{ROW_NAME}")
         usage = usage_of(scope, names.table, holders)
-        blind.extend(usage.blind)
-        return names.values().spread(pc.or_kleene(usage.rows, MAYBE if usage.blind else FALSE))
+        unread.extend(usage.unread)
+        return names.values().spread(pc.or_kleene(usage.rows, MAYBE if usage.unread else FALSE))
 
     def why(_: int, name: str) -> str:
         places = [".".join(filter(None, (short_name(path), field))) for path, field in entries]
@@ -44,7 +44,7 @@ def _referenced(subject: Subject, expression: Expression) -> Judgement:
     def doubt(position: int) -> Reason | None:
         if not cells.text()[position].is_valid:
             return None
-        return Reason(f"may be used in {listing(blind, 3)}, whose references cannot all be read.", "consumers")
+        return Reason(f"may be used in {listing(unread, 3)}, whose references cannot all be read.", "consumers")
 
     return Judgement(cells, subject.truths_where_stored(is_used), why, doubt)
 

@@ -1,7 +1,6 @@
 """The one index of who names which row. It follows composites and redirects, whatever the profile selects."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -12,6 +11,7 @@ from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.headers import ListedRow
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.mounts import Absent
+from pytest_rowtether.project.readable import readable_tables, table_if_readable
 from pytest_rowtether.references.cells import FieldLink, Picked, as_uses
 from pytest_rowtether.references.holders import holders_of_rows
 from pytest_rowtether.results.review import Gap
@@ -66,7 +66,7 @@ class Uses:
         """The uses that are neither handles in cells nor declared references."""
         from pytest_rowtether.references.mentions import uses_by_value
 
-        handles, table = self.in_headers(package, rows), self.table(package) or former
+        handles, table = self.in_headers(package, rows), self._table(package) or former
         if table is None:
             return Found([], handles, [])
         by_value = uses_by_value(self._scope, table, table.names.to_pylist() if rows is None else rows, former)
@@ -75,23 +75,21 @@ class Uses:
 
     # Tables
 
-    def table(self, package: str) -> Table | None:
-        with suppress(Unavailable):
-            return self._project.table(package)
-        return None
+    def _table(self, package: str) -> Table | None:
+        return table_if_readable(self._project, package)
 
     def is_absent(self, package: str) -> bool:
         """Whether a table is certainly not there. One that has a file is not read, as it may not be selected."""
         project = self._project
         if project.file_of(package) and package not in project.unavailable and not project.holds_nothing(package):
             return False
-        return self.table(package) is None and is_absent(
+        return self._table(package) is None and is_absent(
             self._scope, package, project.unavailable[project.resolve(package)]
         )
 
     def holders(self, packages: Sequence[str]) -> list[Table]:
         """Those of the tables that can be read, and the parents of composites among them."""
-        tables = filter(None, map(self.table, packages))
+        tables = readable_tables(self._project, packages)
         return list(dict.fromkeys(holder for table in tables for holder in (table, *table.leaves())))
 
     @remembered
@@ -148,7 +146,7 @@ class Uses:
         is_within = package.lower() in self.made_of(target)
         if rows is None and target.lower() == package.lower():
             return pa.repeat(TRUE, len(positions))
-        table, destination = self.table(package), self.table(target)
+        table, destination = self._table(package), self._table(target)
         reached = pa.repeat(FALSE, len(positions))
         wanted = arrays.fold(arrays.strings(rows or []))
         if table and destination and (is_within or rows is not None):
@@ -205,7 +203,7 @@ class Uses:
                 target=object_path(target),
                 target_row=each.row,
                 origin=Origin.ASSET_HANDLE,
-                available=self.table(target) is not None,
+                available=self._table(target) is not None,
                 broken=None if unknown else position is None,
                 file=each.file,
             )
@@ -233,7 +231,7 @@ class Uses:
     def unread_tables(self) -> list[str]:
         """The selected tables of which not every reference can be read, whatever it points at."""
         scope = self._scope
-        unread = [package for package in scope.selected if self.table(package) is None]
+        unread = [package for package in scope.selected if self._table(package) is None]
         for table in self.holders(scope.selected):
             found, complete = all_links(scope, table)
             if not complete or any(links.tables and links.keys.null_count for links in found):

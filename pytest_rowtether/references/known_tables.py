@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.inventory import Part
+from pytest_rowtether.project.readable import row_holders
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.rules.verdicts import row_holders
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.key_search import KeySearch
 from pytest_rowtether.tables.table import Table

@@ -28,7 +28,7 @@ class Holder(NamedTuple):
 class Usage(NamedTuple):
     rows: Array
     """Whether something other than the row itself names each row."""
-    blind: list[str]
+    unread: list[str]
     """The names of tables and files that could not be read, and may name any of the others."""
     undecoded: list[Gap]
     """Those of the files that hold the name of such a row."""
@@ -46,14 +46,14 @@ def usage_of(scope: Scope, table: Table, holders: Sequence[Holder] = ()) -> Usag
         wanted = fields.get(scope.project.resolve(package).lower(), []) if package else []
         return not holders or any(not field or path is None or is_within(path, field) for field in wanted)
 
-    used, blind = [arrays.integers([])], []
+    used, unread = [arrays.integers([])], []
     for links, destination in uses.routes_to(table.package):
         if destination and destination.table and counts(links.table.package, links.path):
             references, named = destination.pairs()
             targets = pc.take(uses.nodes.of(destination.table), named)
             sources = pc.take(links.cells.spread(uses.nodes.of(links.table)), references)
             used.append(pc.filter(targets, pc.not_equal(targets, sources)))
-            blind += [links.table.package] if links.keys.null_count or destination.meant.null_count else []
+            unread += [links.table.package] if links.keys.null_count or destination.meant.null_count else []
     rows = pc.is_in(uses.nodes.of(table), value_set=pa.concat_arrays(used))
     for match in guessed_references(scope) if rows.false_count else ():
         for target in match.chosen:
@@ -63,8 +63,8 @@ def usage_of(scope: Scope, table: Table, holders: Sequence[Holder] = ()) -> Usag
                 and counts(match.reading.table.package, match.reading.path)
             ):
                 rows = pc.or_(rows, pc.is_in(target.keys, pc.drop_null(match.reading.keys)))
-    blind += [package for package in uses.unread_tables() if counts(package, None)]
-    blind = list(map(short_name, blind))
+    unread += [package for package in uses.unread_tables() if counts(package, None)]
+    unread = list(map(short_name, unread))
     undecoded: list[Gap] = []
     if rows.false_count:
         unused = pc.filter(table.names, pc.invert(rows)).to_pylist()
@@ -73,8 +73,8 @@ def usage_of(scope: Scope, table: Table, holders: Sequence[Holder] = ()) -> Usag
         others = (use for use in found.others if counts(use.table_path, use.field))
         names = [use.target_row for use in others if not _is_own(use, table)]
         rows = pc.or_(rows, pc.is_in(table.keys(), value_set=arrays.fold(arrays.strings(names))))
-        blind += [] if holders else [*uses.unread_files(), *(gap.subject for gap in found.gaps)]
-    return Usage(rows, list(dict.fromkeys(blind)), undecoded)
+        unread += [] if holders else [*uses.unread_files(), *(gap.subject for gap in found.gaps)]
+    return Usage(rows, list(dict.fromkeys(unread)), undecoded)
 
 
 def _is_own(use: Use, table: Table) -> bool:

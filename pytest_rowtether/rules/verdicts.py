@@ -1,15 +1,12 @@
 """Judges values that are looked up outside the tables, such as paths and tags, once for each distinct value."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Sequence
 from functools import reduce
 from typing import NamedTuple
 
 import pyarrow.compute as pc
 
-from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.profile.model import Expression
-from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.results.review import Counts, State
 from pytest_rowtether.rules.conclusion import conclude
 from pytest_rowtether.rules.expressions import Trace
@@ -19,7 +16,6 @@ from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import TRUE, Array
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.cells.walk import narrowed
-from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.syntax import write_cell
 from pytest_rowtether.unreal.values import CPP_DEFAULTS
 
@@ -82,15 +78,6 @@ def report(
     for fault in outcome.faults:
         if fault.kind in warnings:
             fault.severity = "Warning"
-
-
-def row_holders(project: Project, packages: Iterable[str]) -> list[Table]:
-    """The tables that hold the rows of some others. One that cannot be read is reported where it is checked."""
-    found: dict[Table, None] = {}
-    for package in packages:
-        with suppress(Unavailable):
-            found |= dict.fromkeys(project.table(package).leaves())
-    return list(found)
 
 
 def note_on(subject: str, item: str) -> Verdict:

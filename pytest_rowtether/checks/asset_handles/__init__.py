@@ -5,6 +5,7 @@ from pytest_rowtether.checks.check import Check
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.mounts import Absent
+from pytest_rowtether.project.readable import table_if_readable
 from pytest_rowtether.references.index import uses_of
 from pytest_rowtether.results.fault import Fault
 from pytest_rowtether.results.use import Use
@@ -54,7 +55,7 @@ def _check_held_tables(scope: Scope, outcomes: Outcomes) -> None:
 
 
 def _check_uses(scope: Scope, target: str, uses: list[Use], outcome: Outcome) -> None:
-    table, error = uses_of(scope).table(target), scope.project.unavailable.get(target)
+    table, error = table_if_readable(scope.project, target), scope.project.unavailable.get(target)
     if error and not isinstance(error, Absent):
         outcome.unavailable(scope.project, error)
         # One for each row, so that a change which points at another row shows as something new and unchecked.

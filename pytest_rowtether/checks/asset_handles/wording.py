@@ -1,3 +1,5 @@
+"""The words of `asset-handles`."""
+
 from pytest_rowtether.results.fault import Code
 from pytest_rowtether.results.review import State
 

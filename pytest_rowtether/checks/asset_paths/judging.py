@@ -8,12 +8,13 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.profile.model import GameRule
+from pytest_rowtether.project.readable import row_holders
 from pytest_rowtether.references.asset_paths.cells import Paths, paths_in
 from pytest_rowtether.results.review import State
 from pytest_rowtether.rules.expressions import combine, evaluate
 from pytest_rowtether.rules.outcome import Outcome
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.rules.verdicts import IDLE, Verdict, judge_distinct, report, row_holders
+from pytest_rowtether.rules.verdicts import IDLE, Verdict, judge_distinct, report
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import FALSE
 from pytest_rowtether.tables.fieldpath import Misfit

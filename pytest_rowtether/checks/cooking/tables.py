@@ -9,6 +9,7 @@ from pytest_rowtether.checks.cooking import wording
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.dependencies import dependencies_of
 from pytest_rowtether.project.inventory import Part
+from pytest_rowtether.project.readable import row_holders
 from pytest_rowtether.references.asset_paths.cells import paths_in
 from pytest_rowtether.references.asset_paths.tracing import follow
 from pytest_rowtether.references.cooking.cooked import cooking_of
@@ -19,7 +20,7 @@ from pytest_rowtether.results.review import Severity, State
 from pytest_rowtether.rules.judgement import Reason
 from pytest_rowtether.rules.outcome import Outcome, Outcomes, Skipped
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.rules.verdicts import IDLE, PASSES, Verdict, judge_distinct, report, row_holders
+from pytest_rowtether.rules.verdicts import IDLE, PASSES, Verdict, judge_distinct, report
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.assets.dependencies import scan_editor_only
 from pytest_rowtether.unreal.paths import object_path, package_of, short_name

@@ -1,3 +1,5 @@
+"""The words of `cooking`."""
+
 from pytest_rowtether.results.fault import Code
 
 NEVER_COOKED = Code(

@@ -8,9 +8,9 @@ from pytest_rowtether.checks.tags.settings import TagSettings
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.project.catalog import Absent, Project
 from pytest_rowtether.project.inventory import Part
+from pytest_rowtether.project.readable import row_holders
 from pytest_rowtether.results.fault import Fix
 from pytest_rowtether.rules.judgement import Reason
-from pytest_rowtether.rules.verdicts import row_holders
 from pytest_rowtether.tables.cells import scalars
 from pytest_rowtether.tables.table import Table
 

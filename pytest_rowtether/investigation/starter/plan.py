@@ -10,11 +10,12 @@ from pytest_rowtether.investigation.starter.game_rules import GameRules
 from pytest_rowtether.investigation.starter.offers import Offer, with_offers
 from pytest_rowtether.investigation.starter.selection import TextTables
 from pytest_rowtether.investigation.starter.trial import RULE_SECTIONS, tried
-from pytest_rowtether.investigation.suggestions import Suggestion, readable_tables, suggestion_of
+from pytest_rowtether.investigation.suggestions import Suggestion, suggestion_of
 from pytest_rowtether.investigation.wording import evidence
 from pytest_rowtether.profile.model import Profile
 from pytest_rowtether.profile.patterns import TablePatterns
 from pytest_rowtether.project.likely_asset_tables import likely_asset_tables
+from pytest_rowtether.project.readable import readable_tables
 from pytest_rowtether.references.cells import is_within
 from pytest_rowtether.references.guessing import guessed_references, holds_game_data
 from pytest_rowtether.references.guessing.matching import Match
@@ -40,7 +41,7 @@ def plan_offers(workspace: Workspace, text: TextTables, progress: Progress) -> P
     profile, document = workspace.profile, workspace.document
     asset_tables = _within_limit(profile, _asset_tables(workspace))
     scope = workspace.with_profile(with_offers(profile, asset_tables)).scope()
-    destinations = readable_tables(scope)
+    destinations = readable_tables(scope.project, scope.selected)
     tables = [table for table in destinations if holds_game_data(table) and table.parents is None]
     matches = _references(scope)
     suggestions = list(map(suggestion_of, matches))

@@ -15,6 +15,7 @@ from pytest_rowtether.mending.renaming.places import Place, Places
 from pytest_rowtether.mending.renaming.scopes import Scopes
 from pytest_rowtether.profile.editing import rewritten
 from pytest_rowtether.profile.globs import tree_globs
+from pytest_rowtether.project.readable import readable_tables
 from pytest_rowtether.references.index import uses_of
 from pytest_rowtether.results.use import Certainty, Origin, Use
 from pytest_rowtether.rules.subject import Scope
@@ -114,7 +115,7 @@ def _names(scope: Scope, table: Table, old: str, new: str) -> tuple[Names, bool]
     names = Names(table.names[position].as_py(), new)
     if names.old == new:
         raise UsageError(f"The row is named {quoted(new)} already.")
-    wholes = (each for each in map(uses_of(scope).table, scope.selected) if each and table in each.leaves())
+    wholes = (each for each in readable_tables(scope.project, scope.selected) if table in each.leaves())
     check_free(names, [table, *wholes])
     return names, True
 

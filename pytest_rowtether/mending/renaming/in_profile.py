@@ -18,7 +18,7 @@ from pytest_rowtether.profile.model import (
     Waiver,
     walk,
 )
-from pytest_rowtether.references.index import uses_of
+from pytest_rowtether.project.readable import readable_tables
 from pytest_rowtether.results.use import Use
 from pytest_rowtether.rules.links import links_of
 from pytest_rowtether.rules.subject import Scope
@@ -99,7 +99,7 @@ class ProfileRenaming:
         return any(truths) and all(truths)
 
     def _tables_of(self, rule: Rule) -> list[Table]:
-        return list(filter(None, map(uses_of(self._scope).table, self._scope.tables_of(rule))))
+        return readable_tables(self._scope.project, self._scope.tables_of(rule))
 
     def _holds_names(self, table: Table, each: str, path: str) -> bool:
         with suppress(Misfit, Unavailable):

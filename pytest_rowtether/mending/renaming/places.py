@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.mending.renaming.names import Names
+from pytest_rowtether.project.readable import table_if_readable
 from pytest_rowtether.references import known_tables, words
 from pytest_rowtether.references.cells import as_uses
 from pytest_rowtether.references.guessing import guessed_references
@@ -125,7 +126,7 @@ class Places:
 
     @remembered
     def _columns_with_name(self, table_path: str) -> dict[str, Column]:
-        table = uses_of(self._scope).table(package_of(table_path))
+        table = table_if_readable(self._scope.project, package_of(table_path))
         columns = reversed(all_columns(self._scope, table)) if table else ()
         return {reference_key(column.path): column for column in columns if self._positions_of_name(column)}
 

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from pytest_rowtether.memo import remembered
+from pytest_rowtether.project.readable import row_holders
 from pytest_rowtether.references.guessing.matching import Match, match, may_point_elsewhere
 from pytest_rowtether.references.guessing.readings import Reading, paths_to_try, readings_of
 from pytest_rowtether.references.guessing.screening import promising_fields
 from pytest_rowtether.references.guessing.strength import strength
 from pytest_rowtether.references.guessing.targets import Targets
 from pytest_rowtether.rules.subject import Scope
-from pytest_rowtether.rules.verdicts import row_holders
 from pytest_rowtether.tables.fieldpath import Misfit
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.values import TableKind

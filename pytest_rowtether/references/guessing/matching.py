@@ -28,7 +28,10 @@ _MOST_TARGETS = 8
 
 
 class Rank(NamedTuple):
-    """How well a target suits a field. The greater is the better."""
+    """How well a target suits a field. Ranks compare as tuples, and the greater is the better.
+
+    `naming.py` explains `topicality`, `brevity` and `kinship`.
+    """
 
     names: int
     """How many of the field's names it has. Any numbered table has small numbers, so only half of those count."""

@@ -43,6 +43,8 @@ class Sign(Enum):
 
 
 class Weight(NamedTuple):
+    """How sure it is that a mention names a row and, if that is likely, why."""
+
     certainty: Certainty
     sign: Sign | None = None
 
@@ -51,6 +53,8 @@ POSSIBLE = Weight(Certainty.POSSIBLE)
 
 
 class Weighed(NamedTuple):
+    """A mention as judged against one table: `Grant("axe")` against DT_Items, say."""
+
     mention: Mention
     verdict: Weight
     fit: Fit

@@ -29,6 +29,8 @@ _NEIGHBOURS = 64
 
 
 class Sightings(NamedTuple):
+    """What a search for some rows found, and the files that it could not look into."""
+
     weighed: list[Weighed]
     gaps: list[Gap]
 
