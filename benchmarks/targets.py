@@ -149,7 +149,9 @@ def clone(bench: Bench) -> None:
     time.sleep(_SETTLING_SECONDS)
     for program in bench.programs:
         run_once(bench.command(program, folder, "check"))
-    bench.row("`check` there in a new clone, with a restored cache", "3×", folder, "check", fresh, min(3, bench.options.runs))
+    bench.row(
+        "`check` there in a new clone, with a restored cache", "3×", folder, "check", fresh, min(3, bench.options.runs)
+    )
 
 
 def watch(bench: Bench) -> None:

@@ -45,7 +45,7 @@ def _in_file(scope: Scope, old: CodeIndex, old_file: str, new: CodeIndex, file: 
         former = next(iter(gone), None) if is_only_edit else nearest(literal.value, gone, 80)
         for table in gone[former] if former else ():
             if former and any(_was_likely(former, each, haystack_of(new).neighbours(each), table) for each in spots):
-                yield Misspelt(literal, former, table)
+                yield Misspelt(literal, table.names[table.find_row(former)].as_py(), table)
                 break
 
 

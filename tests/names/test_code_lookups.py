@@ -240,3 +240,12 @@ def test_a_broken_literal_keeps_its_fault_when_it_moves_to_another_file(game, is
     game.code(lookup * is_copied)
     game.write("Source/Game/Private/Till.cpp", lookup)
     assert (values(game.compare()), game.exit_code) == (new, len(new))
+
+
+def test_a_misspelt_use_gives_its_former_row_as_the_table_spells_it(game):
+    game.items(more=["Tar_Kiln"])
+    game.code('void F() { Build("Tar_Kiln"); }')
+    game.commit()
+    game.code('void F() { Build("Tar_Kilm"); }')
+    [finding] = game.compare()
+    assert 'the row "Tar_Kiln"' in finding["message"]

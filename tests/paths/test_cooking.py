@@ -175,3 +175,11 @@ def test_a_platforms_list_and_a_rule_that_never_cooks_are_warnings(game, check, 
     seen = check()
     assert seen.each("severity", "kind") == [("Warning", "maybe-never-cooked")] * len(named)
     assert all(name in message and file in message for name, message in zip(named, seen.messages, strict=True))
+
+
+def test_a_cooked_map_that_needs_a_never_cooked_table_is_a_warning(game, check):
+    game.write("Source/Game/Harbour.cpp", "")
+    game.write("Config/DefaultGame.ini", LISTS_BAY + NEVER_ART.replace("Art", "Data"))
+    put_map(game, BAY, {TABLE: []})
+    put_map(game, "/Game/Maps/L_Demo", {TABLE: []})
+    assert check().each("severity", "kind", "file") == [("Warning", "never-cooked", "Content/Maps/L_Bay.umap")]

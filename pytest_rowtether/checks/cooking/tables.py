@@ -7,7 +7,7 @@ from functools import partial
 
 from pytest_rowtether.checks.cooking import wording
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.project.dependencies import dependencies_of
+from pytest_rowtether.project.dependencies import dependencies_of, holders_of
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.project.readable import row_holders
 from pytest_rowtether.references.asset_paths.cells import paths_in
@@ -36,6 +36,18 @@ def check_tables(scope: Scope, outcomes: Outcomes) -> None:
             outcomes.of(package).unavailable(scope.project, scope.project.unavailable[package])
     if excludes or settings.is_selective:
         _check_code(scope, outcomes.of())
+    if settings.never_cooked and settings.is_selective and Part.ASSETS in scope.parts:
+        _check_holders(scope, outcomes.of())
+
+
+def _check_holders(scope: Scope, outcome: Outcome) -> None:
+    """The Blueprints and maps that may be cooked, and that refer to a table which never is."""
+    project, cooking, code = scope.project, cooking_of(scope.project), wording.LOADS_NEVER_COOKED
+    never_cooks, tables = cooking.settings.never_cooks, set(scope.selected)
+    for (file, holder), table in holders_of(project, set(filter(never_cooks, tables))):
+        if holder not in tables and not never_cooks(holder) and cooking.may_cook(holder):
+            details = {"table": table, "folder": never_cooks(table)}
+            outcome.report(Fault(code, file, value=object_path(table), about=f"{holder} {table}", details=details))
 
 
 def _check_code(scope: Scope, outcome: Outcome) -> None:

@@ -18,8 +18,7 @@ NOT_COOKED = Code(
     "Warning",
 )
 LOADS_NEVER_COOKED = NEVER_COOKED._replace(
-    says="{file:basename} names {table:short} by its path, and "
-    "DirectoriesToNeverCook keeps it out of the packaged game.",
+    says="{file:basename} names {table:short}, and DirectoriesToNeverCook keeps it out of the packaged game.",
     severity="Warning",
 )
 
