@@ -13,7 +13,7 @@ from pytest_rowtether.extensions import load_extensions
 from pytest_rowtether.files.site import find_site, open_folder
 from pytest_rowtether.files.tree import Files
 from pytest_rowtether.results.review import Review
-from pytest_rowtether.run.engine import Progress, no_progress, open_scope
+from pytest_rowtether.run.engine import Progress, no_progress
 from pytest_rowtether.unreal.paths import object_path, short_name
 from pytest_rowtether.workspace import Workspace
 
@@ -73,7 +73,7 @@ class GameProject:
     @cached_property
     def tables(self) -> Mapping[str, Rows]:
         """The selected tables by path, each read when it is looked up."""
-        scope, _ = open_scope(self.workspace.project(), self.workspace.extensions, self.progress)
+        scope = self.workspace.scope(self.progress)
         return _Tables(self, list(map(object_path, scope.selected)))
 
     def check(self) -> Review:

@@ -200,7 +200,7 @@ class Loader:
     def sheet(self, file: str, data: bytes, asset: Asset | None, wanted: str = "") -> Sheet:
         """`wanted` is for a workbook: a sheet's name, or the package of the table whose sheet is to be found."""
         self.check_format(file)
-        hints = Hints(list(asset.table.fields), asset.stored.key_field) if asset else Hints()
+        hints = hints_from(asset)
         if self._is_workbook(file):
             from pytest_rowtether.tables.workbook.sheets import read_sheet
 
@@ -250,6 +250,11 @@ class Loader:
         self._bytes_loaded += len(data) + _BYTES_FOR_A_TABLE
         identity = package, file, sheet, fingerprint, asset and asset.table, original is None
         return once(self.memo, identity, recall_or_build)
+
+
+def hints_from(asset: Asset | None) -> Hints:
+    """What a table's asset tells the reader of its text."""
+    return Hints(list(asset.table.fields), asset.stored.key_field) if asset else Hints()
 
 
 def _read_table(data: bytes, package: str, redirects: Redirects, types: TypeSource) -> "StoredTable":

@@ -9,6 +9,7 @@ from pytest_rowtether.mending.renaming.in_cells import Slot, repacked, slots_at
 from pytest_rowtether.mending.renaming.names import Names
 from pytest_rowtether.mending.renaming.places import Place
 from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.loader import hints_from
 from pytest_rowtether.project.sources import Source
 from pytest_rowtether.references.words import is_integer
 from pytest_rowtether.spelling import quoted
@@ -19,7 +20,7 @@ from pytest_rowtether.tables.text.editing import open_text
 from pytest_rowtether.tables.text.editing.csv_text import CsvText
 from pytest_rowtether.tables.text.editing.table_text import Row
 from pytest_rowtether.tables.text.headers import Headers
-from pytest_rowtether.tables.text.sheet import Hints, Importer
+from pytest_rowtether.tables.text.sheet import Importer
 from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.values import Kind
 
@@ -31,7 +32,7 @@ class TableFile:
         """Raises Unavailable if the file is neither CSV nor JSON."""
         self._project, self._table, self._names = project, table, names
         asset = project.asset(table.package)
-        self._hints = Hints(list(asset.table.fields), asset.stored.key_field) if asset else Hints()
+        self._hints = hints_from(asset)
         self._before = project.files.read(table.file)
         self._text = open_text(self._before, suffix(table.file), self._hints)
         self._headers = Headers(table.fields, Importer.CSV if isinstance(self._text, CsvText) else Importer.JSON)
