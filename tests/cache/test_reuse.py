@@ -3,6 +3,7 @@
 import gc
 import weakref
 from dataclasses import replace
+from hashlib import md5
 
 import pytest
 
@@ -10,11 +11,13 @@ from pytest_rowtether import open_project
 from pytest_rowtether.extensions import Check, load_extensions
 from pytest_rowtether.project import loader, outlines
 from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.sources import Source
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.run.reuse import store
 from pytest_rowtether.run.tasks import Task
 from pytest_rowtether.tables import summaries
 from pytest_rowtether.tables.table import Table
+from pytest_rowtether.tables.text.csv_reader import read_csv
 from pytest_rowtether.unreal import assets
 from pytest_rowtether.workspace import Workspace
 from tests.cache.changing_game import VERSIONS
@@ -156,3 +159,20 @@ def test_a_header_that_changes_what_a_nested_field_loads_makes_another_table(gam
     assert not fails("check")
     declare("FStats")
     assert (fails("check"), fails("compare", "--base", "HEAD")) == (True, True)
+
+
+def test_a_preview_is_not_kept_if_an_extension_read_the_text_that_shows_its_defaults(game):
+    class Plugin:
+        def rowtether_table_formats(self):
+            return {".txt": lambda data, hints: read_csv(data, hints)}
+
+    text = b"---,Value\na,1\n"
+    for name, source in ("Ours", "Ours.csv"), ("Theirs", "Theirs.txt"):
+        game.write(f"Content/{source}", text)
+        table = w.table(f"/Game/{name}", ROW, {"a": {"Value": 1}}, source=source, md5=md5(text).hexdigest())
+        game.write(f"Content/{name}.uasset", table)
+    project = Workspace.open(game.root, extensions=load_extensions(Plugin())).project()
+    previews = [
+        project.imported(f"/Game/{name}", Source("New.csv", b"---,Value\na,2\n")) for name in ("Ours", "Theirs")
+    ]
+    assert [bool(table.content_key) for table in previews] == [True, False]
