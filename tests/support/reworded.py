@@ -25,7 +25,11 @@ class Garbler(ast.NodeTransformer):
 
     def visit_Call(self, node):
         is_list_of_words = isinstance(node.func, ast.Attribute) and isinstance(node.func.value, ast.Constant)
-        return node if is_list_of_words and node.func.attr == "split" else self.generic_visit(node)
+        is_list_of_attributes = (
+            isinstance(node.func, ast.Name) and node.func.id == "_below"
+        )  # in run/reuse/questions.py
+        is_kept = is_list_of_attributes or (is_list_of_words and node.func.attr == "split")
+        return node if is_kept else self.generic_visit(node)
 
     def visit_Constant(self, node):
         if isinstance(node.value, str) and PROSE.search(node.value) and not NO_PROSE.search(node.value):
