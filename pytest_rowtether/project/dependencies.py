@@ -12,7 +12,7 @@ from pytest_rowtether.unreal.values import COMPOSITE_CLASSES
 if TYPE_CHECKING:
     from pytest_rowtether.unreal.assets.dependencies import Dependencies
 
-_PLAIN_ART = ("Texture2D", "TextureCube", "SoundWave", "StaticMesh", "Material", "MaterialInstanceConstant")
+PLAIN_ART = ("Texture2D", "TextureCube", "SoundWave", "StaticMesh", "Material", "MaterialInstanceConstant")
 
 
 def dependencies_of(
@@ -22,7 +22,7 @@ def dependencies_of(
     from pytest_rowtether.unreal.assets.dependencies import scan_dependencies
 
     classes, skipped = project.survey().classes, set(project.inventory.content().skipped)
-    wanted = [asset for asset in assets if classes.get(asset[1].lower()) not in _PLAIN_ART]
+    wanted = [asset for asset in assets if classes.get(asset[1].lower()) not in PLAIN_ART]
     for is_skipped in (False, True):
         some = [asset for asset in wanted if (asset in skipped) == is_skipped]
         download = project.fetch_lfs and not is_skipped

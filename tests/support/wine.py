@@ -13,7 +13,7 @@ CANNOT_RUN = {
     "test_git_itself_runs_the_hook": NO_SHELL,
     "test_that_fetch_has_the_token_and_is_not_green_if_it_fails": NO_HTTP,
     "test_the_checkouts_own_credentials_are_not_doubled": NO_HTTP,
-    "test_the_documented_recipe_with_real_git": NO_SHELL,
+    "test_git_diff_with_dump_as_the_textconv": NO_SHELL,
 }
 
 

@@ -74,8 +74,8 @@ def _report_holders(change: Change, outcomes: Outcomes) -> None:
 def _report_soft_holders(change: Change, outcomes: Outcomes) -> None:
     """A soft path does not say what it leads to, so only the name shows that an absent asset is a table."""
     project, uses, judged_by_cell = change.after, uses_of(change.scope), _judged_by_cell(change)
-    holders = [each for each in saved_assets(change) if each[1].lower() in project.survey().classes]
-    for (file, package), found in dependencies_of(project, [each for each in holders if each[1] not in judged_by_cell]):
+    holders = [each for each in saved_assets(change) if each[1] not in judged_by_cell]
+    for (file, package), found in dependencies_of(project, holders):
         paths = () if isinstance(found, Unavailable) else set(found.soft).difference(found.hard)
         tables = sorted(project.resolve(path) for path in paths if _TABLE_PREFIX.match(short_name(path)))
         for table in (each for each in tables if not (project.file_of(each) or change.deletes(each))):
