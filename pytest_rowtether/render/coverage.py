@@ -71,8 +71,8 @@ def meaning(review: ReviewSummary) -> str:
     """What was checked, in plain words."""
     checked, fields = field_counts(review)
     said = "Every field is looked at by some rule." if fields else "No field was read."
-    if others := fields - checked:
-        said = f"Rules look at {checked:,} of {count_of(fields, 'field')}; any value in the other {others:,} passes."
+    if checked < fields:
+        said = f"Rules look at {checked:,} of {count_of(fields, 'field')}, and nothing checks the others."
     if review.coverage.percent < 100:
         said += f" Coverage is {review.coverage.percent:g}%: the rules could not read or judge the rest."
     return said

@@ -33,7 +33,7 @@ def test_a_review(reports):
     assert lines[3] == 'Error: Loot, row "chest": Item names "axe", which is no row of Items.'
     assert lines[5:7] == ["    Content/Loot.csv:2  chest", "  Rule: Loot.Item"]
     assert "-v" in lines[-2]
-    assert "Rules look at 2 of 4 fields; any value in the other 2 passes." in lines[-4]
+    assert "Rules look at 2 of 4 fields, and nothing checks the others." in lines[-4]
 
 
 @pytest.mark.parametrize("command", ["check", "compare --base HEAD", "gate", "hook --full"])
