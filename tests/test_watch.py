@@ -1,6 +1,7 @@
 """`--watch`, in a process of its own and on real files."""
 
 import json
+import os
 import queue
 import subprocess
 import sys
@@ -75,7 +76,7 @@ def test_only_what_a_review_could_read_counts_as_a_save(shop):
     scratch = [".git/index", "Saved/a.ini", "Plugins/P/Intermediate/a.h", "out.json", "run.log", "Content/~$Book.xlsx"]
     wanted = ["Content/Saved/DT_A.uasset", "Build/Items.csv", ".gitignore"]
     for file in (*scratch, *wanted):
-        shop.write(file, "")
+        os.utime(shop.write(file, ""), (1e9, 1e9))  # Polling tells times apart only by the second.
     with closing(Saves(root, root, [], root / "out.json")) as saves:
         saves.follow(["Build/Items.csv"], [".csv"])
         for file in (*scratch, *wanted):
@@ -88,7 +89,7 @@ def test_only_what_a_review_could_read_counts_as_a_save(shop):
 
 def test_a_project_may_lie_in_a_folder_that_is_named_like_scratch(tmp_path):
     game = Game(tmp_path.resolve() / "Build/Game")
-    file = game.write(FILE, "")
+    os.utime(file := game.write(FILE, ""), (1e9, 1e9))
     with closing(Saves(tmp_path.resolve(), game.root, [], None)) as saves:
         file.write_text("---,Price")
         assert saves.wait() == {file}
