@@ -17,6 +17,7 @@ CANNOT_RUN = {
     "test_git_does_not_get_it_for_another_remote": NO_HTTP,
     "test_git_gets_it_for_the_server_and_not_as_an_argument": NO_HTTP,
     "test_git_itself_runs_the_hook": NO_SHELL,
+    "test_it_answers_each_save": "polling misses a second save within one second",
     "test_neither_an_asset_nor_a_workbook_that_is_read_is_replaced[linked": "Wine 8 makes no symbolic links",
     "test_one_command_sets_up_git": NO_SHELL,
     "test_that_fetch_has_the_token_and_is_not_green_if_it_fails": NO_HTTP,
