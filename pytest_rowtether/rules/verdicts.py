@@ -1,6 +1,6 @@
 """Judges values that are looked up outside the tables, such as paths and tags, once for each distinct value."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -59,12 +59,10 @@ def judge_distinct(
     )
 
 
-def report(
-    outcome: Outcome, operator: str, judged: Sequence[tuple[str, Judgement]], warnings: Collection[str] = ()
-) -> None:
+def report(outcome: Outcome, operator: str, judged: Sequence[tuple[str, Judgement]]) -> None:
     """Settles a check from its judgement of each field path. A row with nothing to judge is Not applicable.
 
-    `operator` names the test in an explanation, and `warnings` are the kinds of finding that are no Errors.
+    `operator` names the test in an explanation.
     """
     assert outcome.table is not None
     judged = [(path, each) for path, each in judged if each.applies is not None and each.applies.true_count]
@@ -75,9 +73,6 @@ def report(
         Trace(Expression.model_construct(field=path, operator=operator), each.by_row(), each) for path, each in judged
     ]
     conclude(outcome, reduce(pc.or_, (each.cells.any_in_row(each.applies) for _, each in judged)))
-    for fault in outcome.faults:
-        if fault.kind in warnings:
-            fault.severity = "Warning"
 
 
 def note_on(subject: str, item: str) -> Verdict:
