@@ -30,11 +30,6 @@ def processes_for(work: int, worth_one: int) -> int:
     return max(1, min(len(os.sched_getaffinity(0)), work // worth_one))
 
 
-def split(items: Sequence[Share], count: int) -> list[Sequence[Share]]:
-    """The items in so many runs of nearly equal length."""
-    return [items[part * len(items) // count : (part + 1) * len(items) // count] for part in range(count)]
-
-
 def in_processes(shares: Sequence[Share], work: Callable[[Share], Result]) -> list[Result]:
     """The result of each share. This process does the first, and redoes any that fails, so that errors are raised."""
     if len(shares) == 1:

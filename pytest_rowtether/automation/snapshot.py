@@ -34,18 +34,16 @@ class Snapshot(Folder):
         return kept
 
     def read(self, path: str, *, download: bool = True) -> bytes:
-        self.stamps([path])  # Taken later, its stamp could be that of a later version than the one that is kept.
+        self.stamp(path)  # Taken later, its stamp could be that of a later version than the one that is kept.
         return self._kept.setdefault(self._real_file(path), super().read(path, download=download))
 
     def seal(self) -> None:
-        files = [
-            file
-            for folder, listing in self._listings.items()
-            for name, entry in listing.items()
-            if entry is PathKind.FILE and (file := child(folder, name)) not in self._kept
-        ]
-        stamps, room = dict(zip(files, self.stamps(files), strict=True)), _FRESH_BYTES
-        for file in (file for file in files if stamps[file] is None):
+        stamps: dict[str, str | None] = {}
+        for folder, listing in list(self._listings.items()):
+            names = [name for name, entry in listing.items() if entry is PathKind.FILE]
+            stamps.update(zip((child(folder, name) for name in names), self.stamps(folder, names), strict=True))
+        room = _FRESH_BYTES
+        for file in [file for file, stamp in stamps.items() if stamp is None and file not in self._kept]:
             # One that cannot be kept has no stamp either, so opening it later says that it was not captured.
             with suppress(Unavailable), self._open_at_hand(file) as reader:
                 if reader.size <= room:
@@ -81,5 +79,5 @@ class Snapshot(Folder):
 
     def _check_unchanged(self, file: str) -> None:
         stamp = self._sealed_stamps and self._sealed_stamps.get(file)
-        if not stamp or stamp != self.stamp_now(file):
+        if not stamp or stamp != self.stamp(file, now=True):
             raise NotCaptured("it may have changed since the review; start a new review")

@@ -56,7 +56,7 @@ def stored(compute: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Re
 
     @wraps(compute)
     def recall(*arguments: *Arguments) -> Result:
-        parts = [each if isinstance(each, bytes) else plain.dumps(each) for each in arguments]
+        parts = [each if isinstance(each, bytes) else plain.dumps(each, as_key=True) for each in arguments]
         key = " ".join([name, *(type(each).__name__ for each in arguments), *map(xxh3_128_hexdigest, parts)])
         return recalled(key, lambda: compute(*arguments), sum(map(len, parts)))
 

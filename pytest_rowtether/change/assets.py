@@ -5,10 +5,8 @@ from contextlib import suppress
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.paths import ASSET_SUFFIXES
-from pytest_rowtether.files.tree import Files
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.catalog import Project
-from pytest_rowtether.project.dependencies import PLAIN_ART
 from pytest_rowtether.project.inventory import Located
 from pytest_rowtether.results.fault import Fault, Fix
 from pytest_rowtether.unreal.paths import short_name
@@ -25,24 +23,6 @@ def added_assets(change: Change) -> dict[str, Located]:
 def removed_assets(change: Change) -> dict[str, Located]:
     """As the baseline has them. One that is moved and leaves no redirector is among them."""
     return _only_in(change.before, change.after)
-
-
-def saved_assets(change: Change) -> list[Located]:
-    """The candidate's that are new or may have been edited, as far as that shows with no file read. Art is left out."""
-    assets, old_assets = change.after.inventory.all_assets, change.before.inventory.all_assets
-    keys = [key for key, name in change.after.survey().classes.items() if name not in PLAIN_ART and key in assets]
-    kept = [key for key in keys if key in old_assets]
-    old = _versions(change.before.files, [old_assets[key][0] for key in kept])
-    new = _versions(change.after.files, [assets[key][0] for key in kept])
-    same = {key for key, was, now in zip(kept, old, new, strict=True) if was and was == now}
-    return [assets[key] for key in keys if key not in same]
-
-
-def _versions(files: Files, paths: list[str]) -> list[str | None]:
-    """Git's id for each file, or else its stamp."""
-    blobs = files.blob_stamps(paths)
-    stamps = iter(files.stamps([path for path, blob in zip(paths, blobs, strict=True) if not blob]))
-    return [blob.partition(" ")[0] if blob else next(stamps) for blob in blobs]
 
 
 def _only_in(side: Project, other: Project) -> dict[str, Located]:

@@ -22,7 +22,7 @@ def edited_enums(change: Change) -> Iterator[str]:
             if data != earlier.get(counterpart(file, after.site, before.site)):
                 yield from (name.decode() for name in _ENUM_NAME.findall(data))
     if Part.ASSETS in change.scope.parts:
-        for (file, package), header in after.survey().headers.items():
+        for (file, package), header in after.survey().notable.items():
             is_enum = header.class_name == "UserDefinedEnum"
             if is_enum and not after.files.is_same(file, before.files, counterpart(file, after.site, before.site)):
                 yield package

@@ -37,8 +37,8 @@ def watch(judging: "Judging", root: Path, folder: Path, inputs: Iterable[Path]) 
                 previous = None
                 say_error(error)
             sys.stdout.flush()
-            gc.collect()  # The collector is off, so that it never delays an answer.
             say("Watching for changes. Ctrl+C stops.", err=True)
+            gc.collect()  # The collector is off, so that it never delays an answer.
             changed = saves.wait()
             names = sorted({os.path.basename(path) for path in changed})
             say("", err=True)

@@ -1,12 +1,12 @@
 """What the headers of assets say: whether each is a table, and which rows it points at."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
-from operator import itemgetter
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable, Sequence
+from itertools import compress
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.facts.sweep import Located, Scanner
+from pytest_rowtether.facts.asset_folder import AssetFolder, Located, by_folder
+from pytest_rowtether.facts.sweep import Scanner
 from pytest_rowtether.files.tree import Files
 from pytest_rowtether.forking import Progress, unwatched
 
@@ -15,34 +15,30 @@ if TYPE_CHECKING:
 
 Scanned: TypeAlias = "AssetHeader | Unavailable"
 
-_READ_WITH_TABLES = ("UserDefinedStruct", "UserDefinedEnum", "ObjectRedirector")
+
+def headers_of(scanner: Scanner, files: Files, assets: Sequence[Located], download: bool) -> list[Scanned]:
+    return [header for each in scan_folders(scanner, files, by_folder(assets), download) for header in each.headers]
 
 
-def headers_of(
-    scanner: Scanner, files: Files, assets: Sequence[Located], download: bool, progress: Progress = unwatched
-) -> list[Scanned]:
-    if not assets:
+class ScannedFolder(NamedTuple):
+    folder: AssetFolder
+    headers: Sequence[Scanned]
+
+    def those_with(self, is_wanted: Callable[[Scanned], bool]) -> list[tuple[Located, Scanned]]:
+        """Most neighbours have the very same header, which is then asked about once."""
+        distinct = dict(zip(map(id, self.headers), self.headers, strict=True))
+        if not (wanted := {identity for identity, header in distinct.items() if is_wanted(header)}):
+            return []
+        pairs = zip(self.folder.names, self.headers, strict=True)
+        found = compress(pairs, map(wanted.__contains__, map(id, self.headers)))
+        return [(self.folder.asset(name), header) for name, header in found]
+
+
+def scan_folders(
+    scanner: Scanner, files: Files, folders: Sequence[AssetFolder], download: bool, progress: Progress = unwatched
+) -> list[ScannedFolder]:
+    if not folders:
         return []
-    from pytest_rowtether.unreal.assets import scan_header
+    from pytest_rowtether.unreal.assets.header import scan_header
 
-    headers = scanner.facts(scan_header, files, assets, download, progress)
-    # The review is about to read these, and a remembered header did not fetch its asset.
-    needed = sorted((asset for asset, _ in those_with(_is_read_whole, assets, headers)), key=itemgetter(1))
-    files.prefetch([file for file, _ in needed], download=download)
-    return headers
-
-
-def those_with(
-    is_wanted: Callable[[Scanned], bool], assets: Sequence[Located], headers: Sequence[Scanned]
-) -> Iterator[tuple[Located, Scanned]]:
-    """Most neighbours have the very same header, which is then asked about once."""
-    start = 0
-    for _, run in groupby(headers, id):
-        end = start + len(list(run))
-        if is_wanted(header := headers[start]):
-            yield from ((asset, header) for asset in assets[start:end])
-        start = end
-
-
-def _is_read_whole(header: Scanned) -> bool:
-    return not isinstance(header, Unavailable) and (header.is_table or header.class_name in _READ_WITH_TABLES)
+    return list(map(ScannedFolder, folders, scanner.facts_by_folder(scan_header, files, folders, download, progress)))

@@ -14,14 +14,13 @@ from pytest_rowtether.files.git import Git
 from pytest_rowtether.files.paths import ancestors, are_all_assets, child, join, long_path, real_path, relative
 from pytest_rowtether.files.reader import Reader, open_file
 from pytest_rowtether.files.refusals import OutsideSparseCheckout, Unlistable, not_checked_out
-from pytest_rowtether.files.stamps import stamps_on_disk
+from pytest_rowtether.files.stamps import size_if_settled, stamps_on_disk
 from pytest_rowtether.files.tree import Files, PathKind
 
 if TYPE_CHECKING:
     from pytest_rowtether.files.stored import Stored
 
 _WINDOWS_JUNCTION = 0xA0000003
-_WORTH_WAITING_FOR = 1000
 
 
 class Folder(Files):
@@ -32,6 +31,7 @@ class Folder(Files):
         self.root = real_path(root)
         self._prefix = os.path.join(long_path(self.root), "")
         self._carried: dict[str, dict[str, PathKind]] = {}
+        """Listings that were made before they were asked for."""
         self._opened_at = time.time_ns()
         """An index that is written later may speak of a later version of a file than its stamp does."""
         self._checkouts: dict[str, tuple[Checkout, str]] = {}
@@ -56,9 +56,14 @@ class Folder(Files):
             # A watcher passes over hidden folders, and over files of kinds that no review reads.
             if walked and is_untouched and "/." not in folder and are_all_assets(listing):
                 self._carried[folder], self._walked[key] = listing, walked
-                files, _, _ = walked[1]
-                if all(stamps := list(map(earlier._first_stamps.get, files))):
-                    self._first_stamps.update(zip(files, stamps, strict=True))
+                if all((stamps := earlier._first_stamps.get(folder, {})).values()):
+                    self._first_stamps[folder] = stamps
+
+    def expect_sweep(self) -> None:
+        for folder, (files, folders, stamps) in head_start.take(os.fspath(self.root)).items():
+            if folder not in self._listings:
+                self._carried[folder] = dict.fromkeys(files, PathKind.FILE) | dict.fromkeys(folders, PathKind.FOLDER)
+            self._first_stamps[folder] = stamps | self._first_stamps.get(folder, {})
 
     def _on_disk(self, path: str) -> str:
         return self._prefix + (path.replace("/", "\\") if sys.platform == "win32" else path)
@@ -178,30 +183,21 @@ class Folder(Files):
         for index, name in enumerate(names) if self._sparse else ():
             stored, inside = self._sparse.get(child(folder, name), (None, ""))
             if stored and stored.is_fetched(inside):
-                found[index] = stored.stamp_now(inside)
+                found[index] = stored.stamp(inside)
         return found
 
-    def stamps(self, paths: Sequence[str]) -> list[str | None]:
-        if len(paths) >= _WORTH_WAITING_FOR and (early := head_start.take(os.fspath(self.root))):
-            self._first_stamps = {**early, **self._first_stamps}
-        return super().stamps(paths)
-
-    def blob_stamps(self, paths: Sequence[str]) -> list[str | None]:
-        found: list[str | None] = []
-        file = PathKind.FILE
-        for path, stamp in zip(paths, self.stamps(paths), strict=True):
-            folder, _, name = path.rpartition("/")
-            checkout, inside = self._checkouts.get(folder, (None, ""))
-            index = checkout and checkout.index
-            # A link's blob says where it leads, and nothing of what is there.
-            is_on_disk = self._listings.get(folder, {}).get(name) is file and path not in self._sparse
-            if stamp and index and is_on_disk and (oid := index.unchanged.get(child(inside, name))):
-                _, size, written, changed = stamp.split()
-                is_clean = max(int(written), int(changed)) <= index.written_at <= self._opened_at
-                found.append(f"{oid} {size}" if is_clean else None)
-            else:
-                found.append(None)
-        return found
+    def blob_stamps(self, folder: str, names: Sequence[str]) -> list[str | None]:
+        listing, (checkout, inside) = self._listing_if_real(folder), self._checkouts.get(folder, (None, ""))
+        if not (checkout and (index := checkout.index) and index.unchanged) or index.written_at > self._opened_at:
+            return [None] * len(names)
+        oids, file = map(index.unchanged.get, map(child(inside, "").__add__, names)), PathKind.FILE
+        # A link's blob says where it leads, and nothing of what is there. Git overlooks what is not on disk.
+        return [
+            f"{oid} {size}"
+            if oid and stamp and listing.get(name) is file and (size := size_if_settled(stamp, index.written_at))
+            else None
+            for name, stamp, oid in zip(names, self.stamps(folder, names), oids, strict=True)
+        ]
 
 
 def _entry(item: os.DirEntry[str]) -> PathKind | None:

@@ -1,62 +1,66 @@
-"""Stamps a game's assets in a forked process while the command is still importing, which leaves a core idle.
+"""Lists and stamps a game's assets in a forked process while the command is still importing, which leaves a core idle.
 
 In a large game that is a quarter of a run. It is only a guess at what will be needed, and a wrong one costs nothing.
 """
 
+import marshal
 import os
 import sys
 from contextlib import suppress
 
 from pytest_rowtether.files.stamps import stamps_on_disk
 
+Listing = tuple[list[str], list[str], dict[str, str | None]]
+"""A folder's files, its folders, and the stamp of each asset that has one."""
+
 _started: list[tuple[int, int, str]] = []
-"""The process, the pipe that it answers through, and the project's folder."""
+"""The process, the file in memory that it answers in, and the project's folder."""
 
 
 def start(project: str) -> None:
     folder = os.path.realpath(project)
     if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2 or not os.path.isdir(f"{folder}/Content"):
         return
-    with suppress(OSError):
-        incoming, outgoing = os.pipe()
+    with suppress(OSError, AttributeError):  # Python lacks `memfd_create` where it was built for an old C library.
+        answer = os.memfd_create("listings")
         if process := os.fork():
-            os.close(outgoing)
-            _started.append((process, incoming, folder))
+            _started.append((process, answer, folder))
             return
         try:
-            for stream in (0, 1, 2, incoming):  # Whoever reads the command's output must not wait for this process.
+            for stream in {0, 1, 2} - {answer}:  # Whoever reads the command's output must not wait for this process.
                 os.close(stream)
-            with open(outgoing, "wb") as answer:
-                answer.write(_stamp_assets(folder))
+            with open(answer, "wb") as file:
+                marshal.dump(_list_content(folder), file)
         finally:
             os._exit(0)
 
 
-def _stamp_assets(project: str) -> bytes:
-    """Each path from the project's folder and its stamp, with a zero after each."""
-    os.chdir(project)
-    paths, pending = [], ["Content"]
+def _list_content(project: str) -> dict[str, Listing]:
+    """By the path from the project's folder. A folder that holds a link or a device is left out."""
+    found, pending = {}, [] if os.path.islink(f"{project}/Content") else ["Content"]
     while pending:
-        with suppress(OSError), os.scandir(pending.pop()) as entries:
-            for entry in entries:
-                if entry.is_dir(follow_symlinks=False):
-                    pending.append(entry.path)
-                elif entry.name.endswith((".uasset", ".umap")) and not entry.is_symlink():
-                    paths.append(entry.path)
-    pairs = zip(paths, stamps_on_disk(paths), strict=True)
-    return os.fsencode("".join([f"{path}\0{stamp}\0" for path, stamp in pairs if stamp]))
+        with suppress(OSError):
+            os.chdir(f"{project}/{(folder := pending.pop())}")
+            entries = list(os.scandir())
+            files = sorted([entry.name for entry in entries if entry.is_file(follow_symlinks=False)])
+            folders = [entry.name for entry in entries if entry.is_dir(follow_symlinks=False)]
+            pending += [f"{folder}/{name}" for name in folders if name != ".git"]
+            if len(files) + len(folders) == len(entries):
+                assets = [name for name in files if name.endswith((".uasset", ".umap"))]
+                stamps = zip(assets, stamps_on_disk(assets), strict=True)
+                found[folder] = files, folders, dict[str, str | None](each for each in stamps if each[1])
+    return found
 
 
-def take(root: str) -> dict[str, str]:
-    """The stamps by their paths from `root`. Only the first to ask gets them, since they go out of date."""
+def take(root: str) -> dict[str, Listing]:
+    """By the path from `root`. Only the first to ask gets them, since they go out of date."""
     if not _started:
         return {}
-    process, incoming, folder = _started.pop()
-    with open(incoming, "rb") as answer:
-        if not f"{folder}/".startswith(root := os.path.join(root, "")):
-            return {}
-        *words, _ = os.fsdecode(answer.read()).split("\0")  # If the process died, the last may be cut short.
-    with suppress(OSError):
-        os.waitpid(process, os.WNOHANG)
-    inside = f"{folder}/".removeprefix(root)
-    return dict(zip(map(inside.__add__, words[::2]), words[1::2], strict=False))
+    process, answer, folder = _started.pop()
+    with open(answer, "rb") as file, suppress(OSError, EOFError, ValueError):  # The process may have died.
+        if f"{folder}/".startswith(root := os.path.join(root, "")):
+            os.waitpid(process, 0)
+            file.seek(0)
+            inside = f"{folder}/".removeprefix(root)
+            return {inside + path: listing for path, listing in marshal.loads(file.read()).items()}
+    return {}

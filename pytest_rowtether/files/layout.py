@@ -4,7 +4,6 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterator
 from enum import Enum
-from itertools import chain
 from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
@@ -32,8 +31,10 @@ class _Place(NamedTuple):
     entry: PathKind
 
 
-_Children = tuple[list[str], list[str], list[str]]
-"""A folder's plain files, the paths to look into, and its links."""
+FilesIn = tuple[str, list[str]]
+"""A folder, and the names of some files in it."""
+_Children = tuple[list[FilesIn], list[str], list[str]]
+"""A folder's plain files under each of its spellings, the paths to look into, and its links."""
 
 
 class FileLayout(ABC):
@@ -90,11 +91,15 @@ class FileLayout(ABC):
         Links come last, so a folder is met under its own name. Of files that differ only in case, one is given, and
         the others are refused unless they are copies of it.
         """
-        return chain.from_iterable(self.walk_by_folder(folder, enter, refused))
+        for below, names in self.walk_by_folder(folder, enter, refused):
+            yield from map(child(below, "").__add__, names)
 
     def walk_by_folder(
-        self, folder: str, enter: Callable[[str], bool], refused: Callable[[str, Unavailable], None]
-    ) -> Iterator[list[str]]:
+        self,
+        folder: str,
+        enter: Callable[[str], bool] = lambda folder: True,
+        refused: Callable[[str, Unavailable], None] = lambda path, error: None,
+    ) -> Iterator[FilesIn]:
         """`walk`, with the plain files of a folder in one list."""
         pending = deque([folder])
         seen: set[str] = set()
@@ -102,14 +107,15 @@ class FileLayout(ABC):
             path = pending.popleft()
             try:
                 if files := self._locate(path, PathKind.FILE):
-                    yield [files[0].spelled]
+                    above, _, name = files[0].spelled.rpartition("/")
+                    yield above, [name]
                     for other, clash in self._clashes(files):
                         refused(other, clash)
                 folders = [place for place in self._locate(path, PathKind.FOLDER) if place.real not in seen]
                 if folders and (path == folder or enter(folders[0].spelled)):
                     seen.update(place.real for place in folders)
                     plain, below, last = self._children(folders)
-                    yield plain
+                    yield from plain
                     pending.extendleft(reversed(below))
                     pending.extend(last)
             except Unavailable as error:
@@ -201,23 +207,21 @@ class FileLayout(ABC):
 
 
 def _sorted_out(listings: dict[str, dict[str, PathKind]]) -> _Children:
-    """One path for each name in the listings of a folder's spellings."""
+    """Each name in the listings of a folder's spellings comes once."""
     [(spelling, listing), *other_spellings] = listings.items()
     if not other_spellings and set(listing.values()) == {_FILE} and len(set(map(str.lower, listing))) == len(listing):
-        return list(map(child(spelling, "").__add__, sorted(listing))), [], []  # as in most folders of assets
-    entries: dict[str, PathKind] = {}
+        return [(spelling, sorted(listing))], [], []  # as in most folders of assets
+    first: dict[str, tuple[str, str, PathKind]] = {}
     for spelling, listing in listings.items():
-        prefix = child(spelling, "")
-        entries |= {prefix + name: listing[name] for name in sorted(listing)}
-    if len(set(map(str.lower, entries))) < len(entries):
-        first: dict[str, str] = {}
-        for path in list(entries):
-            if (kept := first.setdefault(path.lower(), path)) != path:
-                entries[kept] = PathKind.FOLDER  # Looking into it finds every spelling, of whatever kind.
-                del entries[path]
-    file, folder = PathKind.FILE, PathKind.FOLDER
-    files = [path for path, entry in entries.items() if entry is file]
-    if len(files) == len(entries):
-        return files, [], []
-    others = [(path, entry is folder) for path, entry in entries.items() if entry is not file]
-    return files, [path for path, real in others if real], [path for path, real in others if not real]
+        for name in sorted(listing):
+            kept = first.get(key := name.lower())
+            # Looking into a name finds every spelling, of whatever kind.
+            first[key] = (*kept[:2], PathKind.FOLDER) if kept else (spelling, name, listing[name])
+    files: dict[str, list[str]] = {}
+    others: dict[PathKind, list[str]] = {PathKind.FOLDER: [], PathKind.LINK: []}
+    for spelling, name, entry in first.values():
+        if entry is _FILE:
+            files.setdefault(spelling, []).append(name)
+        else:
+            others[entry].append(child(spelling, name))
+    return list(files.items()), others[PathKind.FOLDER], others[PathKind.LINK]

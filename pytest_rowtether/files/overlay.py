@@ -118,11 +118,11 @@ class Overlay(Files):
     def _stamps(self, folder: str, names: Sequence[str]) -> list[str | None]:
         if folder not in self._old_names:
             return self._workspace._stamps(folder, names)
-        return [files.stamp_now(path) for files, path in (self._source(child(folder, name)) for name in names)]
+        return [files.stamp(path, now=True) for files, path in (self._source(child(folder, name)) for name in names)]
 
-    def blob_stamps(self, paths: Sequence[str]) -> list[str | None]:
-        pairs = zip(paths, self._workspace.blob_stamps(paths), strict=True)
-        return [None if path in self._old_files else stamp for path, stamp in pairs]
+    def blob_stamps(self, folder: str, names: Sequence[str]) -> list[str | None]:
+        pairs = zip(names, self._workspace.blob_stamps(folder, names), strict=True)
+        return [None if child(folder, name) in self._old_files else stamp for name, stamp in pairs]
 
     def _repository(self, file: str) -> Git | None:
         return self.git if file in self._old_files else self._workspace._repository(file)

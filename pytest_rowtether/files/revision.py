@@ -1,8 +1,9 @@
 """The files of a commit, and those of the commit that is about to be made."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from pytest_rowtether.errors import Unavailable
@@ -41,12 +42,20 @@ class Revision(Stored):
                     return data
         return super().read(path, download=download)
 
-    def are_checked_out(self, paths: Sequence[str], lfs_sizes: Sequence[int] | None = None) -> list[bool]:
-        oids, theirs = self.stamps(paths), self.checkout.blob_stamps(paths) if self.checkout else [None] * len(paths)
-        if lfs_sizes is None:
-            blob_sizes = self._objects.sizes(oid for oid, stamp in zip(oids, theirs, strict=True) if oid and stamp)
-            return [stamp == f"{oid} {blob_sizes.get(oid or '')}" for oid, stamp in zip(oids, theirs, strict=True)]
-        return [stamp == f"{oid} {size}" for oid, size, stamp in zip(oids, lfs_sizes, theirs, strict=True)]
+    def are_checked_out(
+        self, files: Sequence[tuple[str, Sequence[str]]], lfs_sizes: Sequence[Sequence[int]] | None = None
+    ) -> list[list[bool]]:
+        if not self.checkout:
+            return super().are_checked_out(files)
+        oids = [self.stamps(*each) for each in files]
+        sizes: Sequence[Iterable[object]] | None = lfs_sizes
+        if sizes is None:
+            of_blobs = self._objects.sizes(filter(None, chain.from_iterable(oids)))
+            sizes = [[of_blobs.get(oid or "") for oid in some] for some in oids]
+        return [
+            [stamp == f"{oid} {size}" for stamp, oid, size in zip(self.checkout.blob_stamps(*each), *own, strict=True)]
+            for each, *own in zip(files, oids, sizes, strict=True)
+        ]
 
 
 class Staged(Stored):

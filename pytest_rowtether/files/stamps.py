@@ -24,3 +24,9 @@ def stamps_on_disk(paths: Iterable[str]) -> list[str | None]:
         is_settled = written < settled and changed < settled
         found.append(f"{status.st_ino} {status.st_size} {written} {changed}" if is_settled else None)
     return found
+
+
+def size_if_settled(stamp: str, time_ns: int) -> str:
+    """The file's size, if it has not been touched since that time."""
+    _, size, written, changed = stamp.split()
+    return size if int(written) <= time_ns >= int(changed) else ""

@@ -105,11 +105,8 @@ class Stored(Files):
         items = self._folders[folder][1]
         return [items[name][1] or None for name in names]
 
-    def stamps(self, paths: Sequence[str]) -> list[str | None]:
-        return self._in_folders(self._stamps, paths)
-
-    def saved_since_stamped(self, paths: Sequence[str]) -> list[int]:
-        return []
+    def stamps(self, folder: str, names: Sequence[str]) -> list[str | None]:
+        return self.stamps_now(folder, names)
 
     def _repository(self, file: str) -> Git:
         return self._item(file)[0].git

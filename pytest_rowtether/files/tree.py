@@ -1,10 +1,9 @@
 """A read-only tree of files that ignores letter case, as the engine does, and that no path can leave."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from itertools import compress, count, filterfalse, groupby, repeat
-from operator import itemgetter, ne
+from itertools import filterfalse
 from typing import Any
 
 from pytest_rowtether.errors import Unavailable
@@ -34,7 +33,7 @@ class Files(FileLayout):
         self.memo: dict[Any, Any] = {}
         """For what is worked out from the files alone, and so holds for every profile."""
         self._stores: dict[Git | None, lfs.LfsStore] = {}
-        self._first_stamps: dict[str, str | None] = {}
+        self._first_stamps: dict[str, dict[str, str | None]] = {}
 
     # What a kind of tree provides. Each path is spelled exactly, and passes through no link.
 
@@ -116,6 +115,9 @@ class Files(FileLayout):
         """Says which files will be opened next, in order, so that Git can unpack them ahead."""
         self._expect(filter(None, map(self._real_or_none, paths)))
 
+    def expect_sweep(self) -> None:
+        """Says that every asset is about to be listed and stamped."""
+
     def download(self, pointers: dict[str, lfs.Pointer]) -> None:
         """Downloads the objects of these files, in one batch for each repository."""
         batches: dict[lfs.LfsStore, list[lfs.Pointer]] = {}
@@ -135,59 +137,55 @@ class Files(FileLayout):
         """Git's id for a file, or for a link or submodule that cannot be followed, if Git vouches for it."""
         return self._content_id(self._real_or_none(path) or path)
 
-    def stamps(self, paths: Sequence[str]) -> list[str | None]:
+    def stamps(self, folder: str, names: Sequence[str]) -> list[str | None]:
         """For each file, a text that changes whenever its stored bytes do, or None if there is none to trust.
 
         A tree sees each file as it was at first, so a file keeps the stamp that it had when it was first asked for.
         """
-        known = self._first_stamps
+        known = self._first_stamps.setdefault(folder, {})
         with suppress(KeyError):
-            return list(map(known.__getitem__, paths))
-        new = list(filterfalse(known.__contains__, paths))
-        known.update(zip(new, stamps := self._in_folders(self._stamps, new), strict=True))
-        return stamps if len(new) == len(paths) else list(map(known.__getitem__, paths))
+            return list(map(known.__getitem__, names))
+        new = list(filterfalse(known.__contains__, names))
+        known.update(zip(new, self.stamps_now(folder, new), strict=True))
+        return list(map(known.__getitem__, names))
 
-    def stamp_now(self, path: str) -> str | None:
-        return self._in_folders(self._stamps, [path])[0]
+    def stamps_now(self, folder: str, names: Sequence[str]) -> list[str | None]:
+        """None for a name that is no file."""
+        if set(map(self._listing_if_real(folder).get, names)) == {PathKind.FILE}:
+            return self._stamps(folder, names)
+        places = ((self._real_or_none(child(folder, name)) or "").rpartition("/") for name in names)
+        return [self._stamps(above, [real])[0] if real else None for above, _, real in places]
 
-    def saved_since_stamped(self, paths: Sequence[str]) -> list[int]:
-        """The positions of the files that no longer have their stamps."""
-        return list(compress(count(), map(ne, self.stamps(paths), self._in_folders(self._stamps, paths))))
+    def stamp(self, path: str, *, now: bool = False) -> str | None:
+        folder, _, name = path.rpartition("/")
+        return (self.stamps_now if now else self.stamps)(folder, [name])[0]
 
-    def blob_stamps(self, paths: Sequence[str]) -> list[str | None]:
+    def blob_stamps(self, folder: str, names: Sequence[str]) -> list[str | None]:
         """For each file on disk that is as Git has it, a stamp that it has in every clone: its blob id and its size.
 
         The size tells its form. An LFS pointer and its content have one id, and so have LF and CRLF.
         """
-        return [None] * len(paths)
+        return [None] * len(names)
 
-    def are_checked_out(self, paths: Sequence[str], lfs_sizes: Sequence[int] | None = None) -> list[bool]:
-        """Whether `checkout` has each file as it is stored here or, given their sizes, has the LFS objects."""
-        return [False] * len(paths)
+    def are_checked_out(
+        self, files: Sequence[tuple[str, Sequence[str]]], lfs_sizes: Sequence[Sequence[int]] | None = None
+    ) -> list[list[bool]]:
+        """Whether `checkout` has each folder's files as they are stored here or, given their sizes, the LFS objects."""
+        return [[False] * len(names) for _, names in files]
 
-    def _in_folders(
-        self, of_files: Callable[[str, Sequence[str]], list[str | None]], paths: Sequence[str]
-    ) -> list[str | None]:
-        """Asks about a folder's files at once. None for a path that is no file."""
-        found: list[str | None] = []
-        for folder, run in groupby(map(str.rpartition, paths, repeat("/")), itemgetter(0)):
-            names = list(map(itemgetter(2), run))
-            if folder not in self._listings:
-                self._real_or_none(child(folder, names[0]))  # This lists it.
-            if set(map(self._listings.get(folder, {}).get, names)) == {PathKind.FILE}:
-                found += of_files(folder, names)
-            else:
-                for name in names:
-                    above, _, real = (self._real_or_none(child(folder, name)) or "").rpartition("/")
-                    found += of_files(above, [real]) if real else [None]
-        return found
+    def _listing_if_real(self, folder: str) -> dict[str, PathKind]:
+        """Empty unless the folder is spelled exactly, passes through no link, and can be listed."""
+        if folder not in self._listings:
+            with suppress(Unavailable):
+                self.names(folder)
+        return self._listings.get(folder, {})
 
     def is_same(self, path: str, other: "Files", other_path: str | None = None) -> bool:
         """Whether two trees are known to hold the same content. A pointer equals its object; nothing is downloaded."""
         other_path = other_path or path
         if (oid := self.content_id(path)) and oid == other.content_id(other_path):
             return True
-        if (stamp := self.stamps([path])) != [None] and stamp == other.stamps([other_path]):
+        if (stamp := self.stamp(path)) and stamp == other.stamp(other_path):
             return True
         try:
             with self._stored(path) as first, other._stored(other_path) as second:

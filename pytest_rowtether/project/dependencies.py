@@ -35,7 +35,7 @@ def holders_of(project: Project, packages: Set[str]) -> Iterator[tuple[Located, 
 
     A redirector and a composite hold nothing: the first only forwards, and the second's stored rows go stale.
     """
-    wanted, headers = {package.lower(): package for package in packages}, project.survey().headers
+    wanted, headers = {package.lower(): package for package in packages}, project.survey().headers()
     former_paths = [package for (_, package), header in headers.items() if header.redirect]
     wanted |= {path.lower(): wanted[key] for path in former_paths if (key := project.resolve(path).lower()) in wanted}
     assets = [

@@ -9,7 +9,8 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.facts.sweep import Located as Located
+from pytest_rowtether.facts.asset_folder import AssetFolder
+from pytest_rowtether.facts.asset_folder import Located as Located
 from pytest_rowtether.files.paths import ASSET_SUFFIXES, are_all_assets, is_in_bounds
 from pytest_rowtether.files.site import ancestors, is_authored
 from pytest_rowtether.files.tree import join, suffix
@@ -22,6 +23,8 @@ from pytest_rowtether.unreal.encoding import is_utf16
 _PARTS_OF_MAPS = ("/__externalactors__/", "/__externalobjects__/")
 _CONTROL_BYTE = re.compile(rb"[\0-\x08\x0e-\x19]")
 _SNIFFED_BYTES = 4096
+_ATTRIBUTES = "._"
+"""On foreign disks, macOS keeps a file's attributes in another whose name starts so."""
 
 
 class Part(Enum):
@@ -68,11 +71,15 @@ class Unread(NamedTuple):
 class Content:
     """The files in the project's own content folders."""
 
-    assets: list[Located] = field(default_factory=list)
+    folders: list[AssetFolder] = field(default_factory=list)
     skipped: list[Located] = field(default_factory=list)
     """Assets under `skipPaths`. They exist, and nothing looks into them."""
     others: list[str] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
+
+    @cached_property
+    def assets(self) -> list[Located]:
+        return [asset for folder in self.folders for asset in folder.assets()]
 
 
 @dataclass
@@ -133,25 +140,28 @@ class Inventory:
             if suffix(path) in (".csv", ".json") and not self.skips(path, self.mounts.package_of(path) or ""):
                 found.others.append(path)  # If it is selected, reading it gives the cause.
 
-        for mount, folder in self.mounts.own.items():
-            for files in self.files.walk_by_folder(folder, lambda below: True, refused):
-                self._sort_out(files, f"/{mount}", len(folder), found)
+        self.files.expect_sweep()
+        for mount, content in self.mounts.own.items():
+            for path, names in self.files.walk_by_folder(content, lambda below: True, refused):
+                folder = AssetFolder(path, f"/{mount}{path[len(content) :]}", names)
+                if (assets := self._sort_out(folder, found)).names:
+                    found.folders.append(assets)
         return found
 
-    def _sort_out(self, files: list[str], mount: str, start: int, found: Content) -> None:
-        """`start` is where the part of a path begins that is in its package too."""
-        if not self._skipped and are_all_assets(files) and "/._" not in "".join(files):
-            end = -len(".uasset")
-            found.assets += [(file, mount + file[start:end]) for file in files]
-            return
-        for file in files:
-            if "/._" in file:  # macOS keeps a file's attributes in one of these on foreign disks.
-                continue
-            package = mount + file[start : file.rfind(".")]
-            if file.lower().endswith(ASSET_SUFFIXES):
-                (found.skipped if self.skips(file, package) else found.assets).append((file, package))
-            elif not self.skips(file, package):
-                found.others.append(file)
+    def _sort_out(self, folder: AssetFolder, found: Content) -> AssetFolder:
+        """Gives the assets that are to be read, and enters the other files."""
+        if not self._skipped and are_all_assets(folder.names) and _ATTRIBUTES not in "/".join(folder.names):
+            return folder
+        assets = []
+        for name in (name for name in folder.names if not name.startswith(_ATTRIBUTES)):
+            file, package = folder.asset(name)
+            if not name.lower().endswith(ASSET_SUFFIXES):
+                found.others += [] if self.skips(file, package) else [file]
+            elif self.skips(file, package):
+                found.skipped.append((file, package))
+            else:
+                assets.append(name)
+        return folder._replace(names=assets)
 
     def _read_texts(self, part: Part) -> Texts:
         name, suffixes = _TEXT_PARTS[part]

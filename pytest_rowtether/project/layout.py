@@ -3,15 +3,15 @@
 import posixpath
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import filterfalse
 from typing import Any
 
 from pytest_rowtether import limits
 from pytest_rowtether.cache.functions import name_of, recalled
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.facts.sweep import Fact, Located, ReadFact
+from pytest_rowtether.facts.asset_folder import Located
+from pytest_rowtether.facts.sweep import Fact, ReadFact
 from pytest_rowtether.files.lfs import NotFetched
-from pytest_rowtether.files.paths import are_all_assets
+from pytest_rowtether.files.paths import are_all_assets, child
 from pytest_rowtether.files.reader import Reader
 from pytest_rowtether.files.site import Site, is_authored
 from pytest_rowtether.files.tree import relative, suffix, without_suffix
@@ -73,24 +73,34 @@ class ProjectLayout:
 
     def text_files(self) -> list[str]:
         """Every file of the project in a format that a table can have."""
-        folders = self.files.walk_by_folder(self.site.folder, is_authored, lambda path, error: None)
-        walk = (
-            file for files in filterfalse(are_all_assets, folders) for file in files if not file.endswith(".uasset")
-        )
-        return once(self._shared, "text files", lambda: [file for file in walk if suffix(file) in self.loader.formats])
+
+        def find() -> list[str]:
+            folders = self.files.walk_by_folder(self.site.folder, is_authored, lambda path, error: None)
+            mixed = (each for each in folders if not are_all_assets(each[1]))
+            return [child(folder, name) for folder, names in mixed for name in names if suffix(name) in formats]
+
+        formats = self.loader.formats
+        return once(self._shared, "text files", find)
 
     def _text_files_named(self, stem: str) -> list[str]:
         return list(once(self._shared, "text files by stem", lambda: _by_stem(self.text_files())).get(stem.lower(), []))
 
     def packages_named(self, name: str) -> list[str]:
         """The assets of a short name, in any folder of any mount."""
-
-        def index() -> dict[str, list[str]]:
-            files = (file for content in self.mounts.folders.values() for file in self.files.walk(content))
-            return _by_stem([file for file in files if suffix(file) == ".uasset"])
-
-        files = once(self._shared, "assets by stem", index).get(name.lower(), [])
+        wanted = f"{name.lower()}.uasset"
+        files = [
+            child(folder, each)
+            for folder, names, lowered in once(self._shared, "names by folder", self._names_by_folder)
+            if wanted in lowered
+            for each in names
+            if each.lower() == wanted
+        ]
         return list(filter(None, map(self.mounts.package_of, files)))
+
+    def _names_by_folder(self) -> list[tuple[str, list[str], str]]:
+        """Each folder of each mount, with its files' names, and those as one text in lower case."""
+        walks = (self.files.walk_by_folder(content) for content in self.mounts.folders.values())
+        return [(folder, names, "/".join(names).lower()) for walk in walks for folder, names in walk]
 
     def resolve(self, path: str) -> str:
         """The package that a path leads to, through any Core Redirects and redirectors, spelled as its file is."""

@@ -49,7 +49,7 @@ def likely_asset_tables(project: Project) -> list[LikelyAssetTable]:
 
 def _by_class(project: Project) -> dict[str, list[Located]]:
     by_class: dict[str, list[Located]] = {}
-    for asset, header in project.survey().headers.items():
+    for asset, header in project.survey().headers().items():
         if "/__External" not in asset[1] and header.class_name and not header.is_table:
             by_class.setdefault(header.class_name, []).append(asset)
     return by_class

@@ -26,8 +26,7 @@ class Outlines:
     ) -> Parsed | None:
         """`parse` is called when one of the table's functions is. `holds` is given the proviso that was kept."""
         with suppress(KeyError, plain.NotPlain):
-            first, types = read_pages([name := f"outline {key}"])[name].split(b"\n")
-            proviso, functions, data = plain.loads(first)
+            proviso, functions, data, types = plain.loads(read_pages([name := f"outline {key}"])[name])
             if holds(proviso):
                 parsed = cache(parse)
                 values = {name: unpacked(value) for name, value in data.items()} | _types(types)
@@ -49,13 +48,12 @@ class Outlines:
 
 
 def _written(table: Any, proviso: object) -> bytes:
-    """Two lines, of which the second holds the types."""
     names = [field.name for field in fields(table) if field.init and field.name not in _OF_ONE_RUN]
     values = {name: getattr(table, name) for name in names}
     types = {name: values.pop(name) for name in _TYPES if name in values}
     functions = [name for name, value in values.items() if callable(value)]
     data = {name: packed(value) for name, value in values.items() if not callable(value)}
-    return plain.dumps([proviso, functions, data]) + b"\n" + plain.dumps(types)
+    return plain.dumps([proviso, functions, data, plain.dumps(types)])
 
 
 def _call(parsed: Callable[[], object], name: str, *arguments: Any) -> Any:

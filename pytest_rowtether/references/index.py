@@ -253,7 +253,7 @@ class Uses:
         """Where uses were looked for, such as "16 tables"."""
         project, parts = self._project, self._scope.parts
         counts = {"table": len(self.holders(self._scope.selected))}
-        counts["other asset"] = len(project.survey().classes) - len(project.survey().tables)
+        counts["other asset"] = project.survey().assets_scanned - len(project.survey().tables)
         for part, noun in (Part.CODE, "C++ file"), (Part.CONFIG, "config file"):
             counts[noun] = len(project.inventory.texts(part).files) if part in parts else 0
         return [count_of(count, noun) for noun, count in counts.items() if count]

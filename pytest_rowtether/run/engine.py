@@ -33,6 +33,9 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 """Told the stage, the work done and the work in all, from any thread. It may raise `Cancelled`."""
 
+_BYTES_WORTH_A_THREAD = 1 << 19
+"""Smaller tables keep Python busy, and threads only get in each other's way."""
+
 
 def no_progress(stage: str, done: int, total: int) -> None:
     pass
@@ -144,7 +147,9 @@ def _read_tables(scope: Scope, progress: Progress) -> dict[str, Table | Unavaila
     def size(package: str) -> int:
         return scope.project.files.size_hint(file) if (file := scope.project.file_of(package)) else 0
 
-    for_each(sorted(scope.selected, key=size, reverse=True), read, threaded=True)
+    sizes = {package: size(package) for package in scope.selected}
+    threaded = max(sizes.values(), default=0) >= _BYTES_WORTH_A_THREAD
+    for_each(sorted(sizes, key=sizes.__getitem__, reverse=True), read, threaded=threaded)
     return {package: found[package] for package in scope.selected}
 
 

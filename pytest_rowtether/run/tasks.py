@@ -32,6 +32,8 @@ Column = tuple[Table, str]
 
 _ROWS_WORTH_A_THREAD = 10_000
 _RULES_WORTH_A_PROCESS = 150
+_CHECKS_TO_A_RULE = 4
+"""Most checks find little to do in most tables."""
 _BYTES_IN_A_ROW = 200
 _MOST_FAULTS_KEPT = 2000
 """Writing more down, and reading them back, takes longer than finding them."""
@@ -120,7 +122,8 @@ class _Work(NamedTuple):
         """Each process takes a run of neighbouring tables, since those tend to point at each other."""
         project, store = self.scope.project, self.store
         threaded = any(len(task.table) >= _ROWS_WORTH_A_THREAD for task in tasks)
-        processes = 1 if threaded else processes_for(sum(bool(task.field) for task in tasks), _RULES_WORTH_A_PROCESS)
+        effort = sum(_CHECKS_TO_A_RULE if task.field else 1 for task in tasks)
+        processes = 1 if threaded else processes_for(effort, _RULES_WORTH_A_PROCESS * _CHECKS_TO_A_RULE)
         busy = self.uncounted.union(task.table for task in tasks)
         order = [table for table in tables if table in busy]
         share_of = {table: index * processes // len(order) for index, table in enumerate(order)}

@@ -15,11 +15,11 @@ import pytest
 from pytest_rowtether.cache import database as cache
 from pytest_rowtether.facts import sweep
 from pytest_rowtether.facts.asset_headers import headers_of
-from pytest_rowtether.files import stamps
+from pytest_rowtether.files import head_start, stamps
 from pytest_rowtether.files.folder import Folder
 from pytest_rowtether.files.git import Git
 from pytest_rowtether.files.revision import Revision
-from pytest_rowtether.unreal import assets
+from pytest_rowtether.unreal.assets import header
 from tests.support import asset_writer as w
 from tests.support.graph_writer import get_row, objects
 from tests.support.lfs_server import serving_lfs
@@ -65,13 +65,13 @@ def report(cli):
 @pytest.fixture
 def scanned(monkeypatch):
     """The Blueprints whose headers have been read."""
-    packages, scan = [], assets.scan_header
+    packages, scan = [], header.scan_header
 
     def counted(read_at, size, package):
         packages.extend([package] if package != TABLE else [])
         return scan(read_at, size, package)
 
-    monkeypatch.setattr(assets, "scan_header", wraps(scan)(counted))
+    monkeypatch.setattr(header, "scan_header", wraps(scan)(counted))
     return packages
 
 
@@ -108,6 +108,19 @@ def test_several_processes_give_what_one_does(game, report, monkeypatch, command
         alone = report(*command, game.root)
     monkeypatch.setattr(sweep, "processes_for", lambda work, worth_one: 3 if sys.platform == "linux" else 1)
     assert report(*command, game.root) == report(*command, game.root) == alone
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux forks.")
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_baseline_is_read_from_the_checkout_after_a_head_start_too(game, report, monkeypatch):
+    fill(game).commit()
+    settle()
+    unpacked, blob = [], Revision._blob
+    monkeypatch.setattr(Revision, "_blob", lambda files, file: unpacked.append(file) or blob(files, file))
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: {0, 1})
+    head_start.start(str(game.root))
+    assert report("compare", game.root, "--base", "HEAD")[0] == 0
+    assert {file for file in unpacked if "/BP_" in file} <= {"Content/F0/BP_0.uasset"}  # which has the fault
 
 
 def test_a_small_project_leaves_the_cache_alone(game, report, cache_file, monkeypatch):
@@ -160,14 +173,15 @@ def test_a_file_that_could_change_again_within_its_tick_has_no_stamp(game, monke
         patch.setattr(os, "lstat", lambda path: status)
         for age in (-tick, 0, tick, 10 * tick):
             patch.setattr(time, "time_ns", lambda age=age: written + age)
-            found.append(files.stamp_now("A"))
+            found.append(files.stamp("A", now=True))
     assert list(map(bool, found)) == [False, False, False, True]
 
 
 def flip_a_row(file):
     data = file.read_bytes()
-    assert b'["x"]' in data
-    file.write_bytes(data.replace(b'["x"]', b'["a"]'))
+    row = b"\x8c\x01x"  # as pickle writes it
+    assert row in data
+    file.write_bytes(data.replace(row, b"\x8c\x01a"))
 
 
 def replace_the_schema(file):

@@ -104,7 +104,9 @@ def without_the_form_of_a_file(patch):
 
 
 def without_stamps(patch):
-    patch.setattr(sweep, "shelve", lambda packages, _: folder_page.shelve(packages, ["same"] * len(packages)))
+    for name in ("_key_of_whole", "_keys_of_files"):
+        key = getattr(folder_page, name)
+        patch.setattr(folder_page, name, lambda names, _, key=key: key(names, ["same"] * len(names)))
 
 
 def is_digest(part):

@@ -16,39 +16,60 @@ from pytest_rowtether.results.review import State
     "value",
     [
         [None, True, 1, 1.0, float("inf"), 2**70, "", "é\n\0", "\ud83d\ude00", "\U0001f600"],
-        {"t": (), (1, "a"): [{2}, frozenset({(3,)})], 4: {"d": b"\0\xff"}},
+        {"t": (), (1, "a"): [{2}, frozenset({(3,)})], 4: {"d": b"\0\xff"}, 5: range(1, 7, 2)},
         Fault(Code("kind", "says", state=State.NOT_EVALUABLE), details={"at": Pointer("a", 1)}, fix=Fix("do")),
     ],
 )
 def test_a_value_comes_back_with_its_types(value):
-    data = plain.dumps(value)
-    assert (repr(plain.loads(data)), b"\n" in data) == (repr(value), False)
+    assert repr(plain.loads(plain.dumps(value))) == repr(value)
 
 
-@pytest.mark.parametrize("value", [object(), Counter("a"), [len], {"a": ValueError()}, sys.version_info])
+@pytest.mark.parametrize("value", [object(), Counter("a"), [len], [Counter], {"a": ValueError()}, sys.version_info])
 def test_anything_else_is_refused(value):
     with pytest.raises(plain.NotPlain):
         plain.dumps(value)
 
 
+def test_a_key_does_not_depend_on_which_equal_objects_are_the_same():
+    one, other = Pointer("a" * 9, 1), Pointer("".join("a" * 9), 1)
+    assert plain.dumps([one, one], as_key=True) == plain.dumps([one, other], as_key=True)
+
+
+def call(module, name, argument):
+    """A pickle that calls a function."""
+    return f"c{module}\n{name}\n(V{argument}\ntR.".encode()
+
+
 @pytest.mark.parametrize(
     "data",
     [
-        b'{"__main__:run":[]}',
-        b'{"files.git:Git":["."]}',
-        b'{"files.git:Path":["."]}',
-        b'{"files.git:repository_root":["."]}',
-        b'{"results.fault:Fault":[1]}',
-        b'{"t":[],"s":[]}',
-        b"[" * 100_000,
+        call("os", "mkdir", "made"),
+        call("builtins", "eval", "__import__('os').mkdir('made')"),
+        call("pytest_rowtether.__main__", "run", "."),
+        call("pytest_rowtether.files.git", "Git", "."),
+        call("pytest_rowtether.files.git", "Path", "."),
+        call("pytest_rowtether.files.git", "os.mkdir", "made"),
+        call("pytest_rowtether.files.git", "repository_root", "."),
+        call("pytest_rowtether.results.fault", "Fault", "1"),
+        b"(Vmade\nios\nmkdir\n.",
+        b"(" * 100_000,
         b"\xff",
+        b"",
     ],
-    ids=range(8),
+    ids=range(12),
 )
-def test_loading_makes_nothing_but_plain_data(data):
+def test_loading_makes_nothing_but_plain_data(data, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     with pytest.raises(plain.NotPlain):
         plain.loads(data)
     assert "pytest_rowtether.__main__" not in sys.modules
+    assert not (tmp_path / "made").exists()
+
+
+def test_loading_calls_no_constructor(monkeypatch):
+    data = plain.dumps(Fault(Code("kind", "says"), row="a"))
+    monkeypatch.setattr(Fault, "__init__", lambda *given: pytest.fail("It was called."))
+    assert plain.loads(data).row == "a"
 
 
 calls = []

@@ -13,8 +13,7 @@ from tests.support.repositories import posix_only
 
 def seen(files):
     time.sleep(stamps._FINE_TICK / 1e9)
-    paths = list(files.walk("Content"))
-    return dict(zip(paths, files.stamps(paths), strict=True))
+    return {path: files.stamp(path) for path in files.walk("Content")}
 
 
 def edit(game):

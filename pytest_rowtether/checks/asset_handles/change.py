@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pytest_rowtether.change.assets import added_assets, former_place, removed_assets, saved_assets
+from pytest_rowtether.change.assets import added_assets, former_place, removed_assets
 from pytest_rowtether.change.change import Change
 from pytest_rowtether.checks.asset_handles import wording
 from pytest_rowtether.errors import Unavailable
@@ -19,7 +19,6 @@ from pytest_rowtether.unreal.paths import object_path, short_name
 from pytest_rowtether.unreal.values import TableKind
 
 _IF_DELETED = {wording.ROW_OF_ABSENT_TABLE: wording.ROW_OF_DELETED_TABLE, wording.ABSENT_TABLE: wording.DELETED_TABLE}
-_TABLE_PREFIX = re.compile(r"C?DT_")
 _TABLE_NAME = re.compile(r"(C?DT|CT|ST)_|.*(_DT$|Table)", re.IGNORECASE)
 
 
@@ -44,7 +43,7 @@ def on_change(change: Change, outcomes: Outcomes) -> None:
 def _may_be_leftover(change: Change, fault: Fault) -> bool:
     """Whether the baseline's asset may have held the table too, and lacked it as well."""
     before, holder = change.before, former_place(change, fault.about)
-    if holder is None or (header := before.survey().headers.get(holder)) is None:
+    if holder is None or (header := before.survey().headers().get(holder)) is None:
         return holder is not None
     absent = (
         table
@@ -61,7 +60,7 @@ def _report_holders(change: Change, outcomes: Outcomes) -> None:
         return
     judged_by_cell = _judged_by_cell(change)
     for holder, package in holders_of(project, deleted.keys()):
-        (file, about), header = holder, project.survey().headers[holder]
+        (file, about), header = holder, project.survey().headers()[holder]
         listed = (*header.held_tables, *header.row_references, *(lookup.table for lookup in header.row_lookups))
         if about in judged_by_cell or package in map(project.resolve, listed):
             continue
@@ -73,11 +72,11 @@ def _report_holders(change: Change, outcomes: Outcomes) -> None:
 
 def _report_soft_holders(change: Change, outcomes: Outcomes) -> None:
     """A soft path does not say what it leads to, so only the name shows that an absent asset is a table."""
-    project, uses, judged_by_cell = change.after, uses_of(change.scope), _judged_by_cell(change)
-    holders = [each for each in saved_assets(change) if each[1] not in judged_by_cell]
-    for (file, package), found in dependencies_of(project, holders):
-        paths = () if isinstance(found, Unavailable) else set(found.soft).difference(found.hard)
-        tables = sorted(project.resolve(path) for path in paths if _TABLE_PREFIX.match(short_name(path)))
+    project, uses = change.after, uses_of(change.scope)
+    holders = {asset: header for asset, header in project.survey().notable.items() if header.softly_held_tables}
+    judged_by_cell = _judged_by_cell(change) if holders else set()
+    for (file, package), header in holders.items():
+        tables = [] if package in judged_by_cell else sorted(map(project.resolve, header.softly_held_tables))
         for table in (each for each in tables if not (project.file_of(each) or change.deletes(each))):
             if uses.is_absent(table) and not _lacked(change, package, table):
                 path = object_path(table)

@@ -1,7 +1,7 @@
 """What a Blueprint, map or data asset holds that could name a row: its words, at a glance, and its values, decoded."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pytest_rowtether.errors import Unavailable
@@ -41,14 +41,36 @@ def read_words(read_at: ReadAt, size: int, package_name: str) -> set[str]:
     """Every name and string that `read_values` could give, and more. It decodes no object, so it is quick."""
     try:
         package = Package(read_at, size, package_name)
-        bodies = b"\0\0\0\0".join([read_at(export.offset, export.size) for export, _ in own_exports(package)])
+        spans = _joined_spans(export for export, _ in own_exports(package))
     except Undecodable:
         return strings_in(Reader(read_at, size).read_all())
-    if not bodies:
-        return set()
-    # The names of a Blueprint struct's members have long suffixes, and those of variables may have spaces.
-    members = [field_key(name) for name in package.names if len(name) > 32 or " " in name]
-    return {*package.names, *members, *strings_in(bodies)}
+    bodies = b"\0\0\0\0".join([read_at(start, end - start) for start, end in spans])
+    return {*_names_of(package), *strings_in(bodies)} if bodies else set()
+
+
+def read_names(read_at: ReadAt, size: int, package_name: str) -> Iterable[str]:
+    """Every name that a property can have in it, and more."""
+    try:
+        return _names_of(Package(read_at, size, package_name))
+    except Undecodable:
+        return strings_in(Reader(read_at, size).read_all())
+
+
+def _names_of(package: Package) -> list[str]:
+    """Those of a Blueprint struct's members have long suffixes, and those of variables may have spaces."""
+    names = package.names
+    return names + [field_key(name) for name in names if (len(name) > 32 and name[0] != "/") or " " in name]
+
+
+def _joined_spans(exports: Iterable[Export]) -> list[list[int]]:
+    """Where they start and end. Those that touch are one span, which takes one read."""
+    spans: list[list[int]] = []
+    for export in exports:
+        if spans and spans[-1][1] == export.offset:
+            spans[-1][1] += export.size
+        elif export.size:
+            spans.append([export.offset, export.offset + export.size])
+    return spans
 
 
 def read_values(read_at: ReadAt, size: int, package_name: str) -> AssetValues:

@@ -58,7 +58,7 @@ def art_folders(project: Project) -> Iterator[Offer]:
 
 def _files(project: Project) -> Iterator[tuple[str, _Holds]]:
     survey = project.survey()
-    for (file, package), header in survey.headers.items():
+    for (file, package), header in survey.headers().items():
         name = header.class_name
         is_plain = suffix(file) == ".uasset" and not (header.redirect or header.row_references or name in _TYPES)
         yield package, _Holds.ART if is_plain and (is_art(name) or name in _RIGS) else _Holds.OTHER

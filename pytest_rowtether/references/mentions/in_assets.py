@@ -1,14 +1,15 @@
 """Mentions in Blueprints, maps and data assets."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.facts.asset_values import AssetValues, Undecoded, read_values, strings_in
+from pytest_rowtether.facts.sweep import ReadFact
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.references.mentions.files import SkimmedFiles
 from pytest_rowtether.references.mentions.mention import Mention, NotDecoded
-from pytest_rowtether.references.mentions.word_index import WordIndex, words_in
+from pytest_rowtether.references.mentions.word_index import WordIndex, has_name_with, packed_names, word_checksums
 from pytest_rowtether.references.words import is_integer, is_unusual_number
 from pytest_rowtether.results.review import Gap
 from pytest_rowtether.results.use import Origin
@@ -25,7 +26,7 @@ class Assets(SkimmedFiles):
     def __init__(self, project: Project) -> None:
         super().__init__()
         self._project = project
-        headers = project.survey().headers.items()
+        headers = project.survey().headers().items()
         self._packages = {
             file: package
             for (file, package), header in headers
@@ -36,14 +37,21 @@ class Assets(SkimmedFiles):
 
     @cached_property
     def _index(self) -> WordIndex:
-        found = zip(self._packages, self._project.asset_facts(words_in, list(self._packages.items())), strict=True)
-        by_file = {}
-        for file, words in found:
-            if isinstance(words, Unavailable):
-                self._unread[file] = words
-            elif words.size:
-                by_file[file] = words
-        return WordIndex(by_file)
+        return WordIndex(self._facts(word_checksums, self._packages))
+
+    @cached_property
+    def _names(self) -> dict[str, bytes]:
+        return self._facts(packed_names, self._index.files)
+
+    def _facts(self, read: ReadFact[bytes], files: Iterable[str]) -> dict[str, bytes]:
+        """By file, less those that are empty or cannot be read."""
+        assets, found = [(file, self._packages[file]) for file in files], {}
+        for (file, _), fact in zip(assets, self._project.asset_facts(read, assets), strict=True):
+            if isinstance(fact, Unavailable):
+                self._unread[file] = fact
+            elif fact:
+                found[file] = fact
+        return found
 
     def holding(self, word: str) -> list[str]:
         return self._index.holding([word])
@@ -51,8 +59,9 @@ class Assets(SkimmedFiles):
     def files_for(self, keys: Set[str], topics: Set[str]) -> list[str]:
         """The name `wolf_2` is stored as `wolf` and a number. An integer is found by the name of its property."""
         files = self._index.holding({*keys, *(split_name(key)[0] for key in keys)})
-        if any(map(is_integer, keys)):
-            files += self._index.holding_part(topics, ("",) if any(map(is_unusual_number, keys)) else _ID_ENDINGS)
+        if topics and any(map(is_integer, keys)):
+            endings = ("",) if any(map(is_unusual_number, keys)) else _ID_ENDINGS
+            files += [file for file, names in self._names.items() if has_name_with(names, topics, endings)]
         return sorted(set(files))
 
     def decode(self, file: str) -> Iterator[Mention]:

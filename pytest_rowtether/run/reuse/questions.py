@@ -122,7 +122,7 @@ class Answers:
 def _digest(answer: object) -> str | None:
     try:
         described = _described(answer)
-        text = repr(described) if described is None or type(described) is str else plain.dumps(described)
+        text = repr(described) if described is None or type(described) is str else plain.dumps(described, as_key=True)
     except plain.NotPlain:
         return None
     return text if isinstance(text, str) else digest(text)

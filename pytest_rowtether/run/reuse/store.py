@@ -50,15 +50,15 @@ class Store:
         if self._on_disk:
             pages |= read_pages(name for name in self._page_names.values() if name not in pages)
         self._in_memory.update(pages)
-        doubtful = []
+        doubtful: list[tuple[Table, _Reads, bytes]] = []
         for table, name in self._page_names.items():
             with suppress(KeyError, plain.NotPlain):
-                doubtful += [(table, *group) for group in _read(pages[name])]
+                doubtful += [(table, reads, results) for reads, results in plain.loads(pages[name])]
         for _ in range(2):  # A task may have borrowed from one that comes later.
             doubtful = [group for group in doubtful if not self._admit(*group)]
         return {table: {name: each.result for name, each in some.items()} for table, some in self._entries.items()}
 
-    def _admit(self, table: Table, reads: _Reads, results: Mapping[str, Any]) -> bool:
+    def _admit(self, table: Table, reads: _Reads, results: bytes) -> bool:
         """Asking can leave a trace in the report, such as a table among its inputs, so only what the task would ask
         is asked: its own questions, in order, until an answer differs. Another task has to have asked the rest.
         """
@@ -69,7 +69,8 @@ class Store:
         for question, before in reads.own:
             if digest(question) != before:
                 return False
-        self._entries[table].update({name: _Entry(reads, result) for name, result in results.items()})
+        with suppress(plain.NotPlain):
+            self._entries[table].update({name: _Entry(reads, result) for name, result in plain.loads(results).items()})
         return True
 
     def run(self, table: Table, name: str, work: Callable[[Scope], Result]) -> Result:
@@ -95,23 +96,12 @@ class Store:
 
 
 def _written(entries: Mapping[str, _Entry]) -> bytes:
-    """The questions with their digests, and then the results, grouped by the questions that their tasks asked."""
+    """The results, grouped by the questions that their tasks asked. A group is decoded only if it still holds."""
     groups: dict[_Reads, dict[str, Any]] = {}
     for name, (reads, result) in entries.items():
         groups.setdefault(reads, {})[name] = result
-    numbers: dict[tuple[Question, str | None], int] = {}
-    lines = []
+    written = []
     for reads, results in groups.items():
-        own, borrowed = ([numbers.setdefault(each, len(numbers)) for each in asked] for asked in reads)
         with suppress(plain.NotPlain):
-            lines.append(plain.dumps([own, borrowed, list(results), list(results.values())]))
-    return b"[%b]" % b",".join([plain.dumps([[list(question), digest] for question, digest in numbers]), *lines])
-
-
-def _read(page: bytes) -> list[tuple[_Reads, dict[str, Any]]]:
-    written, *groups = plain.loads(page)
-    asked = [(tuple(question), digest) for question, digest in written].__getitem__
-    return [
-        (_Reads(tuple(map(asked, own)), tuple(map(asked, borrowed))), dict(zip(names, results, strict=True)))
-        for own, borrowed, names, results in groups
-    ]
+            written.append((reads, plain.dumps(results)))
+    return plain.dumps(written)

@@ -46,7 +46,7 @@ def measure_coverage(evaluation: Evaluation, rules: Sequence[RuleResult], gaps: 
     has_no_profile = project.site.profile_file is None and profile.table_paths is None
     if Part.ASSETS in evaluation.scope.parts:
         survey = project.survey()
-        coverage.assets_scanned, coverage.assets_not_scanned = len(survey.classes), len(unscanned_assets(evaluation))
+        coverage.assets_scanned, coverage.assets_not_scanned = survey.assets_scanned, len(unscanned_assets(evaluation))
         reviewed = {*evaluation.tables, *(leaf.package for table in read for leaf in table.leaves())}
         others = survey.tables if has_no_profile else [*survey.tables, *_unread_text_tables(project)]
         coverage.unselected_tables = [object_path(package) for package in others if package not in reviewed]

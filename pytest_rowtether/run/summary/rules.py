@@ -98,7 +98,7 @@ def _count_gaps(result: RuleResult, gaps: int, files_read: int) -> None:
 def _files_read(evaluation: Evaluation, result: RuleResult) -> int:
     project, check = evaluation.scope.project, evaluation.enabled_checks().get(result.id)
     parts = (
-        project.survey().classes if part is Part.ASSETS else project.inventory.texts(part).files
+        project.survey().assets_scanned if part is Part.ASSETS else len(project.inventory.texts(part).files)
         for part in (check.needs if check else ())
     )
-    return sum(map(len, parts)) or len(evaluation.tables)
+    return sum(parts) or len(evaluation.tables)

@@ -17,12 +17,15 @@ class Dependencies(NamedTuple):
 
 def scan_dependencies(read_at: ReadAt, size: int, package: str) -> Dependencies:
     try:
-        opened = Package(read_at, size, package)
-        hard = [entry.name for entry in map(opened.imported, _import_indices(opened)) if not entry.outer]
-        soft = [*_soft_packages(opened), *(opened.soft_paths if opened.summary.soft_path_count else ())]
-        return Dependencies(_of_assets(hard), _of_assets(soft))
+        return dependencies_in(Package(read_at, size, package))
     except Undecodable as error:
         raise error.as_damage() from None
+
+
+def dependencies_in(package: Package) -> Dependencies:
+    hard = [entry.name for entry in map(package.imported, _import_indices(package)) if not entry.outer]
+    soft = [*_soft_packages(package), *(package.soft_paths if package.summary.soft_path_count else ())]
+    return Dependencies(_of_assets(hard), _of_assets(soft))
 
 
 def scan_editor_only(read_at: ReadAt, size: int, package: str) -> tuple[str, ...]:

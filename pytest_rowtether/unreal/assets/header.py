@@ -1,9 +1,11 @@
 """What any package's header tells: its class, where it redirects, and the table rows that it refers to."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
 
 from pytest_rowtether.unreal.assets.cursor import Undecodable
+from pytest_rowtether.unreal.assets.dependencies import dependencies_in
 from pytest_rowtether.unreal.assets.package import NONE, Package, PackageCursor, ReadAt, package_of
 from pytest_rowtether.unreal.assets.pins import RowLookup, row_lookups
 from pytest_rowtether.unreal.assets.registry import classify, is_never_table_class, is_table_class
@@ -15,6 +17,8 @@ _ENGINE_MODULES = ("/Script/Engine", "/Script/CoreUObject")
 _REDIRECTOR_BYTES = 4096
 _ART_CLASSES = ("Texture", "Material", "SoundWave", "StaticMesh")
 _TABLE_CLASS = re.compile(rb"Table\0(?:(?<=DataTable\0)|(?<=CurveTable\0))")
+_TABLE_NAME = re.compile(r"/C?DT_[^/]*$")
+_TABLE_PREFIX_BYTES = re.compile(rb"D(?:T|\0T\0)_")
 
 
 class AssetHeader(NamedTuple):
@@ -32,6 +36,8 @@ class AssetHeader(NamedTuple):
     """Its Get Data Table Row nodes that have both the table and the row typed in."""
     held_tables: tuple[str, ...] = ()
     """The packages of the tables that it loads with itself. Those in a table's own cells are left out."""
+    softly_held_tables: tuple[str, ...] = ()
+    """The packages that it names only by a soft path, and that are named like tables. No more shows what they are."""
 
 
 def scan_header(read_at: ReadAt, size: int, package: str) -> AssetHeader:
@@ -42,7 +48,8 @@ def scan_header(read_at: ReadAt, size: int, package: str) -> AssetHeader:
         redirect = _destination(opened, read_at) if class_name == "ObjectRedirector" else None
         references, lookups = _row_references(opened, kind), row_lookups(opened, read_at, class_name)
         held = () if kind or redirect else _held_tables(opened, class_name)
-        return AssetHeader(class_name, bool(kind), redirect, references, _hides_handles(opened), lookups, held)
+        hides, softly_held = _hides_handles(opened), _softly_held_tables(opened)
+        return AssetHeader(class_name, bool(kind), redirect, references, hides, lookups, held, softly_held)
     except Undecodable as error:
         raise error.as_damage() from None
 
@@ -63,6 +70,18 @@ def _held_tables(package: Package, class_name: str) -> tuple[str, ...]:
     entries = map(package.imported, range(-1, -package.summary.import_count - 1, -1))
     tables = (package.object_path(entry.outer) for entry in entries if is_table_class(entry.class_name))
     return tuple(dict.fromkeys(tables))
+
+
+def _softly_held_tables(package: Package) -> tuple[str, ...]:
+    summary = package.summary
+    if not (summary.soft_package_count or summary.soft_path_count):
+        return ()
+    if package.ue4 >= Ue4.SOFT_PATH_AS_NAME and not _TABLE_PREFIX_BYTES.search(package.section(summary.names_at).data):
+        return ()
+    with suppress(Undecodable):  # The rest of the header still tells which rows it names.
+        hard, soft = dependencies_in(package)
+        return tuple(path for path in soft if _TABLE_NAME.search(path) and path not in hard)
+    return ()
 
 
 def _destination(package: Package, read_at: ReadAt) -> str:
