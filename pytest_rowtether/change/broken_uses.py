@@ -13,7 +13,7 @@ from pytest_rowtether.memo import remembered
 from pytest_rowtether.references import words
 from pytest_rowtether.references.guessing.columns import GuessedColumn
 from pytest_rowtether.references.guessing.matching import Match
-from pytest_rowtether.references.guessing.readings import read
+from pytest_rowtether.references.guessing.readings import Reading
 from pytest_rowtether.references.guessing.strength import is_sure
 from pytest_rowtether.references.guessing.targets import TargetKeys
 from pytest_rowtether.references.known_tables import has_named_rows, share_a_struct
@@ -77,7 +77,7 @@ def was_unbroken(change: Change, match: Match) -> bool:
     old, old_keys = _earlier(change, reading.table.package), _earlier_keys(change, match.best)
     with suppress(Misfit):
         if old and old_keys:
-            names = read(old, reading.path, reading.split, reading.extract).names - words.NO_ROW
+            names = Reading(old, reading.path, reading.split, reading.extract).names - words.NO_ROW
             return len(names) >= 2 and old_keys.among(names) == names
     return False
 

@@ -40,7 +40,7 @@ class Scanner:
 
     def __init__(self) -> None:
         self._pages: dict[tuple[str, bool], FolderPages] = {}
-        self._has_seen_many = False
+        self.has_seen_many = False
         """A small project is scanned in less time than it takes to open the cache."""
 
     def facts(
@@ -52,7 +52,7 @@ class Scanner:
     def facts_by_folder(
         self, read: ReadFact[Fact], files: Files, folders: _Folders, download: bool, progress: Progress = unwatched
     ) -> list[list[Fact | Unavailable]]:
-        self._has_seen_many = is_many = self._has_seen_many or _size(folders) >= _ASSETS_WORTH_THE_CACHE
+        self.has_seen_many = is_many = self.has_seen_many or _size(folders) >= _ASSETS_WORTH_THE_CACHE
         sweep = _Sweep(read, self._pages_of(name_of(read), is_many), download, progress)
         found = sweep.of_files(files, folders)
         if {Pointer, _Unsteady}.isdisjoint(map(type, chain.from_iterable(found))):

@@ -75,7 +75,10 @@ class Git:
 
     def run(self, *arguments: str, stdin: bytes = b"", may_find_nothing: bool = False) -> bytes:
         """The command's output. A command that `may_find_nothing` says so with exit code 1."""
-        process = self.start(*arguments)
+        return self.finish(self.start(*arguments), stdin, may_find_nothing=may_find_nothing)
+
+    @staticmethod
+    def finish(process: "subprocess.Popen[bytes]", stdin: bytes = b"", *, may_find_nothing: bool = False) -> bytes:
         output, errors = process.communicate(stdin)
         if process.returncode not in (0, int(may_find_nothing)):
             raise GitError(" ".join(errors.decode(errors="replace").strip().splitlines()[:2]) or "Git failed")

@@ -18,6 +18,7 @@ _DISTRUST = settings(
     "filter.lfs.clean=",
     "filter.lfs.required=false",
 )
+_DIFFERING = (*_DISTRUST, "diff-files", "-z", "--name-only", "--ignore-submodules")
 _EMPTY_BLOBS = (
     "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391",
     "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
@@ -43,7 +44,7 @@ class Index:
         records = self._records()
         if not any(oid in self._listing for oid in _EMPTY_BLOBS):
             return records
-        intended = set(self._differing("--diff-filter=A"))
+        intended = set(self.git.paths(*_DIFFERING, "--diff-filter=A"))
         return [record for record in records if record.path not in intended]
 
     def unmerged(self) -> list[Record]:
@@ -67,19 +68,21 @@ class Index:
     def unchanged(self) -> dict[str, str]:
         """The object id of each file that Git finds as it was staged. Files that it overlooks are left out."""
         with suppress(GitError):
-            found = dict(map(itemgetter(1, 0), re.findall(r"\0H \d+ (\w+) 0\t([^\0]+)", self._listing)))
-            for path in self._differing():
+            started_at, comparing = self._time_now(), self.git.start(*_DIFFERING)  # It works while the index is parsed.
+            try:
+                found = dict(map(itemgetter(1, 0), re.findall(r"\0H \d+ (\w+) 0\t([^\0]+)", self._listing)))
+            finally:
+                differing = self.git.finish(comparing)
+            for path in os.fsdecode(differing).split("\0"):
                 found.pop(path, None)
-            return found if self._time_now() == self.written_at else {}  # Or the two answers may not belong together.
+            if started_at == self.written_at == self._time_now():  # Or the two answers may not belong together.
+                return found
         return {}
 
     def _time_now(self) -> int:
         with suppress(OSError):
             return os.stat(self.git.directory / "index").st_mtime_ns
         return 0
-
-    def _differing(self, *options: str) -> list[str]:
-        return self.git.paths(*_DISTRUST, "diff-files", "-z", "--name-only", "--ignore-submodules", *options)
 
     def _records(self, tag: str = ".", mode: str = r"\d+", path: str = r"[^\0]+") -> list[Record]:
         return list(map(Record._make, re.findall(rf"\0{tag} ({mode}) (\w+) (\d)\t({path})", self._listing)))

@@ -48,7 +48,6 @@ def run_alone(main: Callable[[], int]) -> NoReturn:
 
 def _tune() -> None:
     gc.disable()  # Importing makes many objects and no garbage.
-    os.environ.setdefault("MIMALLOC_ALLOW_THP", "0")  # With huge pages, Arrow takes up to a fifth more memory.
     _hide_numpy()
     sys.meta_path.insert(0, lazy_compute.Finder())
 

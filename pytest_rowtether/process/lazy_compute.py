@@ -48,7 +48,10 @@ class _Loader(SourceFileLoader):
         def wrapped(name: str) -> Any:
             if name.removesuffix("_") not in names:  # `and` is spelled `and_`.
                 raise AttributeError(f"module {_NAME!r} has no attribute {name!r}")
-            vars(module)[name] = module._wrap_function(name, registry.get_function(name.removesuffix("_")))
+            kernel = registry.get_function(name.removesuffix("_"))
+            # Its signature and documentation, which nothing reads, would take far longer.
+            options = module._get_options_class(kernel)
+            vars(module)[name] = module._make_generic_wrapper(name, kernel, options, arity=kernel.arity)
             return vars(module)[name]
 
         module.__getattr__ = wrapped

@@ -51,10 +51,10 @@ class Project(ProjectLayout):
         """The packages of the profile's `assetTables`."""
         self._asset_tables = {package_of(path).lower(): entry for path, entry in self.profile.asset_tables.items()}
 
-    def resolve(self, path: str) -> str:
-        if self._asset_tables and (package := package_of(path).lower()) in self._asset_tables:
+    def _follow(self, path: str) -> str:
+        if (package := package_of(path).lower()) in self._asset_tables:
             return next(own for own in self.asset_tables if own.lower() == package)
-        return super().resolve(path)
+        return super()._follow(path)
 
     def file_of(self, package: str) -> str | None:
         setting = self._asset_tables.get(package.lower())

@@ -38,6 +38,7 @@ class ProjectLayout:
         self.type_files: set[str] = set()
         """The Blueprint structs and enums that have been read."""
         self.memo: dict[Any, Any] = {}
+        self._resolved: dict[str, str] = {}
         self._shared: dict[Any, Any] = site.files.memo.setdefault(
             (ProjectLayout, site.folder, fetch_lfs, *profile.skip_paths), {}
         )
@@ -104,7 +105,10 @@ class ProjectLayout:
 
     def resolve(self, path: str) -> str:
         """The package that a path leads to, through any Core Redirects and redirectors, spelled as its file is."""
-        return once(self.memo, ("resolve", path), lambda: self._redirectors.follow(path))
+        return self._resolved.get(path) or self._resolved.setdefault(path, self._follow(path))
+
+    def _follow(self, path: str) -> str:
+        return self._redirectors.follow(path)
 
     def holds_nothing(self, package: str) -> bool:
         """Whether the file is a package with no asset in it, which the editor can leave where one was deleted."""

@@ -85,7 +85,8 @@ class Loader:
     @property
     def is_worth_the_cache(self) -> bool:
         """A few small tables are checked in less time than it takes to open it."""
-        return self._may_use_cache and is_on() and self._bytes_loaded >= _BYTES_WORTH_THE_CACHE
+        is_large = self.scanner.has_seen_many or self._bytes_loaded >= _BYTES_WORTH_THE_CACHE
+        return is_large and self._may_use_cache and is_on()
 
     def asset(self, package: str, file: str, data: bytes, types: TypeSource, redirects: Redirects) -> Asset:
         fingerprint = digest(data)

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import fields
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from pytest_rowtether.cache import plain
 from pytest_rowtether.cache.database import read_pages, write_pages
+from pytest_rowtether.memo import once
 from pytest_rowtether.tables.packed_strings import MOST_STRINGS, packed, unpacked
 
 Parsed = TypeVar("Parsed")
@@ -28,7 +29,7 @@ class Outlines:
         with suppress(KeyError, plain.NotPlain):
             proviso, functions, data, types = plain.loads(read_pages([name := f"outline {key}"])[name])
             if holds(proviso):
-                parsed = cache(parse)
+                parsed = partial(once, {}, parse, parse)
                 values = {name: unpacked(value) for name, value in data.items()} | _types(types)
                 return kind(**values, **{name: partial(_call, parsed, name) for name in functions})
         return None

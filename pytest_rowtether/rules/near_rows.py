@@ -41,11 +41,11 @@ class NearRows(NearNames):
                 return str(pc.min(padded))
         if re.fullmatch(NUMBER, key[:100]):
             return None
-        return _only_slip(key, self._sorted if len(table) <= _CANDIDATES else self._sharing_a_half(key))
+        return _only_slip(key, *(self._all if len(table) <= _CANDIDATES else _in_order(self._sharing_a_half(key))))
 
     @cached_property
-    def _sorted(self) -> list[str]:
-        return sorted(self._table.names.to_pylist())
+    def _all(self) -> tuple[list[str], list[str]]:
+        return _in_order(self._table.names.to_pylist())
 
     def _sharing_a_half(self, key: str) -> list[str]:
         """One slip leaves one half of a name intact."""
@@ -55,12 +55,19 @@ class NearRows(NearNames):
         return list(names.sort()[:_CANDIDATES].to_pylist())
 
 
-def _only_slip(key: str, rows: list[str]) -> str | None:
+def _in_order(rows: list[str]) -> tuple[list[str], list[str]]:
+    """As they are spelled, and in lower case."""
+    rows.sort()
+    return rows, list(map(str.lower, rows))
+
+
+def _only_slip(key: str, rows: list[str], lowered: list[str]) -> str | None:
     """The nearest row, unless another is as near."""
     from rapidfuzz import fuzz, process
 
-    found = process.extract(key[:200], rows, scorer=fuzz.ratio, processor=str.lower, score_cutoff=60, limit=2)
-    slips = [row for row, score, _ in found if score == found[0][1] and _may_be_a_slip(key, arrays.fold_word(row))]
+    found = process.extract(key[:200].lower(), lowered, scorer=fuzz.ratio, score_cutoff=60, limit=2)
+    nearest = (rows[position] for _, score, position in found if score == found[0][1])
+    slips = [row for row in nearest if _may_be_a_slip(key, arrays.fold_word(row))]
     return slips[0] if len(slips) == 1 else None
 
 

@@ -18,6 +18,7 @@ from pytest_rowtether.cli.main import main
 from pytest_rowtether.facts import folder_page, sweep
 from pytest_rowtether.files import folder, stamps
 from pytest_rowtether.project import loader
+from pytest_rowtether.project.code.index import CodeIndex
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.run import tasks
 from pytest_rowtether.run.reuse import questions, store, views
@@ -130,6 +131,7 @@ OMISSIONS = {
     "Core Redirects": ("structs", lambda patch: patch.setattr(loader.Loader, "_key_of", lambda *given: "")),
     "headers": ("structs", lambda patch: without_part(patch, fitted_table, lambda part: not is_digest(part))),
     "the bytes of code": ("structs", without_the_bytes_of_code),
+    "the code that names are followed through": ("tags", lambda patch: patch.setattr(CodeIndex, "content_key", "")),
     "the profile": ("rules", lambda patch: without_part(patch, store, lambda part: isinstance(part, str))),
     "other tables": ("rows in use", lambda patch: without_answers(patch, "project.table")),
     "the rows of all tables": ("rows", lambda patch: without_answers(patch, "rules.remedies._first_home")),

@@ -1,13 +1,13 @@
 """Finds the paths of tables in C++ and config that name no table."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from pytest_rowtether.facts.config import read_config
 from pytest_rowtether.memo import remembered
-from pytest_rowtether.project.code.index import CodeIndex
+from pytest_rowtether.project.code.index import CodeIndex, stored_with_code
 from pytest_rowtether.project.inventory import Part
 from pytest_rowtether.references.asset_paths import wording
 from pytest_rowtether.references.asset_paths.cells import PATH, path_in_string
@@ -56,13 +56,9 @@ def check_mentions(scope: Scope, outcome: Outcome, was_table: Callable[[str], bo
 def _doubtful_mentions(scope: Scope) -> list[tuple[str, PathInText, Verdict]]:
     """Each path that is broken or cannot be judged, with its file. Only the files that have one are parsed."""
     project, code = scope.project, scope.project.inventory.code
-    mounts = re.compile(b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.folders) + b"|/C?DT_")
+    mounts = b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.folders)
     config = {file: without_utf16(data) for file, data in project.inventory.texts(Part.CONFIG).files.items()}
-    written = {
-        file: _WRITTEN_PATH.findall(data.decode(errors="replace"))
-        for file, data in (config | code.files).items()
-        if (mounts.search(data) or b"Table'" in data) and not _EDITOR_CONFIG.search(file)
-    }
+    written = _written_in(config, mounts) | _written_in_code(code, mounts)
     loaded = list(_loaded_as_tables(code))
     texts = {*(text for some in written.values() for text in some), *(mention.path for _, mention in loaded)}
     paths = {text: path for text in sorted(texts) if (path := path_in_string(project, text)) != "None"}
@@ -82,6 +78,21 @@ def _doubtful_mentions(scope: Scope) -> list[tuple[str, PathInText, Verdict]]:
     ]
 
 
+def _written_in(files: Mapping[str, bytes], mounts: bytes) -> dict[str, list[str]]:
+    """What looks like a path, in each file that may hold a table's. `mounts` is a pattern."""
+    wanted = re.compile(mounts + b"|/C?DT_")
+    return {
+        file: _WRITTEN_PATH.findall(data.decode(errors="replace"))
+        for file, data in files.items()
+        if (wanted.search(data) or b"Table'" in data) and not _EDITOR_CONFIG.search(file)
+    }
+
+
+@stored_with_code
+def _written_in_code(code: CodeIndex, mounts: bytes) -> dict[str, list[str]]:
+    return _written_in(code.files, mounts)
+
+
 def _lost_its_quotes(text: str) -> Verdict:
     """As in `/Script/Engine.DataTable/Game/DT_Boats`."""
     code = wording.MALFORMED
@@ -92,17 +103,20 @@ def _loaded_as_tables(code: CodeIndex) -> Iterator[tuple[str, PathInText]]:
     if code.files_matching(rb"LoadObject|FObjectFinder"):
         from pytest_rowtether.references.asset_paths.in_code import loaded_as_tables
 
-        for literal, text in loaded_as_tables(code):
+        for text, file, _, line in loaded_as_tables(code):
             for path in _WRITTEN_PATH.findall(text) or [text]:
-                yield literal.file, PathInText(path, code.line(literal), "", says_table=True)
+                yield file, PathInText(path, line, "", says_table=True)
 
 
-def _in_code(code: CodeIndex, file: str) -> Iterator[PathInText]:
+@stored_with_code
+def _in_code(code: CodeIndex, file: str) -> list[PathInText]:
     from pytest_rowtether.references.asset_paths.in_code import whole_strings
 
-    for literal, is_typed in whole_strings(code, file, _WRITTEN_PATH):
-        for path in _WRITTEN_PATH.findall(text := literal.node.text):
-            yield PathInText(path, code.line(literal), "", is_typed or "Table'" in text)
+    return [
+        PathInText(path, code.line(literal), "", is_typed or "Table'" in literal.node.text)
+        for literal, is_typed in whole_strings(code, file, _WRITTEN_PATH)
+        for path in _WRITTEN_PATH.findall(literal.node.text)
+    ]
 
 
 def _in_config(data: bytes) -> Iterator[PathInText]:

@@ -38,7 +38,7 @@ def report_strays(scope: Scope, reference: GuessedColumn, outcome: Outcome) -> N
     match, column, target = reference.match, reference.column, reference.target
     table = outcome.table = column.table
     outcome.fields_read.add(root_field(table, column.path) or column.path)
-    rule = match.as_rule(bool(match.reading.blanks or match.words_for_none), match.words_for_none)
+    rule = match.as_rule(bool(match.reading.tally.blanks or match.words_for_none), match.words_for_none)
     for mention in column.mentions(arrays.positions_of(reference.strays)):
         fix = fix_for_missing(scope, mention.value, [] if match.best.indirectness else [target])
         fault = fault_at(scope, mention, wording.STRAY, target.package, fix, key=match.best.label)

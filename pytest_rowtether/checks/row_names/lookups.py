@@ -80,12 +80,13 @@ def _check_structs(scope: Scope, outcomes: Outcomes) -> None:
     from pytest_rowtether.references.code_lookups import typed_lookups
 
     code = scope.project.inventory.code
-    for call, package in typed_lookups(code):
-        table, asked = selected_table(scope, package), call.node.type.rpartition(" ")[2]
+    for file, line, asked, package in typed_lookups(code):
+        table = selected_table(scope, package)
         with suppress(Unavailable):  # `row-struct` reports a header that cannot be read.
             own = code.types.struct(table.row_struct) if table and is_in_cpp(table.row_struct) else None
-            if table and own and code.types.struct(asked) and asked not in with_bases(code, own.name):
-                mention = Mention(asked, Spot(""), Origin.CODE, call.file, "FindRow", code.line(call))
+            is_other = own and asked != own.name and code.types.struct(asked)
+            if table and own and is_other and asked not in with_bases(code, own.name):
+                mention = Mention(asked, Spot(""), Origin.CODE, file, "FindRow", line)
                 fault = fault_at(scope, mention, wording.WRONG_STRUCT, table.package, table=table.name, struct=own.name)
                 outcomes.of(table.package).report(replace(fault, missing=None))
 

@@ -54,13 +54,11 @@ class DeclaredTags:
     @cached_property
     def unread(self) -> list[Reason]:
         """One for each place that may declare more."""
-        found, code = list(self._unread_tables), self._project.inventory.code
+        found = list(self._unread_tables)
         for texts in map(self._project.inventory.texts, (Part.CONFIG, Part.CODE)):
             found += [_unread(wording.IN_UNREAD_FILE, each.file, each.error) for each in texts.unread]
             found += [_unread(wording.IN_SKIPPED_FILE, path) for path in texts.skipped]
-        return found + [
-            _unread(wording.UNFOLLOWED, f"{site.file}:{code.line(site)}") for site in self._native.unfollowed
-        ]
+        return found + [_unread(wording.UNFOLLOWED, f"{file}:{line}") for file, line in self._native.unfollowed]
 
     @cached_property
     def _native(self) -> native.NativeTags:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pytest_rowtether.project.code.calls import calls_of
-from pytest_rowtether.project.code.index import CodeIndex, Site
+from pytest_rowtether.project.code.index import CodeIndex, stored_with_code
 from pytest_rowtether.project.code.places import strings_in
 from pytest_rowtether.project.code.values import HOLE, Value, values_given
 
@@ -21,10 +21,11 @@ class NativeTags(NamedTuple):
     tags: set[str]
     patterns: list[Value]
     """Of tags that are put together as the game runs, such as `UI.Slot.` and a number."""
-    unfollowed: list[Site]
-    """The declarations of whose tags nothing is known."""
+    unfollowed: list[tuple[str, int]]
+    """The file and line of each declaration of whose tags nothing is known."""
 
 
+@stored_with_code
 def native_tags(code: CodeIndex) -> NativeTags:
     found = NativeTags(set(), [], [])
     for name, position in _TAG_ARGUMENTS.items():
@@ -32,18 +33,20 @@ def native_tags(code: CodeIndex) -> NativeTags:
             if value.is_known:
                 found.tags.add(value.text)
             elif value.text.strip(HOLE + "."):
-                found.patterns.append(value)
+                found.patterns.append(Value(value.text))
             elif reach.origin.node.arguments and not code.is_test(reach.origin):
-                found.unfollowed.append(reach.origin)
-    for file in {site.file for site in found.unfollowed}:
+                found.unfollowed.append((reach.origin.file, code.line(reach.origin)))
+    for file in {file for file, _ in found.unfollowed}:
         found.tags.update(_listed_in(code, file))
     return found
 
 
+@stored_with_code
 def adds_tag_tables(code: CodeIndex) -> bool:
     return any(calls_of(code, "PopulateTreeFromDataTable"))
 
 
+@stored_with_code
 def adds_tag_folders(code: CodeIndex) -> bool:
     return any(calls_of(code, "AddTagIniSearchPath"))
 

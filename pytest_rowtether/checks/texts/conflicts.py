@@ -64,31 +64,32 @@ def _with_repeated_keys(outcomes: Sequence[Outcome]) -> Iterator[_Column]:
     for (outcome, table, field), own in zip(fields, keys, strict=True):
         wanted, repeated = repeated[: len(own)], repeated[len(own) :]
         if wanted.true_count:
-            columns = [_Column(outcome, table, _keyed(cells, outcome.limit)) for _, cells in texts_in(table, field)]
+            texts = (cells for _, cells in texts_in(table, field))
+            columns = [_Column(outcome, table, narrowed(cells, _are_keyed(cells, outcome.limit))) for cells in texts]
             yield from _among(columns, wanted)
 
 
 @summary
 def keys_in(table: Table, field: str, limit: int | None) -> Array:
-    return _joined([_keys(_keyed(cells, limit).raw) for _, cells in texts_in(table, field)])
+    return _joined([_keys(cells.raw, _are_keyed(cells, limit)) for _, cells in texts_in(table, field)])
 
 
 def _joined(parts: list[Array]) -> Array:
     return parts[0] if len(parts) == 1 else pa.chunked_array(parts, pa.string()).combine_chunks()
 
 
-def _keyed(cells: Cells, limit: int | None) -> Cells:
+def _are_keyed(cells: Cells, limit: int | None) -> Array:
     wanted = pc.starts_with(cells.trimmed(), KEYED)
     if limit is not None:
         wanted = pc.and_(wanted, pc.less(cells.rows_at(pa.arange(0, len(cells))), arrays.integer(limit)))
-    return narrowed(cells, wanted)
+    return wanted
 
 
-def _keys(texts: Array) -> Array:
+def _keys(texts: Array, wanted: Array) -> Array:
     """What stands in each macro's second pair of quotes. It is far quicker than parsing them, and enough to sift."""
-    return pc.list_element(
-        pc.list_slice(pc.split_pattern(texts, '"', max_splits=4), 3, 4, return_fixed_size_list=True), 0
-    )
+    pieces = pc.split_pattern(texts, '"', max_splits=4)
+    fourths = pc.add(pieces.offsets[:-1], arrays.integer(3))
+    return pc.take(pieces.values, pc.filter(arrays.only_where(fourths, pc.less(fourths, pieces.offsets[1:])), wanted))
 
 
 def _names(texts: Array) -> Array:

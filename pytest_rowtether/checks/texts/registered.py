@@ -2,7 +2,6 @@
 
 import csv
 import io
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -11,7 +10,7 @@ from pytest_rowtether.files.tree import join
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.code.calls import calls_of
-from pytest_rowtether.project.code.index import CodeIndex
+from pytest_rowtether.project.code.index import CodeIndex, stored_with_code
 from pytest_rowtether.project.code.values import UNKNOWN, Value, reaching
 from pytest_rowtether.unreal.encoding import as_text
 from pytest_rowtether.unreal.syntax import unescape
@@ -65,17 +64,21 @@ def registry_of(project: Project) -> Registry:
         if id.is_known and path.is_known:
             _read_csv(project, path.text, registry.tables[id.text.lower()])
     for name in _WITH_ANY_KEYS:
-        for id, _ in _arguments(code, name, 0, in_game_only=True):
+        for id, _ in _arguments(code, name, 0):
             registry.add(id, UNKNOWN)
     return registry
 
 
-def _arguments(code: CodeIndex, name: str, other: int, *, in_game_only: bool = False) -> Iterator[tuple[Value, ...]]:
+@stored_with_code
+def _arguments(code: CodeIndex, name: str, other: int) -> list[tuple[Value, Value]]:
     """The values of each call's first argument and of one other, in pairs."""
-    for call in calls_of(code, name):
-        if not (in_game_only and (code.is_test(call) or code.is_editor_tool(call.file))):
-            for reach in reaching(code, call, call.node.argument(0), call.node.argument(other)):
-                yield from product(*reach.values)
+    return [
+        (Value(first.text), Value(second.text))
+        for call in calls_of(code, name)
+        if not (name in _WITH_ANY_KEYS and (code.is_test(call) or code.is_editor_tool(call.file)))
+        for reach in reaching(code, call, call.node.argument(0), call.node.argument(other))
+        for first, second in product(*reach.values)
+    ]
 
 
 def _read_csv(project: Project, path: str, table: Registered) -> None:

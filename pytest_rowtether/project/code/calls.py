@@ -15,6 +15,11 @@ _ONE_WORD = re.compile(r"[A-Za-z][a-z]*")
 """A name such as `Find` or `Get`, which many classes have."""
 _STRING = re.compile(r"FName|FString|CHAR|char")
 _MOST_MACROS = 8
+_COMMENT = rb"//[^\n]*+|/\*(?s:.*?)\*/"
+_IN_BRACKETS = rb"""\((?>%s|"[^"\n]*+"|'.'|\{\}|[^;{}()]|%%s)*+\)""" % _COMMENT
+_PARAMETERS = _IN_BRACKETS % (_IN_BRACKETS % (_IN_BRACKETS % rb"\("))
+_DEFINITION = re.compile(rb"%s(?>[\w\s]|%s|\(\w*\))*+[{:]|=\s*\[" % (_PARAMETERS, _COMMENT))
+"""What follows the name of a function or a lambda where it has a body."""
 
 
 class Proof(IntEnum):
@@ -33,14 +38,24 @@ class Caller(NamedTuple):
     proof: Proof
 
 
+class _NamesGiven(NamedTuple):
+    """Where some functions give each name away as it is."""
+
+    to_macros: dict[str, list[Function]]
+    """The macros that stand for it."""
+    to_calls: dict[str, list[tuple[Site, int]]]
+    """The calls that have it as an argument, and its position."""
+
+
 def calls_of(code: CodeIndex, name: str, *words: str, depth: int = 0) -> Iterator[Site]:
     """In files that hold the `words` too. `X(A)` is a call of `name` if the macro that it stands in is given `name`."""
     for file in code.files_with(name, *words):
         yield from _calls_in(code, file).get(name, ())
         if depth < _MOST_MACROS:
-            yield from _through_macros(code, file, name, code.facts(file).functions, depth)
+            yield from _through_macros(code, _names_given_in(code, file), name, depth)
 
 
+@remembered
 def callers(code: CodeIndex, file: str, function: Function) -> list[Caller]:
     """The engine leads a call of `Buy` to `Buy_Implementation`, if that is a remote call or a native event."""
     owner, name = class_of(function.scope), function.name.removesuffix("_Implementation")
@@ -57,19 +72,14 @@ def may_have_unseen_callers(code: CodeIndex, function: Function) -> bool:
     if any(calls_of(code, function.name)) and len(definitions(code, function.name)) == 1:
         return True
     files = code.files_with(function.name)
-    uses = (use for file in files for use, _ in _passed(code, file, function.name, code.facts(file).functions))
+    uses = (use for file in files for use, _ in _names_given_in(code, file).to_calls.get(function.name, ()))
     return any(not MACRO_NAME.fullmatch(use.node.name) for use in uses)
 
 
 @remembered
 def definitions(code: CodeIndex, name: str) -> list[Site]:
     """The functions and macros of a name that have a body."""
-    word = re.escape(name).encode()
-    defines = (
-        re.compile(rb"%s\s*(?:\((?:[^;{}]|\{\})*\)[\w\s]*[{:]|=\s*\[)" % word),
-        re.compile(rb"define\s+%s\b" % word),
-    )
-    files = [file for file in code.files_with(name) if any(each.search(code.files[file]) for each in defines)]
+    files = code.files_declaring(name, _DEFINITION)
     functions = ((file, each) for file in files for each in code.facts(file).functions if each.name == name)
     return [Site(file, each, NOTHING) for file, each in functions if each.body is not None]
 
@@ -127,25 +137,34 @@ def _stands_in(function: Function | None, outer: Function) -> bool:
     return function is outer or outer.is_scope
 
 
-def _through_macros(code: CodeIndex, file: str, name: str, functions: list[Function], depth: int) -> Iterator[Site]:
-    for function in functions:
-        if any(each.form is Form.NAME and each.text == name for each in function.as_constant.parts):
-            yield from calls_of(code, function.name, depth=depth + 1)
-    for use, position in _passed(code, file, name, functions):
+def _through_macros(code: CodeIndex, given: _NamesGiven, name: str, depth: int) -> Iterator[Site]:
+    for function in given.to_macros.get(name, ()):
+        yield from calls_of(code, function.name, depth=depth + 1)
+    for use, position in given.to_calls.get(name, ()):
         for macro in definitions(code, use.node.name) if MACRO_NAME.fullmatch(use.node.name) else ():
             for parameter in macro.function.parameters[position : position + 1]:
                 yield from (macro.at(call) for call in macro.function.calls if call.text == parameter.text)
                 if depth + 1 < _MOST_MACROS:
-                    yield from _through_macros(code, macro.file, parameter.text, [macro.function], depth + 1)
+                    inside = _names_given(macro.file, [macro.function])
+                    yield from _through_macros(code, inside, parameter.text, depth + 1)
 
 
-def _passed(code: CodeIndex, file: str, name: str, functions: list[Function]) -> Iterator[tuple[Site, int]]:
-    """The calls that have the name as an argument, and its position."""
+@remembered
+def _names_given_in(code: CodeIndex, file: str) -> _NamesGiven:
+    return _names_given(file, code.facts(file).functions)
+
+
+def _names_given(file: str, functions: list[Function]) -> _NamesGiven:
+    found, name = _NamesGiven({}, {}), Form.NAME
     for function in functions:
+        for value in function.as_constant.parts:
+            if value.form is name:
+                found.to_macros.setdefault(value.text, []).append(function)
         for call in function.calls:
             for position, argument in enumerate(call.arguments):
-                if argument.form is Form.NAME and argument.name == name:
-                    yield Site(file, function, call), position
+                if argument.form is name:
+                    found.to_calls.setdefault(argument.name, []).append((Site(file, function, call), position))
+    return found
 
 
 @remembered

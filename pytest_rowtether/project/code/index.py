@@ -3,10 +3,14 @@
 import posixpath
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Mapping
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, TypeVarTuple
 
+from xxhash import xxh3_128_hexdigest
+
+from pytest_rowtether.cache.functions import name_of, recalled
+from pytest_rowtether.cache.keys import key_of
 from pytest_rowtether.memo import once, remembered
 from pytest_rowtether.unreal.cpp.code import Code
 from pytest_rowtether.unreal.encoding import without_utf16
@@ -20,6 +24,11 @@ _SEARCHES_WORTH_AN_INDEX = 60
 _TEST_FILE = re.compile(r"Tests/|(?<!Source)/Test/|(?:Tests?|\.spec)\.\w+$")
 """A game may well be called Test, so that is no test as the name of a module."""
 _EDITOR_FILE = re.compile(r"(?:^|/)Source/(?:[^/]+/)*?\w*Editor/")
+_RESULT_BYTES = 1 << 16
+"""What a kept result is taken to need of memory."""
+
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
 
 class Site(NamedTuple):
@@ -37,12 +46,36 @@ class Site(NamedTuple):
         return self.file, self.node.start
 
 
+def stored_with_code(
+    compute: Callable[["CodeIndex", *Arguments], Result],
+) -> Callable[["CodeIndex", *Arguments], Result]:
+    """Keeps what follows from all the code, until any file of it changes. Otherwise it is as `stored`.
+
+    Following a name through a game's functions takes longer than all the checks of its tables.
+    """
+    name = name_of(compute)
+
+    @wraps(compute)
+    def recall(code: "CodeIndex", *arguments: *Arguments) -> Result:
+        if not code.files:
+            return compute(code, *arguments)
+        return recalled(
+            f"{name} {key_of(code.content_key, arguments)}", lambda: compute(code, *arguments), _RESULT_BYTES
+        )
+
+    return recall
+
+
 class CodeIndex:
     def __init__(self, files: Mapping[str, bytes], folder: str = "") -> None:
         """`folder` is the project's, which the files' paths start with."""
         self.files = {file: without_utf16(data) for file, data in files.items()}
         self._folder, self._searches = folder, 0
         self.memo: dict[Any, Any] = {}
+
+    @cached_property
+    def content_key(self) -> str:
+        return key_of(self._folder, list(self.files), list(map(xxh3_128_hexdigest, self.files.values())))
 
     def facts(self, file: str) -> "CodeFacts":
         return once(self.memo, file, lambda: self._read(file))
@@ -62,6 +95,19 @@ class CodeIndex:
         first, *others = (self._files_with(word) for word in words)
         return [file for file in first if all(file in each for each in others)]
 
+    def files_declaring(self, name: str, sequel: re.Pattern[bytes], *words: str) -> list[str]:
+        """Of those with the `words`: each that may define a macro of a name, or declare it and go on as `sequel`."""
+        word = re.escape(name).encode()
+        # A pattern that starts with the word is far quicker than one that starts with what stands before it.
+        in_no_expression = rb"%s(?<![\w(!.]%s)(?<!->%s)(?<!(?:&&|\|\|) %s)" % (word, word, word, word)
+        mention, macro = re.compile(in_no_expression + rb"\s*"), re.compile(rb"define\s+%s\b" % word)
+
+        def declares(data: bytes) -> bool:
+            return any(sequel.match(data, each.end()) for each in mention.finditer(data)) or bool(macro.search(data))
+
+        return [file for file in self.files_with(name, *words) if declares(self.files[file])]
+
+    @stored_with_code
     def files_matching(self, pattern: bytes) -> list[str]:
         return [file for file, data in self.files.items() if re.search(pattern, data)]
 

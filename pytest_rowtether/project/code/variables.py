@@ -10,6 +10,8 @@ from pytest_rowtether.project.code.index import CodeIndex, Site
 
 _CLASS_NAME = re.compile(r"[UAFIST][A-Z0-9]\w*[a-z]\w*")
 _TYPE_NAME = re.compile(r"[UAFISTE][A-Z]")
+_GIVES_A_VALUE = re.compile(rb"=[^=]|[({\[]")
+_BUILT_IN_VALUES = frozenset({"true", "false", "nullptr", "NAME_None", "INDEX_NONE"})
 OWN_CLASS = ("ThisClass", "Super")
 _ADDING = frozenset({"Add", "AddUnique", "Emplace", "Push"})
 _ALTERING = re.compile(r"\w+Inline|Remove(From\w+|At)|InsertAt|SetNumber")
@@ -36,9 +38,12 @@ def with_bases(code: CodeIndex, name: str) -> list[str]:
     """A class, and then its bases at any remove."""
     found = [name] if name else []
     for each in found:
-        declares = re.compile(rb"(?:class|struct)\s[^;{}]{0,200}?\b%s\s*(?:final\s*)?:[^:]" % re.escape(each).encode())
-        for file in code.files_with(each):
-            bases = code.facts(file).bases.get(each, ()) if declares.search(code.files[file]) else ()
+        word = re.escape(each).encode()
+        # A pattern that starts with the word is far quicker to rule a file out.
+        ends = re.compile(rb"%s\s*(?:final\s*)?:[^:]" % word)
+        for file in (file for file in code.files_with(each) if ends.search(code.files[file])):
+            declares = re.search(rb"(?:class|struct)\s[^;{}]{0,200}?\b" + ends.pattern, code.files[file])
+            bases = code.facts(file).bases.get(each, ()) if declares else ()
             found += [base for base in dict.fromkeys(bases) if base not in found]
     return found
 
@@ -48,7 +53,7 @@ def declarations(code: CodeIndex, site: Site) -> list[Site]:
     node = site.node
     if node.form is Form.MEMBER:
         return _members(code, node.text, tuple(type_of(code, site.at(node.receiver))))
-    if node.form is not Form.NAME:
+    if node.form is not Form.NAME or node.text in _BUILT_IN_VALUES:
         return []
     if node.scope and node.scope[0] not in OWN_CLASS:
         found = [each for each in _globals(code, node.name, node.scope[-1]) if _is_in(each, node.scope)]
@@ -174,10 +179,11 @@ def _members(code: CodeIndex, name: str, classes: tuple[str, ...]) -> list[Site]
 @remembered
 def _globals(code: CodeIndex, name: str, scope: str = "") -> list[Site]:
     """What is declared outside any function. With no `scope` to narrow the files, only what is given a value."""
-    word = re.escape(name).encode()
-    valued = re.compile(rb"%s\s*(?:=[^=]|[({\[])" % word), re.compile(rb"define\s+%s\b" % word)
-    files = code.files_with(name, scope) if scope else code.files_with(name)
-    files = [file for file in files if scope or any(each.search(code.files[file]) for each in valued)]
+    if scope:
+        opens_scope = re.compile(rb"[\w<{/#]|:(?!:)|::\s*%s\b" % re.escape(name).encode())
+        files = code.files_declaring(scope, opens_scope, name)
+    else:
+        files = code.files_declaring(name, _GIVES_A_VALUE)
     return [site for file in files for site in _declared_in(code, file).get(name, ())]
 
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pytest_rowtether.facts.cpp.nodes import Form
 from pytest_rowtether.project.code.calls import Proof
-from pytest_rowtether.project.code.index import CodeIndex, Site
+from pytest_rowtether.project.code.index import CodeIndex, Site, stored_with_code
 from pytest_rowtether.project.code.places import Place, strings_in, uses_of_constant
 from pytest_rowtether.project.code.values import reaching
 from pytest_rowtether.project.code.variables import type_of
@@ -19,15 +20,26 @@ _NOT_LOADING = re.compile(
 """Calls that take a path as a label, make the asset, or expect that it may be absent."""
 
 
-def loaded_as_tables(code: CodeIndex) -> Iterator[tuple[Site, str]]:
-    """Each text that reaches a call such as `LoadObject<UDataTable>`, with its literal."""
+class LoadedText(NamedTuple):
+    text: str
+    file: str
+    start: int
+    """Of the literal that it ends in."""
+    line: int
+
+
+@stored_with_code
+def loaded_as_tables(code: CodeIndex) -> list[LoadedText]:
+    """Each text that reaches a call such as `LoadObject<UDataTable>`."""
+    found = []
     for file in code.files_matching(_LOADS_A_TABLE):
         for call in (Site(file, function, node) for function in code.facts(file).functions for node in function.calls):
             if call.node.name in _PATH_ARGUMENTS and _names_table_class(call):
                 for reach in reaching(code, call, call.node.argument(_PATH_ARGUMENTS[call.node.name])):
                     for value in reach.values[0] if not code.is_test(reach.origin) else ():
                         if value.literal and value.is_known and value.proof is Proof.SURE:
-                            yield value.literal, value.text
+                            found.append(LoadedText(value.text, *value.literal.key, code.line(value.literal)))
+    return found
 
 
 def whole_strings(code: CodeIndex, file: str, wanted: re.Pattern[str]) -> Iterator[tuple[Site, bool]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.code.calls import Proof, calls_of, definitions
-from pytest_rowtether.project.code.index import CodeIndex, Site
+from pytest_rowtether.project.code.index import CodeIndex, Site, stored_with_code
 from pytest_rowtether.project.code.values import UNKNOWN, Value, reaching
 from pytest_rowtether.project.code.variables import type_of, with_bases
 from pytest_rowtether.references.code_lookups import guards
@@ -49,7 +49,14 @@ class Lookup(NamedTuple):
     need: Need
 
 
-@remembered
+class TypedLookup(NamedTuple):
+    file: str
+    line: int
+    struct: str
+    table: str
+    """Its package."""
+
+
 def code_lookups(code: CodeIndex) -> list[Lookup]:
     """Outside tests, and less the rows that the game may add as it runs."""
     found: dict[object, Lookup] = {}
@@ -65,11 +72,15 @@ def code_lookups(code: CodeIndex) -> list[Lookup]:
     return list(found.values())
 
 
-def typed_lookups(code: CodeIndex) -> Iterator[tuple[Site, str]]:
-    """Each `FindRow` whose table the code names, whatever its row, with the table's package."""
-    for call in calls_of(code, "FindRow"):
-        if not call.function.templates and not code.is_test(call) and (table := _table_of(code, call)):
-            yield call, table
+@stored_with_code
+def typed_lookups(code: CodeIndex) -> list[TypedLookup]:
+    """Each `FindRow` whose table the code names, whatever its row."""
+    calls = (call for call in calls_of(code, "FindRow") if not call.function.templates and not code.is_test(call))
+    return [
+        TypedLookup(call.file, code.line(call), call.node.type.rpartition(" ")[2], table)
+        for call in calls
+        if (table := _table_of(code, call))
+    ]
 
 
 def _searches(code: CodeIndex) -> Iterator[Search]:

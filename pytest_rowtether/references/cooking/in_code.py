@@ -7,7 +7,7 @@ from pytest_rowtether.facts.cpp.nodes import NOTHING, Function
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.code.calls import callers
-from pytest_rowtether.project.code.index import CodeIndex
+from pytest_rowtether.project.code.index import CodeIndex, stored_with_code
 from pytest_rowtether.project.code.places import Place, strings_in, uses_of_constant
 from pytest_rowtether.references.asset_paths.in_code import loaded_as_tables, may_load
 
@@ -35,13 +35,17 @@ def alters_cook(project: Project) -> bool:
     return any(map(project.inventory.code.files_with, hooks))
 
 
-@remembered
 def paths_in_code(project: Project) -> list[PathInCode]:
-    code, found = project.inventory.code, []
-    files = code.files_matching(b"|".join(b"/%s/" % re.escape(name.encode()) for name in project.mounts.own))
+    return _paths_under(project.inventory.code, list(project.mounts.own))
+
+
+@stored_with_code
+def _paths_under(code: CodeIndex, mounts: list[str]) -> list[PathInCode]:
+    found = []
+    files = code.files_matching(b"|".join(b"/%s/" % re.escape(name.encode()) for name in mounts))
     joined: dict[tuple[str, int], list[str]] = {}  # The paths that end in a literal, as in `Folder + "DT_Boats"`.
-    for literal, text in loaded_as_tables(code) if files else ():
-        joined.setdefault(literal.key, []).append(text)
+    for text, file, start, _ in loaded_as_tables(code) if files else ():
+        joined.setdefault((file, start), []).append(text)
     for file in dict.fromkeys([*files, *(file for file, _ in joined)]):
         for place in strings_in(code, file):
             site = place.site

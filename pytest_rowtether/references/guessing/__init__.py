@@ -32,7 +32,7 @@ def guessed_references(scope: Scope, *tables: Table) -> list[Match]:
     targets = Targets([*filter(None, map(scope.project.loaded.get, scope.selected)), *holders])
     readings: list[Reading] = []
     for table, fields in promising_fields(scope, list(filter(holds_game_data, tables or holders)), targets).items():
-        for path in paths_to_try(table, fields):
+        for path in paths_to_try(table, *fields):
             with suppress(Misfit):
                 readings += [] if scope.column_rules(table.package, path) else readings_of(table, path)
     readings = [reading for reading in readings if may_point_elsewhere(reading, targets)]
@@ -41,7 +41,7 @@ def guessed_references(scope: Scope, *tables: Table) -> list[Match]:
 
 def best_matches(readings: Sequence[Reading], targets: Targets, *, exhaustive: bool = False) -> list[Match]:
     """For each field, the match of its best reading. `exhaustive` also takes those that are plainly chance."""
-    targets.look_for({name for reading in readings for name in reading.counts})
+    targets.look_for({name for reading in readings for name in reading.tally.counts})
     best: dict[tuple[Table, str], Match] = {}
     for reading in readings:
         place = reading.table, reading.path

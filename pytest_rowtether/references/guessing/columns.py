@@ -19,7 +19,10 @@ from pytest_rowtether.tables.arrays import Array
 class GuessedColumn:
     def __init__(self, match: Match) -> None:
         self.match, self.target = match, match.best.table
-        self.column = Column(match.reading.table, match.reading.path, match.reading.values)
+
+    @cached_property
+    def column(self) -> Column:
+        return Column(self.match.reading.table, self.match.reading.path, self.match.reading.values)
 
     @cached_property
     def filled(self) -> Array:

@@ -26,8 +26,8 @@ class Emptiness(NamedTuple):
 
 def emptiness(match: Match) -> Emptiness:
     """Empty values are allowed where they are a habit. A lone one is more likely the fault that the rule is for."""
-    counts, blanks = match.reading.counts, match.reading.blanks
-    total = len(match.reading.keys)
+    counts, blanks = match.reading.tally.counts, match.reading.tally.blanks
+    total = match.reading.outline.size
 
     def is_habit(count: int) -> bool:
         return count >= _ALWAYS_A_HABIT or (count >= 2 and count * 20 >= total)
@@ -43,7 +43,7 @@ def emptiness(match: Match) -> Emptiness:
 
 def _ends_a_progression(reading: Reading) -> bool:
     """The first region requires nothing, and the last leads nowhere."""
-    return reading.is_empty_at_an_end and any(map(_PROGRESSION.fullmatch, reading.label_words))
+    return reading.tally.is_empty_at_an_end and any(map(_PROGRESSION.fullmatch, reading.label_words))
 
 
 def _has_alternative(reading: Reading) -> bool:

@@ -15,7 +15,7 @@ from pytest_rowtether.references.guessing.naming import (
     may_name_own_rows,
     topicality,
 )
-from pytest_rowtether.references.guessing.readings import WORDS_FOR_NONE, Reading, read
+from pytest_rowtether.references.guessing.readings import WORDS_FOR_NONE, Reading
 from pytest_rowtether.references.guessing.targets import TargetKeys, Targets, stems_of, type_columns
 from pytest_rowtether.references.known_tables import share_a_struct
 from pytest_rowtether.references.mentions import evidence
@@ -154,7 +154,7 @@ def _worth_trying(reading: Reading, targets: Targets) -> list[TargetKeys]:
         return []
     if is_own_id(reading):
         return _homes_of_own_id(reading, targets)
-    return [*_named_targets(reading, targets), *targets.within(reading.table), *targets.holding(reading.counts)]
+    return [*_named_targets(reading, targets), *targets.within(reading.table), *targets.holding(reading.tally.counts)]
 
 
 def _is_itself(reading: Reading, target: TargetKeys) -> bool:
@@ -162,7 +162,7 @@ def _is_itself(reading: Reading, target: TargetKeys) -> bool:
     other = target.table
     if other.package != reading.table.package:
         is_twin = reading.path in other.fields and share_a_struct(other, reading.table)
-        return is_twin and read(other, reading.path).repeats_row_names
+        return is_twin and Reading(other, reading.path).outline.repeats_row_names
     is_echo = (
         bool(target.field)
         and len(target.table) == len(reading.table)

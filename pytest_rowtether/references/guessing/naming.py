@@ -40,8 +40,8 @@ def extends(table: Table, other: Table) -> bool:
 
 def is_own_id(reading: Reading) -> bool:
     """A tree's `ParentId` is no id of its own, even if some roots name themselves."""
-    is_id = reading.repeats_row_names or (
-        reading.path in id_fields(reading.table) and reading.distinct * 4 >= len(reading.table) * 3
+    is_id = reading.outline.repeats_row_names or (
+        reading.path in id_fields(reading.table) and reading.tally.distinct * 4 >= len(reading.table) * 3
     )
     return is_id and words.CHAIN_WORDS.isdisjoint(reading.label_words)
 

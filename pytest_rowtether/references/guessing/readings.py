@@ -1,12 +1,13 @@
 """The ways to take a field's cells as names of rows."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import pyarrow.compute as pc
 
 from pytest_rowtether.facts.spots import Spot, spot_at
+from pytest_rowtether.memo import remembered
 from pytest_rowtether.references import words
 from pytest_rowtether.references.mentions.in_tables import repeats
 from pytest_rowtether.references.packed_cells import Packing, packing_of
@@ -18,6 +19,7 @@ from pytest_rowtether.tables.arrays import Array
 from pytest_rowtether.tables.cells import compound, scalars
 from pytest_rowtether.tables.cells.column import Cells
 from pytest_rowtether.tables.fieldpath import select
+from pytest_rowtether.tables.summaries import summary
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import field_key
 from pytest_rowtether.unreal.values import Kind
@@ -27,57 +29,56 @@ _BLANK = ("", "none")
 _MOST_NAMES = 5000
 
 
+class _Outline(NamedTuple):
+    kind: Kind
+    size: int
+    repeats_row_names: bool
+
+
+class _Tally(NamedTuple):
+    distinct: int
+    counts: dict[str, int]
+    """How often each folded name stands there. Of very many it has a sample, and each word for none."""
+    blanks: int
+    is_empty_at_an_end: bool
+    """Whether the first or the last value is blank, or a word for none."""
+
+
 @dataclass(eq=False)
 class Reading:
-    """One way to take a field's cells as names."""
+    """One way to take a field's cells as names: those that a column rule with these settings would see.
+
+    Only `values` and `keys` need the table to be decoded. The rest is kept among its summaries.
+    """
 
     table: Table
     path: str
-    values: Cells
     split: str = ""
     extract: str = ""
 
     @property
-    def kind(self) -> Kind:
-        return self.values.kind
+    def values(self) -> Cells:
+        return _values(self.table, self.path, self.split, self.extract)
 
     @property
     def keys(self) -> Array:
         return scalars.folded(self.values)
 
     @cached_property
-    def _tally(self) -> list[Array]:
-        return list(pc.value_counts(pc.drop_null(self.keys)).flatten())
+    def outline(self) -> _Outline:
+        return _outline(self.table, self.path, self.split, self.extract)
+
+    @cached_property
+    def tally(self) -> _Tally:
+        return _tally(self.table, self.path, self.split, self.extract)
 
     @property
-    def distinct(self) -> int:
-        return len(self._tally[0])
-
-    @cached_property
-    def counts(self) -> dict[str, int]:
-        """How often each folded name stands there. Of very many it has a sample, and each word for none."""
-        names, times = self._tally
-        kept = arrays.marked(some_of(names, _MOST_NAMES), len(names))
-        kept = pc.or_(kept, pc.is_in(names, arrays.strings(WORDS_FOR_NONE)))
-        counts = zip(pc.filter(names, kept).to_pylist(), pc.filter(times, kept).to_pylist(), strict=True)
-        return {name: count for name, count in sorted(counts) if name not in _BLANK}
-
-    @cached_property
-    def blanks(self) -> int:
-        return int(pc.is_in(self.keys, arrays.strings(_BLANK)).true_count)
-
-    @property
-    def is_empty_at_an_end(self) -> bool:
-        """Whether the first or the last value is blank, or a word for none."""
-        return not {*self.keys[:1].to_pylist(), *self.keys[-1:].to_pylist()}.isdisjoint((*_BLANK, *WORDS_FOR_NONE))
-
-    @cached_property
-    def repeats_row_names(self) -> bool:
-        return repeats(self.values, self.keys, self.table.keys())
+    def kind(self) -> Kind:
+        return self.outline.kind
 
     @cached_property
     def names(self) -> set[str]:
-        return set(self.counts)
+        return set(self.tally.counts)
 
     @cached_property
     def spot(self) -> Spot:
@@ -88,26 +89,52 @@ class Reading:
         return frozenset(words.words_of(self.spot.label))
 
 
-def paths_to_try(table: Table, fields: Sequence[str]) -> Iterator[str]:
+@remembered
+def _values(table: Table, path: str, split: str, extract: str) -> Cells:
+    return Packing(split, extract).unpack(compound.each(select(table, path)))
+
+
+@summary
+def _outline(table: Table, path: str, split: str, extract: str) -> _Outline:
+    values = _values(table, path, split, extract)
+    return _Outline(values.kind, len(values), repeats(values, scalars.folded(values), table.keys()))
+
+
+@summary
+def _tally(table: Table, path: str, split: str, extract: str) -> _Tally:
+    keys = scalars.folded(_values(table, path, split, extract))
+    names, times = pc.value_counts(pc.drop_null(keys)).flatten()
+    distinct, no_names = len(names), (*_BLANK, *WORDS_FOR_NONE)
+    if distinct > _MOST_NAMES:
+        kept = pc.or_(arrays.marked(some_of(names, _MOST_NAMES), distinct), pc.is_in(names, arrays.strings(no_names)))
+        names, times = pc.filter(names, kept), pc.filter(times, kept)
+    counts = dict(sorted(zip(names.to_pylist(), times.to_pylist(), strict=True)))
+    blanks, ends = sum(counts.pop(blank, 0) for blank in _BLANK), {*keys[:1].to_pylist(), *keys[-1:].to_pylist()}
+    return _Tally(distinct, counts, blanks, not ends.isdisjoint(no_names))
+
+
+@summary
+def paths_to_try(table: Table, *fields: str) -> list[str]:
+    found = []
     for path in field_paths(table, fields)[0]:
         cells = select(table, path)
         names = compound.member_names(cells)
         if cells.kind is Kind.UNTYPED and names and not {"key", "tagname"} & set(map(field_key, names)):
-            yield f"{path}.Key"  # With no types, a map from JSON looks like a struct.
+            found.append(f"{path}.Key")  # With no types, a map from JSON looks like a struct.
         elif not is_map(cells):
-            yield path
+            found.append(path)
+    return found
 
 
-def readings_of(table: Table, path: str) -> Iterator[Reading]:
+def readings_of(table: Table, path: str) -> list[Reading]:
     """The cells as they are and, if most look packed as `wood:2|stone:1` does, unpacked. None if they hold no names."""
-    values = compound.each(select(table, path))
-    if not can_name_rows(values):
-        return
-    yield (plain := read(table, path))
-    if not plain.repeats_row_names and (packing := packing_of(values, plain.counts)):
-        yield read(table, path, *packing)
+    return [Reading(table, path, *packing) for packing in _packings(table, path)]
 
 
-def read(table: Table, path: str, split: str = "", extract: str = "") -> Reading:
-    """Its names are those that a column rule with these settings would see."""
-    return Reading(table, path, Packing(split, extract).unpack(compound.each(select(table, path))), split, extract)
+@summary
+def _packings(table: Table, path: str) -> list[Packing]:
+    plain = Reading(table, path)
+    if not can_name_rows(plain.values):
+        return []
+    packing = None if plain.outline.repeats_row_names else packing_of(plain.values, plain.tally.counts)
+    return [Packing(), packing] if packing else [Packing()]

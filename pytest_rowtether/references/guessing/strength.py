@@ -120,8 +120,11 @@ def _of_numbers(match: Match) -> Strength:
 
 def _of_words(match: Match) -> Strength:
     reading, topicality, count = match.reading, _topicality(match), len(match.found)
-    if reading.kind in (Kind.ENUM, Kind.TEXT) or reading.repeats_row_names:  # Such words match by chance.
-        if topicality <= (reading.repeats_row_names and not words.says_id(reading.spot.label)) or match.share < 0.75:
+    if reading.kind in (Kind.ENUM, Kind.TEXT) or reading.outline.repeats_row_names:  # Such words match by chance.
+        if (
+            topicality <= (reading.outline.repeats_row_names and not words.says_id(reading.spot.label))
+            or match.share < 0.75
+        ):
             return Strength.CHANCE
         is_sure = reading.kind is not Kind.TEXT and topicality == 2 and count >= 2
         return Strength.STRONG if is_sure and (reading.kind is not Kind.ENUM or not match.missing) else Strength.WEAK

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator, Set
 from functools import cached_property
+from typing import NamedTuple
 
 from pytest_rowtether.facts.cpp.defaults import number
 from pytest_rowtether.facts.cpp.nodes import Form
 from pytest_rowtether.facts.spots import LONGEST_NAME, Spot
 from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.code import variables
-from pytest_rowtether.project.code.index import CodeIndex, Site
+from pytest_rowtether.project.code.index import CodeIndex, Site, stored_with_code
 from pytest_rowtether.project.code.places import Context, Place, place_of, places_in, uses_of_constant
-from pytest_rowtether.references.code_lookups import LOOKUPS, Lookup, code_lookups
+from pytest_rowtether.references.code_lookups import LOOKUPS, Lookup, Need, code_lookups
 from pytest_rowtether.references.mentions.mention import Mention, by_key, by_spot
 from pytest_rowtether.results.use import Origin
 from pytest_rowtether.tables.arrays import fold_word
@@ -33,6 +34,17 @@ _FILES_TO_SAMPLE = 24
 """So many show what a spot holds."""
 
 
+class LookedUp(NamedTuple):
+    """A `Lookup` as plain data, with the key of each of its sites."""
+
+    mention: Mention
+    literal: tuple[str, int]
+    origin: tuple[str, int]
+    is_passed_on: bool
+    key_field: str
+    need: Need
+
+
 class CodeHaystack:
     """A literal that initialises a constant is also mentioned at each spot where the constant stands."""
 
@@ -41,7 +53,8 @@ class CodeHaystack:
 
     def find(self, keys: Set[str], topics: Set[str]) -> list[Mention]:
         found = [mention for key in sorted(keys) for mention in self._looked_up.get(key, ())]
-        for file in sorted({file for key in keys for file in self._files_by_value.get(key, ())}):
+        index = _files_by_value(self._code)
+        for file in sorted({file for key in keys for file in index.get(key, ())}):
             found += [mention for _, mentions in self.literals_in(file, keys) for mention in mentions]
         return found
 
@@ -69,26 +82,27 @@ class CodeHaystack:
     @cached_property
     def _origins(self) -> dict[tuple[str, int], set[tuple[str, int]]]:
         found: dict[tuple[str, int], set[tuple[str, int]]] = {}
-        for lookup in code_lookups(self._code):
-            found.setdefault(lookup.literal.key, set()).add(lookup.origin.key)
+        for each in looked_up(self._code):
+            found.setdefault(each.literal, set()).add(each.origin)
         return found
 
     @cached_property
     def _looked_up(self) -> dict[str, list[Mention]]:
-        return by_key(dict.fromkeys(mention_of(self._code, each) for each in code_lookups(self._code)))
+        return by_key(dict.fromkeys(each.mention for each in looked_up(self._code)))
 
     @cached_property
     def _lookups_by_spot(self) -> dict[Spot, set[str]]:
         return by_spot(mention for some in self._looked_up.values() for mention in some)
 
-    @cached_property
-    def _files_by_value(self) -> dict[str, list[str]]:
-        """The files by the folded values that their bytes seem to hold."""
-        index: dict[str, list[str]] = {}
-        for file, data in self._code.files.items():
-            for value in quoted_in(data).union(each.decode() for each in _INTEGER.findall(data)):
-                index.setdefault(value, []).append(file)
-        return index
+
+@stored_with_code
+def _files_by_value(code: CodeIndex) -> dict[str, list[str]]:
+    """The files by the folded values that their bytes seem to hold."""
+    index: dict[str, list[str]] = {}
+    for file, data in code.files.items():
+        for value in quoted_in(data).union(each.decode() for each in _INTEGER.findall(data)):
+            index.setdefault(value, []).append(file)
+    return index
 
 
 def quoted_in(data: bytes) -> set[str]:
@@ -96,7 +110,22 @@ def quoted_in(data: bytes) -> set[str]:
     return {fold_word(text.decode(errors="replace")) for _, text in _QUOTED.findall(data)}
 
 
-def mention_of(code: CodeIndex, lookup: Lookup) -> Mention:
+@stored_with_code
+def looked_up(code: CodeIndex) -> list[LookedUp]:
+    return [
+        LookedUp(
+            _mention_of(code, each),
+            each.literal.key,
+            each.origin.key,
+            bool(each.value.through),
+            each.key_field,
+            each.need,
+        )
+        for each in code_lookups(code)
+    ]
+
+
+def _mention_of(code: CodeIndex, lookup: Lookup) -> Mention:
     mention = _mention(code, lookup.literal, lookup.value.text, Spot("FindRow", lookup.struct))
     return mention._replace(in_table=lookup.table, in_struct=lookup.struct.removeprefix("F").lower())
 

@@ -63,18 +63,18 @@ def lookups_in_code(scope: Scope) -> Iterator[CodeLookup]:
 
     A function that looks for one name in several tables is content with any of them.
     """
-    from pytest_rowtether.references.code_lookups import Need, code_lookups
-    from pytest_rowtether.references.mentions.in_code import mention_of
+    from pytest_rowtether.references.code_lookups import Need
+    from pytest_rowtether.references.mentions.in_code import looked_up
 
     code, groups = scope.project.inventory.code, dict[object, list[CodeLookup]]()
-    for lookup in code_lookups(code):
-        mention = mention_of(code, lookup)
+    for lookup in looked_up(code):
+        mention = lookup.mention
         is_placeholder = lookup.need is Need.DOUBTFUL and bool(_TO_BE_REPLACED.fullmatch(mention.value))
         tables = [] if is_placeholder else _tables_of(scope, mention)
         if tables and all(_is_keyed_by(table, lookup.key_field) for table in tables):
-            origin = lookup.origin.key if lookup.need is Need.CERTAIN or lookup.value.through else None
+            origin = lookup.origin if lookup.need is Need.CERTAIN or lookup.is_passed_on else None
             found = CodeLookup(mention, tables, _is_found(scope, mention, tables), lookup.need)
-            groups.setdefault((lookup.literal.key, mention.value, origin), []).append(found)
+            groups.setdefault((lookup.literal, mention.value, origin), []).append(found)
     for group in groups.values():
         tables = list(dict.fromkeys(table for each in group for table in each.tables))
         yield next((each for each in group if each.is_found is not False), group[0]._replace(tables=tables))

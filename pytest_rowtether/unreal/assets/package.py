@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
-from itertools import starmap
-from struct import Struct
+from struct import Struct, unpack
 from typing import TYPE_CHECKING, NamedTuple
 
 from pytest_rowtether import limits
@@ -21,6 +20,7 @@ ReadAt = Callable[[int, int], bytes]
 NONE = "None"
 _NUMBERED = re.compile(r"(.+)_(0|[1-9][0-9]{0,8})")
 _LONGEST_NAME = 1024
+_NO_SUCH_NAME = "a name is not in the asset's list of names"
 
 
 class Import(NamedTuple):
@@ -91,11 +91,16 @@ class Package:
     def name(self, entry: int, number: int) -> str:
         names = self.names
         if not 0 <= entry < len(names) or number < 0:
-            raise Undecodable("a name is not in the asset's list of names")
+            raise Undecodable(_NO_SUCH_NAME)
         return f"{names[entry]}_{number - 1}" if number else names[entry]
 
     def unpack_names(self, stored: bytes) -> list[str]:
-        return list(starmap(self.name, INT32_PAIR.iter_unpack(stored)))
+        """`name`, for many."""
+        numbers = unpack(f"<{len(stored) // 4}i", stored)
+        if numbers and (min(numbers) < 0 or max(numbers[::2]) >= len(self.names)):
+            raise Undecodable(_NO_SUCH_NAME)
+        pairs = zip(map(self.names.__getitem__, numbers[::2]), numbers[1::2], strict=True)
+        return [f"{name}_{number - 1}" if number else name for name, number in pairs]
 
     @cached_property
     def soft_paths(self) -> list[str]:
