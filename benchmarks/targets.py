@@ -51,9 +51,12 @@ class Bench:
         shutil.rmtree(self.scratch / "caches", ignore_errors=True)
 
     def row(self, title: str, goal: str, folder: Path, line: str, before: Callable[[], object], runs: int = 0) -> None:
-        """Calls `before` for each round. The last answer of this version has to be what it gives with no cache."""
+        """Calls `before` for each round. The first is not counted, since it fills the system's own cache of files.
+
+        The last answer of this version has to be what it gives with no cache.
+        """
         seconds: dict[str, list[float]] = {program: [] for program in self.programs}
-        for _ in range(runs or self.options.runs):
+        for _ in range((runs or self.options.runs) + 1):
             before()
             time.sleep(_SETTLING_SECONDS)
             timings = {program: run_once(self.command(program, folder, line)) for program in self.programs}
@@ -61,7 +64,7 @@ class Bench:
                 seconds[program].append(timing.seconds)
         afresh = self.command("this", folder, line)._replace(environment={"ROWTETHER_NO_CACHE": "1"})
         assert run_once(afresh).output == timings["this"].output, f"{title}: the cache changed the report"
-        show(title, goal, {program: statistics.median(times) for program, times in seconds.items()})
+        show(title, goal, {program: statistics.median(times[1:]) for program, times in seconds.items()})
 
     def first_and_later(
         self, title: str, goals: tuple[str, str], folder: Path, line: str, edit: Callable[[], object]

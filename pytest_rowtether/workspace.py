@@ -22,6 +22,7 @@ from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.run.engine import Evaluation, Progress, evaluate_project, no_progress, open_scope
 from pytest_rowtether.run.summary import summarise
 from pytest_rowtether.spelling import did_you_mean, listing
+from pytest_rowtether.tables.summaries import save_summaries
 from pytest_rowtether.unreal.paths import object_path, short_name
 
 
@@ -129,7 +130,11 @@ class Workspace:
         # A saved report's stand-in has no files of its own to compare with.
         baseline = earlier if earlier and (earlier.files is not project.files or previews) else None
         evaluation = evaluate_project(project, self.extensions, progress, baseline)
-        return Run(summarise(evaluation), evaluation)
+        review = summarise(evaluation)
+        if self.loader.is_worth_the_cache:
+            self.loader.outlines.save()
+            save_summaries(project.loaded.values())
+        return Run(review, evaluation)
 
 
 def _named(name: str, packages: Sequence[str]) -> list[str]:

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Any
 
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.site import ancestors, descriptors
 from pytest_rowtether.files.tree import Files, join, suffix, without_suffix
+from pytest_rowtether.memo import remembered
 
 
 class Absent(Unavailable):
@@ -36,6 +38,7 @@ def _additional_plugin_folders(descriptor: bytes) -> list[str]:
 class Mounts:
     def __init__(self, files: Files, folder: str) -> None:
         self.files = files
+        self.memo: dict[Any, Any] = {}
         self.unread: dict[str, Unavailable] = {}
         """The descriptors that may name more plugin folders and cannot be read, or that repeat a plugin's name."""
         self.refused: dict[str, Unavailable] = {}
@@ -105,10 +108,15 @@ class Mounts:
         return f"{content}/{rest}" if content is not None and is_well_formed(package) else None
 
     def find(self, package: str, suffixes: Iterable[str]) -> str | None:
+        for end in suffixes:
+            if file := self._file(package, end):
+                return file
+        return None
+
+    @remembered
+    def _file(self, package: str, end: str) -> str | None:
         stem = self.stem(package)
-        if stem is None:
-            return None
-        return next(filter(None, (self.files.find(stem + end) for end in suffixes)), None)
+        return None if stem is None else self.files.find(stem + end)
 
     def absence(
         self, package: str, redirector: str | None = None, suffixes: str = ".uasset, .csv or .json"

@@ -24,7 +24,7 @@ from pytest_rowtether.run.excuses import excuse_errors
 from pytest_rowtether.run.tasks import Relations, Task, work_through
 from pytest_rowtether.run.workers import for_each
 from pytest_rowtether.tables.fieldpath import root_field
-from pytest_rowtether.tables.summaries import load_summaries, save_summaries
+from pytest_rowtether.tables.summaries import load_summaries
 from pytest_rowtether.tables.table import Table
 
 if TYPE_CHECKING:
@@ -117,9 +117,6 @@ def evaluate_project(
                 outcome.settle_places()
     for outcome in evaluation.all_outcomes():
         outcome.word()
-    if project.loader.is_worth_the_cache:
-        project.loader.outlines.save()
-        save_summaries(project.loaded.values())
     return evaluation
 
 
@@ -148,8 +145,9 @@ def _read_tables(scope: Scope, progress: Progress) -> dict[str, Table | Unavaila
         return scope.project.files.size_hint(file) if (file := scope.project.file_of(package)) else 0
 
     sizes = {package: size(package) for package in scope.selected}
-    threaded = max(sizes.values(), default=0) >= _BYTES_WORTH_A_THREAD
-    for_each(sorted(sizes, key=sizes.__getitem__, reverse=True), read, threaded=threaded)
+    large = sorted((package for package in sizes if sizes[package] >= _BYTES_WORTH_A_THREAD), key=sizes.__getitem__)
+    for_each(reversed(large), read, threaded=True)
+    for_each((package for package in sizes if package not in found), read, threaded=False)
     return {package: found[package] for package in scope.selected}
 
 

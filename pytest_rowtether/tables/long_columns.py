@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from pytest_rowtether.tables import arrays
 from pytest_rowtether.tables.arrays import Array, integer
+from pytest_rowtether.tables.cells.spans import Spans
 from pytest_rowtether.unreal.values import Value
 
 if TYPE_CHECKING:
@@ -39,10 +40,5 @@ def _integers(numbers: "array[int]") -> Array:
 
 
 def _cut(data: Any, starts: Array, ends: Array) -> Array:
-    """Pieces of the data, which ascend. The data is taken for an array of them and of the gaps between them."""
-    count = len(starts)
-    evens, odds = pa.arange(0, 2 * count, 2), pa.arange(1, 2 * count, 2)
-    bounds = pc.scatter(pa.concat_arrays([starts, ends]), pa.concat_arrays([evens, odds]))
-    pieces = pa.Array.from_buffers(pa.large_binary(), 2 * count - 1, [None, bounds.buffers()[1], data])
-    pieces.validate(full=True)
-    return pc.take(pieces, evens)
+    """Pieces of the data. Finding the tags has shown that each lies within it."""
+    return Spans(data, starts, ends).strings().view(pa.binary())

@@ -7,7 +7,6 @@ from contextlib import suppress
 import pyarrow.compute as pc
 
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.memo import remembered
 from pytest_rowtether.project.catalog import Project
 from pytest_rowtether.project.discovery import loose_tables
 from pytest_rowtether.project.inventory import Part
@@ -17,6 +16,7 @@ from pytest_rowtether.results.review import Coverage, Gap, RuleResult, TableResu
 from pytest_rowtether.run.engine import Evaluation
 from pytest_rowtether.run.gaps import unscanned_assets
 from pytest_rowtether.tables import arrays
+from pytest_rowtether.tables.summaries import summary
 from pytest_rowtether.tables.table import Table
 from pytest_rowtether.unreal.paths import object_path
 
@@ -89,7 +89,7 @@ def table_results(evaluation: Evaluation, gaps: Sequence[Gap]) -> list[TableResu
     return results
 
 
-@remembered
+@summary
 def _joined(table: Table) -> str:
     return arrays.content(pc.binary_join_element_wise(table.keys().sort(), arrays.text(""), arrays.text(","))).decode()
 
