@@ -20,6 +20,7 @@ class Change:
         self.scope = scope
         """The candidate's."""
         self.memo: dict[Any, Any] = {}
+        before.mounts.expect_absent(self.after.loaded.keys() - before.loaded.keys())
 
     def deletes(self, package: str) -> bool:
         """Whether the baseline has a table that the candidate has not."""

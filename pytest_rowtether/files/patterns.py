@@ -9,14 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from pytest_rowtether.cache.functions import stored
 from pytest_rowtether.errors import Unavailable
 from pytest_rowtether.files.git import Git, GitError, settings
 
 
-def ignored(rules: Mapping[str, bytes], paths: Iterable[str]) -> set[str]:
+@stored
+def ignored(rules: dict[str, bytes], paths: list[str]) -> set[str]:
     """The paths that are ignored, in any letter case. `rules` holds the `.gitignore` files, by path."""
-    if not rules:
-        return set()
     # Git folds only ASCII letters, as `bytes.lower` does. "./" keeps a leading colon from being read as magic.
     asked = {path: b"./" + _encoded(path).lower() for path in paths if path and "\0" not in path}
     with _scratch({os.fsdecode(_encoded(file).lower()): text for file, text in rules.items()}) as git:

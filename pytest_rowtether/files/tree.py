@@ -33,6 +33,7 @@ class Files(FileLayout):
         self.memo: dict[Any, Any] = {}
         """For what is worked out from the files alone, and so holds for every profile."""
         self._stores: dict[Git | None, lfs.LfsStore] = {}
+        self._are_ignored: dict[str, bool] = {}
         self._first_stamps: dict[str, dict[str, str | None]] = {}
 
     # What a kind of tree provides. Each path is spelled exactly, and passes through no link.
@@ -213,11 +214,15 @@ class Files(FileLayout):
 
         Raises Unavailable if there are such files and they cannot be read, or Git cannot be run.
         """
-        from pytest_rowtether.files.patterns import ignored
-
         normal = {path: join(path) for path in paths if is_in_bounds(join(path))}
-        found = ignored(self.files_above(normal.values(), ".gitignore"), normal.values())
-        return {path for path in normal if normal[path] in found}
+        if new := sorted(set(normal.values()).difference(self._are_ignored)):
+            found: set[str] = set()
+            if rules := self.files_above(new, ".gitignore"):
+                from pytest_rowtether.files.patterns import ignored
+
+                found = ignored(rules, new)
+            self._are_ignored |= {path: path in found for path in new}
+        return {path for path in normal if self._are_ignored[normal[path]]}
 
     def files_above(self, paths: Iterable[str], name: str) -> dict[str, bytes]:
         """The content of each file of that name in a folder that leads to one of the paths."""

@@ -21,7 +21,7 @@ from pytest_rowtether.project.mounts import Mounts
 from pytest_rowtether.unreal.encoding import is_utf16
 
 _PARTS_OF_MAPS = ("/__externalactors__/", "/__externalobjects__/")
-_CONTROL_BYTE = re.compile(rb"[\0-\x08\x0e-\x19]")
+_TEXT_BYTES = bytes([*range(0x09, 0x0E), *range(0x1A, 0x100)])
 _SNIFFED_BYTES = 4096
 _ATTRIBUTES = "._"
 """On foreign disks, macOS keeps a file's attributes in another whose name starts so."""
@@ -224,6 +224,6 @@ def _holds_own_work(folder: str) -> bool:
 
 def _as_text(data: bytes) -> bytes:
     """Binary content would seem to name no row."""
-    if not is_utf16(data) and _CONTROL_BYTE.search(data, 0, _SNIFFED_BYTES):
+    if not is_utf16(data) and data[:_SNIFFED_BYTES].translate(None, _TEXT_BYTES):
         raise Unavailable("it is binary, encrypted, or UTF-16 with no byte order mark; save it as UTF-8")
     return data

@@ -133,6 +133,11 @@ class Mounts:
             return Absent(f"{redirector} was moved here, but there is no {stem}.uasset; commit that file")
         return Absent(f"there is no {stem}{suffixes}; correct the path, or restore the file")
 
+    def expect_absent(self, packages: Iterable[str]) -> None:
+        """Has Git say in one go which of them it ignores, since `absence` would start it for each."""
+        with suppress(Unavailable):  # `absence` will meet the same cause.
+            self.files.ignored(f"{stem}.uasset" for stem in map(self.stem, packages) if stem)
+
     def package_of(self, file: str) -> str | None:
         for name, content in self.folders.items():
             if file.lower().startswith(f"{content.lower()}/"):

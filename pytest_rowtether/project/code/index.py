@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _LANGUAGES = {".lua": "lua", ".ts": "typescript"}
 _WORD = re.compile(rb"[\w\x80-\xff]+")
+_MACRO = re.compile(rb"define\s+([\w\x80-\xff]+)")
 _SEARCHES_WORTH_AN_INDEX = 60
 _TEST_FILE = re.compile(r"Tests/|(?<!Source)/Test/|(?:Tests?|\.spec)\.\w+$")
 """A game may well be called Test, so that is no test as the name of a module."""
@@ -100,12 +101,17 @@ class CodeIndex:
         word = re.escape(name).encode()
         # A pattern that starts with the word is far quicker than one that starts with what stands before it.
         in_no_expression = rb"%s(?<![\w(!.]%s)(?<!->%s)(?<!(?:&&|\|\|) %s)" % (word, word, word, word)
-        mention, macro = re.compile(in_no_expression + rb"\s*"), re.compile(rb"define\s+%s\b" % word)
+        mention = re.compile(in_no_expression + rb"\s*")
 
         def declares(data: bytes) -> bool:
-            return any(sequel.match(data, each.end()) for each in mention.finditer(data)) or bool(macro.search(data))
+            return any(sequel.match(data, each.end()) for each in mention.finditer(data))
 
-        return [file for file in self.files_with(name, *words) if declares(self.files[file])]
+        files = self.files_with(name, *words)
+        return [file for file in files if name.encode() in self._macros_of(file) or declares(self.files[file])]
+
+    @remembered
+    def _macros_of(self, file: str) -> set[bytes]:
+        return set(_MACRO.findall(self.files[file]))
 
     @stored_with_code
     def files_matching(self, pattern: bytes) -> list[str]:
@@ -116,7 +122,7 @@ class CodeIndex:
 
     def is_test(self, site: Site) -> bool:
         """A test makes up rows and paths of its own, and asks for missing ones on purpose."""
-        if _TEST_FILE.search(self._inside(site.file)) and not self._is_module_file(site.file):
+        if self._is_test_file(site.file):
             return True
         return any(start <= site.node.start < end for start, end in self.facts(site.file).tests)
 
@@ -126,9 +132,11 @@ class CodeIndex:
     def _inside(self, file: str) -> str:
         return file.removeprefix(f"{self._folder}/")
 
-    def _is_module_file(self, file: str) -> bool:
-        """As `Source/SpeedTest/SpeedTest.cpp`, in a game of that name."""
-        return posixpath.splitext(posixpath.basename(file))[0] == posixpath.basename(posixpath.dirname(file))
+    @remembered
+    def _is_test_file(self, file: str) -> bool:
+        """`Source/SpeedTest/SpeedTest.cpp` is none, in a game of that name."""
+        is_module_file = posixpath.splitext(posixpath.basename(file))[0] == posixpath.basename(posixpath.dirname(file))
+        return bool(_TEST_FILE.search(self._inside(file))) and not is_module_file
 
     @remembered
     def _files_with(self, word: str) -> Mapping[str, None]:

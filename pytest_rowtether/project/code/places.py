@@ -39,18 +39,20 @@ class Place(NamedTuple):
 @remembered
 def places_in(code: CodeIndex, file: str) -> list[Place]:
     """Of each string, number and name, in the order of the file."""
-    places = (
-        Place(Site(file, function, node), context)
-        for function in code.facts(file).functions
-        for node, context in _leaves(function)
-    )
+    places = (place for function in code.facts(file).functions for place in _places_of(code, file, function))
     return sorted(places, key=lambda place: place.site.node.start)
 
 
 def place_of(code: CodeIndex, leaf: Site) -> Place | None:
-    places = places_in(code, leaf.file)
+    places = _places_of(code, leaf.file, leaf.function)
     at = bisect_left(places, leaf.node.start, key=lambda place: place.site.node.start)
     return places[at] if at < len(places) and places[at].site.node.start == leaf.node.start else None
+
+
+@remembered
+def _places_of(code: CodeIndex, file: str, function: Function) -> list[Place]:
+    places = (Place(Site(file, function, node), context) for node, context in _leaves(function))
+    return sorted(places, key=lambda place: place.site.node.start)
 
 
 def strings_in(code: CodeIndex, file: str) -> list[Place]:

@@ -12,6 +12,8 @@ _CLASS_NAME = re.compile(r"[UAFIST][A-Z0-9]\w*[a-z]\w*")
 _TYPE_NAME = re.compile(r"[UAFISTE][A-Z]")
 _GIVES_A_VALUE = re.compile(rb"=[^=]|[({\[]")
 _BUILT_IN_VALUES = frozenset({"true", "false", "nullptr", "NAME_None", "INDEX_NONE"})
+_CLASS_HEAD = re.compile(rb"(?:class|struct)\s[^;{}]{0,400}")
+_LONGEST_GAP = 400
 OWN_CLASS = ("ThisClass", "Super")
 _ADDING = frozenset({"Add", "AddUnique", "Emplace", "Push"})
 _ALTERING = re.compile(r"\w+Inline|Remove(From\w+|At)|InsertAt|SetNumber")
@@ -38,14 +40,16 @@ def with_bases(code: CodeIndex, name: str) -> list[str]:
     """A class, and then its bases at any remove."""
     found = [name] if name else []
     for each in found:
-        word = re.escape(each).encode()
-        # A pattern that starts with the word is far quicker to rule a file out.
-        ends = re.compile(rb"%s\s*(?:final\s*)?:[^:]" % word)
-        for file in (file for file in code.files_with(each) if ends.search(code.files[file])):
-            declares = re.search(rb"(?:class|struct)\s[^;{}]{0,200}?\b" + ends.pattern, code.files[file])
-            bases = code.facts(file).bases.get(each, ()) if declares else ()
+        derives = re.compile(rb"\b%s\s*(?:final\s*)?:[^:]" % re.escape(each).encode())
+        for file in code.files_with(each):
+            bases = code.facts(file).bases.get(each, ()) if derives.search(_class_heads(code, file)) else ()
             found += [base for base in dict.fromkeys(bases) if base not in found]
     return found
+
+
+@remembered
+def _class_heads(code: CodeIndex, file: str) -> bytes:
+    return b";".join(_CLASS_HEAD.findall(code.files[file]))
 
 
 def declarations(code: CodeIndex, site: Site) -> list[Site]:
@@ -134,7 +138,8 @@ def _is_filled_by_call(code: CodeIndex, declared: Site) -> bool:
 
 
 def _is_written_back(code: CodeIndex, parameter: Site) -> bool:
-    is_reference = code.files[parameter.file][: parameter.node.start].rstrip().endswith(b"&")
+    start = parameter.node.start
+    is_reference = code.files[parameter.file][max(start - _LONGEST_GAP, 0) : start].rstrip().endswith(b"&")
     return is_reference and any(each.node.form is Form.ASSIGNMENT for each in uses_as_target(code, parameter))
 
 
