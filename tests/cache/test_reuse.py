@@ -8,9 +8,12 @@ from hashlib import md5
 import pytest
 
 from pytest_rowtether import open_project
+from pytest_rowtether.cache import functions
 from pytest_rowtether.extensions import Check, load_extensions
+from pytest_rowtether.files import patterns
 from pytest_rowtether.project import loader, outlines
 from pytest_rowtether.project.catalog import Project
+from pytest_rowtether.project.code.index import CodeIndex
 from pytest_rowtether.project.sources import Source
 from pytest_rowtether.rules.subject import Scope
 from pytest_rowtether.run.reuse import store
@@ -67,6 +70,35 @@ def test_text_that_has_not_changed_is_not_parsed_again(game, monkeypatch):
     first = game.review().findings
     monkeypatch.setattr(loader.Loader, "sheet", lambda *given: pytest.fail("It was parsed."))
     assert (game.review().findings, [finding.line for finding in first]) == (first, [3])
+
+
+def test_names_are_followed_through_code_only_when_it_changes(game, monkeypatch):
+    write_ring(game).write("Source/Game/Ids.h", 'const FName Start = "a";')
+    game.write("Source/Game/A.cpp", 'void F() { LoadObject<UDataTable>(0, "/Game/A.A")->FindRow<FRow>(Start, ""); }')
+    assert game.review().clean
+    functions.recent.forget()  # as in a new process
+    with monkeypatch.context() as patch:
+        patch.setattr(CodeIndex, "facts", lambda *given: pytest.fail("Code was read."))
+        assert write_ring(game, edited="B").review().clean
+    game.edit("Source/Game/Ids.h", '"a"', '"b"')
+    assert [(each.rule_id, each.value) for each in game.review().findings] == [("row-names", "b")]
+
+
+def test_a_column_that_is_no_reference_is_not_decoded_again_to_guess_so(game, monkeypatch):
+    row = w.Struct("Row", {"SoundId": w.NAME})
+    game.write("Content/Items.uasset", w.table("/Game/Items", row, {"axe": {"SoundId": "chop"}}))
+    first = game.review()
+    monkeypatch.setattr(assets, "read_table", lambda *given: pytest.fail("It was parsed."))
+    assert game.review().tables == first.tables
+
+
+def test_git_is_asked_once_whether_it_ignores_the_tables_that_a_change_adds(game, monkeypatch):
+    game.write(".gitignore", "Saved/")
+    game.commit()
+    asked, ignored = [], patterns.ignored
+    monkeypatch.setattr(patterns, "ignored", lambda rules, paths: asked.append(paths) or ignored(rules, paths))
+    comparison = open_project(write_ring(game).root).compare("HEAD")
+    assert ([table.change for table in comparison.tables], list(map(len, asked))) == (["added"] * 4, [4])
 
 
 def test_both_sides_share_their_results_with_no_cache(game, ran, cli, monkeypatch):

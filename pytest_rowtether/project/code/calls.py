@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import IntEnum
+from functools import reduce
 from typing import NamedTuple
 
 from pytest_rowtether.facts.cpp.nodes import NOTHING, Form, Function, Node
@@ -17,7 +18,8 @@ _STRING = re.compile(r"FName|FString|CHAR|char")
 _MOST_MACROS = 8
 _COMMENT = rb"//[^\n]*+|/\*(?s:.*?)\*/"
 _IN_BRACKETS = rb"""\((?>%s|"[^"\n]*+"|'.'|\{\}|[^;{}()]|%%s)*+\)""" % _COMMENT
-_PARAMETERS = _IN_BRACKETS % (_IN_BRACKETS % (_IN_BRACKETS % rb"\("))
+_PARAMETERS = reduce(lambda inner, _: _IN_BRACKETS % inner, range(8), rb"\(")
+"""Brackets that match, to a depth of eight. So the call in `if (IsValid(A)) {` is not taken for a definition."""
 _DEFINITION = re.compile(rb"%s(?>[\w\s]|%s|\(\w*\))*+[{:]|=\s*\[" % (_PARAMETERS, _COMMENT))
 """What follows the name of a function or a lambda where it has a body."""
 
