@@ -108,7 +108,7 @@ class GameProject:
 
         given = [evidence] if isinstance(evidence, str | PathLike) else evidence
         tests = [read_evidence(Path(each)) if isinstance(each, str | PathLike) else each for each in given]
-        self.workspace.loader.start_afresh()  # No release rests on a result that an earlier run left.
+        self.workspace.loader.start_afresh()  # No release rests on a verdict that an earlier run left.
         if baseline is None:
             return decide(self.check(), None, tests, self._commit())
         if isinstance(baseline, GameProject | Workspace):

@@ -2,7 +2,7 @@
 
 Plain data is None, numbers, text, bytes and ranges; lists, tuples, sets and dicts of plain data; and this package's own
 enums, named tuples and dataclasses. The bytes are a pickle that can name nothing else. Loading imports nothing and
-calls no constructor, so it can run no code.
+calls no constructor, so it can run no code. Forged bytes can still give wrong results, or end a run.
 """
 
 import pickle

@@ -199,7 +199,7 @@ def _recalled(pages: FolderPages, folders: _Folders, stamps: Sequence[Stamps], f
 
 
 def _completed(known: _Facts, folders: _Folders, find: _Finder) -> _Facts:
-    """Fills in the facts that are unknown."""
+    """Fills in the facts that are unknown, in place."""
     unknown = [list(compress(count(), map(is_, facts, repeat(UNKNOWN)))) for facts in known]
     if holes := [each for each in zip(folders, known, unknown, strict=True) if each[-1]]:
         found = find([folder.only(positions) for folder, _, positions in holes])

@@ -40,14 +40,14 @@ def repository_root(start: Path) -> Path | None:
     return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), None)
 
 
-def _program() -> str:
+def find_program() -> str | None:
     """Git's full path. Given a bare name, Windows would first try the current folder, which holds the project."""
     name = "git.exe" if sys.platform == "win32" else "git"
     for folder in os.get_exec_path():
         program = os.path.join(folder.strip('"'), name)
         if os.path.isabs(program) and os.path.isfile(program) and os.access(program, os.X_OK):
             return program
-    raise GitError("Git cannot be run (it is not on the PATH)")
+    return None
 
 
 class Git:
@@ -66,7 +66,9 @@ class Git:
         """Starts Git. A long-lived process has to be `quiet`, or it would block once its unread errors fill a pipe."""
         from subprocess import DEVNULL, PIPE, Popen
 
-        command = [_program(), "-C", str(self.root), *arguments]
+        if (program := find_program()) is None:
+            raise GitError("Git cannot be run (it is not on the PATH)")
+        command = [program, "-C", str(self.root), *arguments]
         environment = {name: value for name, value in os.environ.items() if name not in _INHERITED} | self.environment
         try:
             return Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL if quiet else PIPE, env=environment)

@@ -1,6 +1,6 @@
 """Lists and stamps a game's assets in a forked process while the command is still importing, which leaves a core idle.
 
-In a large game that is a quarter of a run. It is only a guess at what will be needed, and a wrong one costs nothing.
+In a large game that is a quarter of a run. It is a guess at what will be needed, and a wrong one is not waited for.
 """
 
 import marshal

@@ -11,12 +11,17 @@ from tempfile import TemporaryDirectory
 
 from pytest_rowtether.cache.functions import stored
 from pytest_rowtether.errors import Unavailable
-from pytest_rowtether.files.git import Git, GitError, settings
+from pytest_rowtether.files.git import Git, GitError, find_program, settings
+
+
+def ignored(rules: dict[str, bytes], paths: list[str]) -> set[str]:
+    """The paths that are ignored, in any letter case. `rules` holds the `.gitignore` files, by path."""
+    return _ignored(rules, paths, find_program())
 
 
 @stored
-def ignored(rules: dict[str, bytes], paths: list[str]) -> set[str]:
-    """The paths that are ignored, in any letter case. `rules` holds the `.gitignore` files, by path."""
+def _ignored(rules: dict[str, bytes], paths: list[str], program: str | None) -> set[str]:
+    """The program is part of the key, so that no kept answer stands in for a Git that is not there."""
     # Git folds only ASCII letters, as `bytes.lower` does. "./" keeps a leading colon from being read as magic.
     asked = {path: b"./" + _encoded(path).lower() for path in paths if path and "\0" not in path}
     with _scratch({os.fsdecode(_encoded(file).lower()): text for file, text in rules.items()}) as git:

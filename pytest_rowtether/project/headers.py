@@ -86,7 +86,7 @@ class Survey:
 
     @remembered
     def content_key(self) -> str:
-        """Differs whenever the assets that were scanned do, or their headers."""
+        """Differs whenever the scanned assets do, or their headers. One that is not notable has only a class."""
         folders = ["\0".join([each.folder.path, each.folder.package, *each.folder.names]) for each in self._scanned]
         classes = [getattr(header, "class_name", "") for each in self._scanned for header in each.headers]
         return key_of(folders, "\0".join(classes), self.notable, [item.file for item in self.unread])

@@ -96,11 +96,11 @@ def evaluate_project(
 ) -> Evaluation:
     scope, selection = open_scope(project, toolkit, progress)
     checks = configure(toolkit.checks.values(), project.profile)
+    if Part.ASSETS in scope.parts:
+        project.survey(partial(progress, "Scanning assets"))
     evaluation = Evaluation(scope, selection, _read_tables(scope, progress), checks)
     if project.loader.is_worth_the_cache:
         load_summaries(project.loaded.values())
-    if Part.ASSETS in scope.parts:
-        project.survey(partial(progress, "Scanning assets"))
     checking = partial(progress, "Checking rules")
     summarisers = [check.summarise for check in evaluation.enabled_checks().values() if check.summarise]
     evaluation.relations = work_through(scope, _plan(evaluation), evaluation.readable_tables(), summarisers, checking)

@@ -10,6 +10,7 @@ import pytest
 from pytest_rowtether import open_project
 from pytest_rowtether.cache import functions
 from pytest_rowtether.extensions import Check, load_extensions
+from pytest_rowtether.facts import sweep
 from pytest_rowtether.files import patterns
 from pytest_rowtether.project import loader, outlines
 from pytest_rowtether.project.catalog import Project
@@ -99,6 +100,23 @@ def test_git_is_asked_once_whether_it_ignores_the_tables_that_a_change_adds(game
     monkeypatch.setattr(patterns, "ignored", lambda rules, paths: asked.append(paths) or ignored(rules, paths))
     comparison = open_project(write_ring(game).root).compare("HEAD")
     assert ([table.change for table in comparison.tables], list(map(len, asked))) == (["added"] * 4, [4])
+
+
+def test_what_git_ignores_is_unknown_without_git_whatever_is_kept(game, monkeypatch):
+    write_ring(game).write(".gitignore", "Saved/")
+    (game.root / "Content/B.uasset").unlink()
+    assert game.review().exit_code == 1
+    monkeypatch.setenv("PATH", "")
+    assert game.review().exit_code == 3
+
+
+def test_a_few_chosen_tables_among_many_assets_are_not_parsed_again(game, monkeypatch):
+    monkeypatch.setattr(loader, "_BYTES_WORTH_THE_CACHE", 10**9)
+    monkeypatch.setattr(sweep, "_ASSETS_WORTH_THE_CACHE", 4)
+    write_ring(game).profile(tablePaths=["/Game/A"])
+    game.review()
+    monkeypatch.setattr(assets, "read_table", lambda *given: pytest.fail("It was parsed."))
+    assert game.review().clean
 
 
 def test_both_sides_share_their_results_with_no_cache(game, ran, cli, monkeypatch):

@@ -16,12 +16,13 @@ _ONE_WORD = re.compile(r"[A-Za-z][a-z]*")
 """A name such as `Find` or `Get`, which many classes have."""
 _STRING = re.compile(r"FName|FString|CHAR|char")
 _MOST_MACROS = 8
-_COMMENT = rb"//[^\n]*+|/\*(?s:.*?)\*/"
-_IN_BRACKETS = rb"""\((?>%s|"[^"\n]*+"|'.'|\{\}|[^;{}()]|%%s)*+\)""" % _COMMENT
-_PARAMETERS = reduce(lambda inner, _: _IN_BRACKETS % inner, range(8), rb"\(")
-"""Brackets that match, to a depth of eight. So the call in `if (IsValid(A)) {` is not taken for a definition."""
-_DEFINITION = re.compile(rb"%s(?>[\w\s]|%s|\(\w*\))*+[{:]|=\s*\[" % (_PARAMETERS, _COMMENT))
-"""What follows the name of a function or a lambda where it has a body."""
+_COMMENT_OR_LITERAL = rb"""//[^\n]*+|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)'"""
+_BRACKETS_AROUND = rb"\((?>%s|[^;{}()]|%%s)*+\)" % _COMMENT_OR_LITERAL
+_ARGUMENTS = reduce(lambda inner, _: _BRACKETS_AROUND % inner, range(4), b"(?!)")
+"""Brackets that match, up to four deep."""
+_NO_BODY_FOLLOWS = rb"\s*+(?:[),?.|+*!=<\]]|&&\s*+[!(]|(?:->[^;{/]*+|[\w\s]*+);)"
+_DEFINITION = re.compile(rb"(?=\()(?!%s%s)|=\s*\[" % (_ARGUMENTS, _NO_BODY_FOLLOWS))
+"""What may follow the name of a function with a body: all but what surely is a call, as in `if (IsValid(A)) {`."""
 
 
 class Proof(IntEnum):

@@ -99,9 +99,8 @@ class CodeIndex:
     def files_declaring(self, name: str, sequel: re.Pattern[bytes], *words: str) -> list[str]:
         """Of those with the `words`: each that may define a macro of a name, or declare it and go on as `sequel`."""
         word = re.escape(name).encode()
-        # A pattern that starts with the word is far quicker than one that starts with what stands before it.
-        in_no_expression = rb"%s(?<![\w(!.]%s)(?<!->%s)(?<!(?:&&|\|\|) %s)" % (word, word, word, word)
-        mention = re.compile(in_no_expression + rb"\s*")
+        # As opposed to `Shop->Name` or `(Name`. A pattern is far quicker if it starts with the word itself.
+        mention = re.compile(rb"%s(?<![\w(!.]%s)(?<!->%s)(?!\w)\s*" % (word, word, word))
 
         def declares(data: bytes) -> bool:
             return any(sequel.match(data, each.end()) for each in mention.finditer(data))
@@ -142,7 +141,7 @@ class CodeIndex:
     def _files_with(self, word: str) -> Mapping[str, None]:
         self._searches += 1
         wanted = word.encode(errors="replace")
-        if self._searches > _SEARCHES_WORTH_AN_INDEX:
+        if self._searches > _SEARCHES_WORTH_AN_INDEX and _WORD.fullmatch(wanted):
             return dict.fromkeys(self._by_word.get(wanted, ()))
         whole = re.compile(rb"%s(?![\w\x80-\xff])(?<![\w\x80-\xff].{%d})" % (re.escape(wanted), len(wanted)))
         return {file: None for file, data in self.files.items() if wanted in data and whole.search(data)}

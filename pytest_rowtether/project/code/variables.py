@@ -12,8 +12,8 @@ _CLASS_NAME = re.compile(r"[UAFIST][A-Z0-9]\w*[a-z]\w*")
 _TYPE_NAME = re.compile(r"[UAFISTE][A-Z]")
 _GIVES_A_VALUE = re.compile(rb"=[^=]|[({\[]")
 _BUILT_IN_VALUES = frozenset({"true", "false", "nullptr", "NAME_None", "INDEX_NONE"})
-_CLASS_HEAD = re.compile(rb"(?:class|struct)\s[^;{}]{0,400}")
-_LONGEST_GAP = 400
+_CLASS_HEAD = re.compile(rb"(?:class|struct)\s[^;{}]*")
+_MOST_SPACES_AFTER_A_TYPE = 400
 OWN_CLASS = ("ThisClass", "Super")
 _ADDING = frozenset({"Add", "AddUnique", "Emplace", "Push"})
 _ALTERING = re.compile(r"\w+Inline|Remove(From\w+|At)|InsertAt|SetNumber")
@@ -139,7 +139,8 @@ def _is_filled_by_call(code: CodeIndex, declared: Site) -> bool:
 
 def _is_written_back(code: CodeIndex, parameter: Site) -> bool:
     start = parameter.node.start
-    is_reference = code.files[parameter.file][max(start - _LONGEST_GAP, 0) : start].rstrip().endswith(b"&")
+    before = code.files[parameter.file][max(start - _MOST_SPACES_AFTER_A_TYPE, 0) : start]
+    is_reference = before.rstrip().endswith(b"&")
     return is_reference and any(each.node.form is Form.ASSIGNMENT for each in uses_as_target(code, parameter))
 
 
@@ -185,8 +186,9 @@ def _members(code: CodeIndex, name: str, classes: tuple[str, ...]) -> list[Site]
 def _globals(code: CodeIndex, name: str, scope: str = "") -> list[Site]:
     """What is declared outside any function. With no `scope` to narrow the files, only what is given a value."""
     if scope:
-        opens_scope = re.compile(rb"[\w<{/#]|:(?!:)|::\s*%s\b" % re.escape(name).encode())
-        files = code.files_declaring(scope, opens_scope, name)
+        # Files that only use the scope, as in `AShop* Shop` or `Ids::Other`, are many.
+        is_no_mere_use = rb"(?![*&>(),;]|::\s*+(?!(?:%s|inline)\b)\w)" % re.escape(name).encode()
+        files = code.files_declaring(scope, re.compile(is_no_mere_use), name)
     else:
         files = code.files_declaring(name, _GIVES_A_VALUE)
     return [site for file in files for site in _declared_in(code, file).get(name, ())]

@@ -17,7 +17,7 @@ _ENGINE_MODULES = ("/Script/Engine", "/Script/CoreUObject")
 _REDIRECTOR_BYTES = 4096
 _ART_CLASSES = ("Texture", "Material", "SoundWave", "StaticMesh")
 _TABLE_CLASS = re.compile(rb"Table\0(?:(?<=DataTable\0)|(?<=CurveTable\0))")
-_TABLE_NAME = re.compile(r"/C?DT_[^/]*$")
+_PATH_WITH_TABLE_PREFIX = re.compile(r"/C?DT_[^/]*$")
 _TABLE_PREFIX_BYTES = re.compile(rb"D(?:T|\0T\0)_")
 
 
@@ -80,7 +80,7 @@ def _softly_held_tables(package: Package) -> tuple[str, ...]:
         return ()
     with suppress(Undecodable):  # The rest of the header still tells which rows it names.
         hard, soft = dependencies_in(package)
-        return tuple(path for path in soft if _TABLE_NAME.search(path) and path not in hard)
+        return tuple(path for path in soft if _PATH_WITH_TABLE_PREFIX.search(path) and path not in hard)
     return ()
 
 
