@@ -44,7 +44,12 @@ def test_a_definition_is_found(source):
 
 @pytest.mark.parametrize(
     "statement",
-    ["if (Pick(A)) { }", "if (A &&\n Pick(B)) { }", "return Pick(A) ? F(B) : C;", "for (auto& A : Shop->Pick()) { }"],
+    [
+        "if (Pick(A)) { }",
+        "if (A &&\n Pick(B) && C) { }",
+        "return Pick(A) ? F(B) : C;",
+        "for (auto& A : Shop->Pick()) { }",
+    ],
 )
 def test_a_call_is_no_reason_to_parse_a_file(statement, parsed):
     assert (definitions(index(A=f"void F() {{ {statement} }}"), "Pick"), parsed) == ([], [])

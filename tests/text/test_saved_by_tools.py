@@ -47,3 +47,5 @@ def test_the_companion_files_of_macos_are_no_assets(game):
     game.write("Content/T.uasset", w.table(T, w.Struct("Row", {"Next": w.HANDLE}), {"a": {}}))
     game.write("Content/._T.uasset", b"\0\5\x16\7")
     assert game.review().clean
+    game.write("Content/._Old/BP_Chest.uasset", w.asset("/Game/._Old/BP_Chest", {T: ["gone"]}))  # It is no companion.
+    assert game.review().exit_code == 1

@@ -20,7 +20,8 @@ _COMMENT_OR_LITERAL = rb"""//[^\n]*+|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*+"|'(?:[^'
 _BRACKETS_AROUND = rb"\((?>%s|[^;{}()]|%%s)*+\)" % _COMMENT_OR_LITERAL
 _ARGUMENTS = reduce(lambda inner, _: _BRACKETS_AROUND % inner, range(4), b"(?!)")
 """Brackets that match, up to four deep."""
-_NO_BODY_FOLLOWS = rb"\s*+(?:[),?.|+*!=<\]]|&&\s*+[!(]|(?:->[^;{/]*+|[\w\s]*+);)"
+_AN_OPERATOR = rb"[),?.|+*!=<\]]|&&\s*+(?![{/-]|(?:noexcept|override|final|requires)\b)"
+_NO_BODY_FOLLOWS = rb"\s*+(?:%s|(?:->[^;{/]*+|[\w\s]*+);)" % _AN_OPERATOR
 _DEFINITION = re.compile(rb"(?=\()(?!%s%s)|=\s*\[" % (_ARGUMENTS, _NO_BODY_FOLLOWS))
 """What may follow the name of a function with a body: all but what surely is a call, as in `if (IsValid(A)) {`."""
 
