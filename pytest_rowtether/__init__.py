@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from pytest_rowtether.python_api import ChangedFiles, GameProject, open_project
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"
 __all__ = ["ChangedFiles", "GameProject", "open_project"]
 
 
