@@ -48,6 +48,8 @@ def run_alone(main: Callable[[], int]) -> NoReturn:
 
 def _tune() -> None:
     gc.disable()  # Importing makes many objects and no garbage.
+    # With huge pages, Arrow takes up to a fifth more memory, and a virtual machine can be slow to provide them.
+    os.environ.setdefault("MIMALLOC_ALLOW_THP", "0")
     _hide_numpy()
     sys.meta_path.insert(0, lazy_compute.Finder())
 
