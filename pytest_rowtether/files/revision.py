@@ -47,6 +47,7 @@ class Revision(Stored):
     ) -> list[list[bool]]:
         if not self.checkout:
             return super().are_checked_out(files)
+        self.checkout.expect_sweep()
         oids = [self.stamps(*each) for each in files]
         sizes: Sequence[Iterable[object]] | None = lfs_sizes
         if sizes is None:
