@@ -56,7 +56,9 @@ class Folder(Files):
             # A watcher passes over hidden folders, and over files of kinds that no review reads.
             if walked and is_untouched and "/." not in folder and are_all_assets(listing):
                 self._carried[folder], self._walked[key] = listing, walked
-                if all((stamps := earlier._first_stamps.get(folder, {})).values()):
+                # A link has the stamp of its target, which may lie in a folder that has changed.
+                stamps = earlier._first_stamps.get(folder, {})
+                if all(stamps.values()) and PathKind.LINK not in listing.values():
                     self._first_stamps[folder] = stamps
 
     def expect_sweep(self) -> None:

@@ -36,6 +36,7 @@ def test_it_sees_what_a_fresh_one_does(game, change, monkeypatch):
     for folder in ("A/Deep", "B", "Still"):
         game.write(f"Content/{folder}/One.uasset", "first")
     (game.root / "Content/Link.uasset").symlink_to("A/Deep/One.uasset")
+    (game.root / "Content/Still/Link.uasset").symlink_to("../A/Deep/One.uasset")
     seen(earlier := Folder(game.root))
     changed, files, scanned, scan = change(game), Folder(game.root), [], Folder._scan
     expected = seen(Folder(game.root))
